@@ -1,0 +1,39 @@
+package dev.warptune.common.message;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.warptune.common.content.Hash;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Devices whose times can be compared. Each kind has its own job queue.
+ *
+ * @param device the model, such as "NVIDIA H200"
+ * @param arch such as "sm_90" or "x86_64"
+ * @param recordedParameters for a replayed device, the parameters that its recording has; otherwise empty
+ */
+public record DeviceKind(
+        Backend backend, String device, String arch, String driver, String compiler, List<String> recordedParameters) {
+    public DeviceKind {
+        Objects.requireNonNull(backend, "backend");
+        Objects.requireNonNull(device, "device");
+        Objects.requireNonNull(arch, "arch");
+        Objects.requireNonNull(driver, "driver");
+        Objects.requireNonNull(compiler, "compiler");
+        recordedParameters = List.copyOf(recordedParameters);
+    }
+
+    public enum Backend {
+        @JsonProperty("cuda")
+        CUDA,
+        @JsonProperty("cpu")
+        CPU,
+        @JsonProperty("replay")
+        REPLAY
+    }
+
+    /** Names the kind's queue. */
+    public String id() {
+        return Hash.ofValues(this).brief();
+    }
+}

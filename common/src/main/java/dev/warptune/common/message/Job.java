@@ -1,0 +1,60 @@
+package dev.warptune.common.message;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.warptune.common.workload.Limits;
+import dev.warptune.common.workload.Variant;
+import dev.warptune.common.workload.Workload;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A batch of variants for one kind of device.
+ *
+ * @param bestUs the best time known when the job was made, so that clearly slower variants get few samples; null when
+ *     none is known
+ * @param race false when a slow variant can still win, as when the objective is not time
+ * @param seed for the order of a final round and for its fresh inputs
+ */
+public record Job(
+        Id id,
+        Purpose purpose,
+        Workload workload,
+        Limits limits,
+        List<Entry> entries,
+        @Nullable Double bestUs,
+        boolean race,
+        long seed) {
+    public Job {
+        Objects.requireNonNull(id, "id");
+        Objects.requireNonNull(purpose, "purpose");
+        Objects.requireNonNull(workload, "workload");
+        Objects.requireNonNull(limits, "limits");
+        entries = List.copyOf(entries);
+    }
+
+    /**
+     * @param target the place of the size and kind of device among the campaign's targets
+     * @param number never used twice, even across restarts of the coordinator
+     */
+    public record Id(String campaign, int target, long number) {
+        public Id {
+            Objects.requireNonNull(campaign, "campaign");
+        }
+    }
+
+    /** @param index the variant's place in the space, by which its result is reported */
+    public record Entry(long index, Variant variant) {}
+
+    public enum Purpose {
+        /** Verify and time each variant. */
+        @JsonProperty("screen")
+        SCREEN,
+        /** Screen one variant that may have taken a worker down, while the worker does nothing else. */
+        @JsonProperty("isolate")
+        ISOLATE,
+        /** Verify the leaders again on fresh inputs, then time them in rounds, each round in a new order. */
+        @JsonProperty("final")
+        FINAL
+    }
+}

@@ -1,0 +1,73 @@
+package dev.warptune.common.outcome;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.warptune.common.content.Hash;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = Outcome.Passed.class, name = "passed"),
+    @JsonSubTypes.Type(value = Outcome.Failed.class, name = "failed")
+})
+public sealed interface Outcome {
+    Status status();
+
+    /**
+     * @param samplesUs the time of each timed run, in the order taken: at least one, all positive
+     * @param energyUj samples of the energy of one run; empty unless the workload asks for it
+     * @param code a hash of machine code, launch and scalars: variants that share it are the same program
+     */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    record Passed(
+            List<Double> samplesUs,
+            List<Double> energyUj,
+            @Nullable Hash code,
+            @Nullable Resources resources,
+            @Nullable Conditions conditions)
+            implements Outcome {
+        public Passed {
+            samplesUs = List.copyOf(samplesUs);
+            energyUj = List.copyOf(energyUj);
+            if (samplesUs.isEmpty() || !samplesUs.stream().allMatch(time -> time > 0 && Double.isFinite(time))) {
+                throw new IllegalArgumentException("a passed variant has positive times, not " + samplesUs);
+            }
+        }
+
+        public static Passed timed(List<Double> samplesUs) {
+            return new Passed(samplesUs, List.of(), null, null, null);
+        }
+
+        @Override
+        public Status status() {
+            return Status.PASSED;
+        }
+    }
+
+    record Failed(Status status, Phase phase, String message) implements Outcome {
+        public Failed {
+            Objects.requireNonNull(phase);
+            Objects.requireNonNull(message);
+            if (Objects.requireNonNull(status) == Status.PASSED) {
+                throw new IllegalArgumentException("a failure cannot have passed");
+            }
+        }
+    }
+
+    enum Phase {
+        @JsonProperty("compile")
+        COMPILE,
+        /** Matching the campaign's arguments to the function's parameters. */
+        @JsonProperty("arguments")
+        ARGUMENTS,
+        /** Matching the campaign's constants to the kernel's symbols. */
+        @JsonProperty("constants")
+        CONSTANTS,
+        @JsonProperty("run")
+        RUN
+    }
+}

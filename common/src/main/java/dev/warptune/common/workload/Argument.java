@@ -1,0 +1,42 @@
+package dev.warptune.common.workload;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.warptune.common.content.Hash;
+import org.jspecify.annotations.Nullable;
+
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = Argument.Array.class, name = "array"),
+    @JsonSubTypes.Type(value = Argument.Scalar.class, name = "scalar")
+})
+public sealed interface Argument {
+    String name();
+
+    ElementType type();
+
+    /**
+     * @param length in elements, at least 1
+     * @param output null for an input, which no variant may change
+     */
+    record Array(
+            String name,
+            ElementType type,
+            long length,
+            Fill fill,
+            @Nullable Output output) implements Argument {
+        public long bytes() {
+            return length * type.bytes();
+        }
+    }
+
+    /** Its value may depend on parameters, so each {@link Variant} carries it. */
+    record Scalar(String name, ElementType type) implements Argument {}
+
+    /**
+     * An element is right when |actual - expected| is at most atol + rtol * |expected|. NaN is never right.
+     *
+     * @param expected a .npy file with the right answer, or null when the workload's reference gives it
+     */
+    record Output(double rtol, double atol, @Nullable Hash expected) {}
+}

@@ -1,0 +1,43 @@
+package dev.warptune.common.workload;
+
+import dev.warptune.common.content.Hash;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * A function and all that is needed to compile it. Paths are relative to one root, which a worker lays out afresh and
+ * compiles in, so a file that is not listed here cannot reach the compiler.
+ *
+ * @param source the file to compile, one of {@code files}
+ * @param files the source and every local header that it may include
+ * @param includeFolders searched for headers, in order; the empty path is the root
+ * @param function as the campaign names it; may hold parameters, as in {@code a::b::lookup<VEC>}
+ * @param options for the compiler, with the include folders taken out
+ */
+public record Kernel(
+        String source,
+        SortedMap<String, Hash> files,
+        List<String> includeFolders,
+        String function,
+        List<String> options) {
+    public Kernel {
+        files = Collections.unmodifiableSortedMap(new TreeMap<>(files));
+        includeFolders = List.copyOf(includeFolders);
+        options = List.copyOf(options);
+        files.keySet().forEach(Kernel::requireInsideRoot);
+        includeFolders.forEach(Kernel::requireInsideRoot);
+        if (!files.containsKey(source)) {
+            throw new IllegalArgumentException(source + " is not among the kernel's files");
+        }
+    }
+
+    private static void requireInsideRoot(String name) {
+        Path path = Path.of(name);
+        if (path.isAbsolute() || path.normalize().startsWith("..")) {
+            throw new IllegalArgumentException(name + " lies outside the kernel's root");
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** What the rest of a worker sees of a device. Imports only {@code common}. */
+package dev.warptune.worker.runner;
