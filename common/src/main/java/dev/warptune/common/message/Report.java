@@ -3,6 +3,7 @@ package dev.warptune.common.message;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.warptune.common.outcome.Outcome;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 
@@ -11,7 +12,11 @@ import java.util.Objects;
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Report.Screened.class, name = "screened"),
     @JsonSubTypes.Type(value = Report.FinalRound.class, name = "final_round"),
-    @JsonSubTypes.Type(value = Report.ReferenceFailed.class, name = "reference_failed")
+    @JsonSubTypes.Type(value = Report.ReferenceFailed.class, name = "reference_failed"),
+    @JsonSubTypes.Type(value = Report.Started.class, name = "started"),
+    @JsonSubTypes.Type(value = Report.Finished.class, name = "finished"),
+    @JsonSubTypes.Type(value = Report.HandedBack.class, name = "handed_back"),
+    @JsonSubTypes.Type(value = Report.Orphaned.class, name = "orphaned")
 })
 public sealed interface Report {
     Job.Id job();
@@ -43,6 +48,35 @@ public sealed interface Report {
         public ReferenceFailed {
             Objects.requireNonNull(job, "job");
             Objects.requireNonNull(failure, "failure");
+        }
+    }
+
+    /** An isolated job is about to run: if its worker now vanishes, its variant is the likely cause. */
+    record Started(Job.Id job) implements Report {
+        public Started {
+            Objects.requireNonNull(job, "job");
+        }
+    }
+
+    /** How long the job took, from which later jobs are sized. */
+    record Finished(Job.Id job, int variants, Duration took) implements Report {
+        public Finished {
+            Objects.requireNonNull(job, "job");
+            Objects.requireNonNull(took, "took");
+        }
+    }
+
+    /** The worker is leaving or its device is at fault. No variant is to blame. */
+    record HandedBack(Job.Id job) implements Report {
+        public HandedBack {
+            Objects.requireNonNull(job, "job");
+        }
+    }
+
+    /** Kafka delivered the job a second time, so its first worker is gone. Only what is unanswered needs redoing. */
+    record Orphaned(Job.Id job) implements Report {
+        public Orphaned {
+            Objects.requireNonNull(job, "job");
         }
     }
 }

@@ -46,6 +46,16 @@ public final class Problem extends RuntimeException {
         return new Problem(Kind.ENVIRONMENT, message, cause);
     }
 
+    /** The words of the innermost cause, which name what went wrong rather than what was being tried. */
+    public static String rootCause(Throwable failure) {
+        Throwable cause = failure.getCause();
+        if (cause != null) {
+            return rootCause(cause);
+        }
+        String message = failure.getMessage();
+        return message == null ? failure.getClass().getSimpleName() : message;
+    }
+
     public Kind kind() {
         return kind;
     }

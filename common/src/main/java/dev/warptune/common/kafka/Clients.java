@@ -1,0 +1,83 @@
+package dev.warptune.common.kafka;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.KafkaShareConsumer;
+import org.apache.kafka.clients.consumer.ShareConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+
+/** Makes clients for one cluster. Settings that correctness rests on override the user's; the rest yield to them. */
+public final class Clients {
+    /** The largest job or report. Topics are made to take it. */
+    public static final int MOST_MESSAGE_BYTES = 16 << 20;
+
+    /** How long a job stays with a silent worker. The least that a cluster with default settings allows. */
+    public static final Duration JOB_LOCK = Duration.ofSeconds(15);
+
+    private static final Map<String, String> DEFAULTS = Map.of(
+            "metric.reporters", "",
+            "enable.metrics.push", "false",
+            "retry.backoff.ms", "20",
+            "reconnect.backoff.ms", "20",
+            "request.timeout.ms", "10000",
+            "default.api.timeout.ms", "15000");
+
+    private final Map<String, String> cluster;
+
+    public Clients(Map<String, String> cluster) {
+        this.cluster = Map.copyOf(cluster);
+    }
+
+    public Admin admin() {
+        return Admin.create(with(Map.of()));
+    }
+
+    /** Keeps order without idempotence, which costs a round trip at the start: a repeated message does no harm. */
+    public Producer<byte[], byte[]> producer() {
+        return new KafkaProducer<>(
+                with(Map.of(
+                        "acks", "all",
+                        "enable.idempotence", "false",
+                        "max.in.flight.requests.per.connection", "1",
+                        "linger.ms", "0",
+                        "compression.type", "none",
+                        "max.block.ms", "5000",
+                        "max.request.size", Integer.toString(MOST_MESSAGE_BYTES))),
+                new ByteArraySerializer(),
+                new ByteArraySerializer());
+    }
+
+    /** Holds one job at a time. Without {@code record_limit} one member would take a whole batch of them. */
+    public ShareConsumer<byte[], byte[]> jobConsumer(String group) {
+        return new KafkaShareConsumer<>(
+                with(Map.of(
+                        "group.id", group,
+                        "share.acquire.mode", "record_limit",
+                        "share.acknowledgement.mode", "explicit",
+                        "max.poll.records", "1")),
+                new ByteArrayDeserializer(),
+                new ByteArrayDeserializer());
+    }
+
+    /** Belongs to no group and commits nothing: its reader deletes what it has stored, and starts at what is left. */
+    public Consumer<byte[], byte[]> reportConsumer() {
+        Properties properties = with(Map.of("auto.offset.reset", "earliest", "enable.auto.commit", "false"));
+        properties.remove("group.id");
+        return new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+
+    private Properties with(Map<String, String> required) {
+        Properties properties = new Properties();
+        properties.putAll(DEFAULTS);
+        properties.putAll(cluster);
+        properties.putAll(required);
+        return properties;
+    }
+}

@@ -1,0 +1,62 @@
+package dev.warptune.common.message;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one device's runner tells the coordinator every {@link #INTERVAL}. The first one joins the fleet.
+ *
+ * @param protocol {@link #PROTOCOL} of the worker's release
+ * @param lanes how many jobs it takes at once
+ * @param fault why the device is set aside
+ */
+public record Heartbeat(
+        int protocol,
+        String id,
+        String host,
+        String label,
+        DeviceKind kind,
+        int lanes,
+        State state,
+        List<Job.Id> holding,
+        @Nullable String fault) {
+    /** The version of heartbeats, jobs and reports. Adding a key that may be absent does not change it. */
+    public static final int PROTOCOL = 1;
+
+    public static final Duration INTERVAL = Duration.ofSeconds(1);
+
+    private static final int MOST_LANES = 64;
+
+    public Heartbeat {
+        Objects.requireNonNull(id, "id");
+        Objects.requireNonNull(host, "host");
+        Objects.requireNonNull(label, "label");
+        Objects.requireNonNull(kind, "kind");
+        Objects.requireNonNull(state, "state");
+        holding = List.copyOf(holding);
+        if (lanes < 1 || lanes > MOST_LANES) {
+            throw new IllegalArgumentException("lanes is from 1 to " + MOST_LANES);
+        }
+    }
+
+    public enum State {
+        /** Not yet, or no longer, in touch with the broker. */
+        CONNECTING,
+        IDLE,
+        BUSY,
+        SET_ASIDE,
+        LEFT,
+        /** The coordinator's word for a worker whose heartbeats stopped. */
+        LOST;
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+}
