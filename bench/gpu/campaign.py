@@ -1,0 +1,120 @@
+"""Reads this repository's campaign files, so that Kernel Tuner and the harness get exactly warptune's problem.
+
+It covers only what those files use, and evaluates their expressions as Python: give it no file you do not trust.
+"""
+
+import itertools
+import random
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import yaml
+
+KERNELS = Path(__file__).resolve().parent / "kernels"
+CONFIGS = KERNELS.parents[2] / "configs"
+
+
+def evaluate(expression, names):
+    if not isinstance(expression, str):
+        return expression
+    return eval(expression, {"ceil_div": lambda a, b: -(-a // b), **names})
+
+
+def values(entry):
+    entry = evaluate(entry, {})
+    return [entry] if isinstance(entry, int) else list(entry)
+
+
+def combinations(axes):
+    return [dict(zip(axes, chosen, strict=True)) for chosen in itertools.product(*axes.values())]
+
+
+def label(config):
+    return ",".join(f"{name}={value}" for name, value in sorted(config.items()))
+
+
+@dataclass(frozen=True)
+class Campaign:
+    """A campaign at one size."""
+
+    path: Path
+    document: dict
+    size: dict
+
+    @classmethod
+    def read(cls, path, **size):
+        """Sizes that are not given take their first value."""
+        document = yaml.safe_load(path.read_text())
+        return cls(path, document, {name: values(entry)[0] for name, entry in document["sizes"].items()} | size)
+
+    @property
+    def name(self):
+        return self.document["name"]
+
+    @property
+    def function(self):
+        return self.document["kernel"]["function"]
+
+    @property
+    def options(self):
+        return self.document["kernel"].get("options", [])
+
+    @property
+    def source(self):
+        return (self.path.parent / self.document["kernel"]["source"]).read_text()
+
+    @property
+    def parameters(self):
+        return {name: values(entry) for name, entry in self.document["parameters"].items()}
+
+    def configs(self):
+        constraints = self.document.get("constraints", [])
+        return [
+            config
+            for config in combinations(self.parameters)
+            if all(evaluate(constraint, self.size | config) for constraint in constraints)
+        ]
+
+    def sample(self, count):
+        return random.Random(1).sample(self.configs(), count)
+
+    def macros(self, config):
+        return config | {f"{name}_{value}": 1 for name, value in config.items() if isinstance(value, str)}
+
+    def launch_expressions(self, key):
+        entry = self.document["launch"][key]
+        return entry if isinstance(entry, list) else [entry]
+
+    def extent(self, key, config):
+        """The grid or the block, in three dimensions."""
+        given = [evaluate(expression, self.size | config) for expression in self.launch_expressions(key)]
+        return (*given, 1, 1)[:3]
+
+    def arguments(self):
+        return [self.fill(argument) for argument in self.document["arguments"]]
+
+    def output_index(self):
+        (index,) = [i for i, argument in enumerate(self.document["arguments"]) if argument.get("output")]
+        return index
+
+    def constants(self):
+        return {constant["name"]: self.fill(constant) for constant in self.document.get("constants", [])}
+
+    def fill(self, argument):
+        dtype = np.dtype(argument["type"])
+        if "value" in argument:
+            return dtype.type(evaluate(argument["value"], self.size))
+        length = evaluate(argument["length"], self.size)
+        if argument.get("fill") == "zeros":
+            return np.zeros(length, dtype)
+        generator = np.random.default_rng(list(argument["name"].encode()))
+        if dtype.kind == "f":
+            return generator.uniform(argument["min"], argument["max"], length).astype(dtype)
+        limits = np.iinfo(dtype)
+        low, high = argument.get("min", limits.min), argument.get("max", limits.max)
+        return generator.integers(low, high, length, dtype, endpoint=True)
+
+
+def lookup():
+    return Campaign.read(CONFIGS / "lookup/lookup.yaml")

@@ -1,0 +1,102 @@
+"""Variants a second, warptune against Kernel Tuner, with the CUDA compile cache off.
+
+warptune is timed from outside, as a whole command on an empty store, and verifies every variant. Its very first run,
+which has no class-data archive yet, is given apart. Kernel Tuner verifies nothing, runs a seeded random part of the
+space, and is charged only its own compile and benchmark timers (see peer.py), so its start-up is free.
+
+On one core both are pinned to the same core. warptune then runs a seeded random part of the larger spaces, on which
+its start-up weighs more than it would on the whole, so its rate after start-up is given too.
+
+Where the block size is launch-only, Kernel Tuner is also run on the whole space with its CuPy back end. CuPy keeps each
+compiled module in memory, a compile cache that cannot be turned off, so this figure has no target.
+
+The GPU-side limit is the plain harness's rate on precompiled variants (harness.gpu_side_rate).
+"""
+
+import os
+from dataclasses import dataclass
+
+import cubins
+import harness
+import peer
+from campaign import CONFIGS, Campaign
+from processes import isolated
+
+
+@dataclass(frozen=True)
+class Case:
+    file: str
+    ratio: int
+    peer_variants: int
+    one_core_variants: int | None
+
+
+LOOKUP = Case("lookup/lookup.yaml", ratio=20, peer_variants=32, one_core_variants=128)
+LAUNCH_ONLY = Case("lookup/lookup-launch-only.yaml", ratio=40, peer_variants=32, one_core_variants=None)
+MATMUL = Case("matmul/matmul.yaml", ratio=12, peer_variants=16, one_core_variants=24)
+LIMIT_VARIANTS = 32
+SMOKE_VARIANTS = 4
+
+
+def run(session, sheet):
+    first = ours(session, Campaign.read(CONFIGS / LOOKUP.file), None, None)
+    sheet.details["first_run"] = first
+    sheet.add("lookup: warptune's very first run, variants/s", first["per_second"])
+    session.prepare()
+    # One case of each comparison covers the code; the rest would not fit in a smoke run.
+    for case in [MATMUL] if session.smoke else [LOOKUP, LAUNCH_ONLY, MATMUL]:
+        on_all_cores(session, sheet, case)
+    for case in [LOOKUP] if session.smoke else [LOOKUP, LAUNCH_ONLY, MATMUL]:
+        on_one_core(session, sheet, case)
+    with_cupy(session, sheet)
+
+
+def ours(session, campaign, budget, core):
+    finished = session.tune(campaign, budget=SMOKE_VARIANTS if session.smoke else budget, core=core)
+    variants = finished.target["counts"]["passed"]
+    return {
+        "variants": variants,
+        "seconds": finished.seconds,
+        "per_second": variants / finished.seconds,
+        "timings": finished.document["timings"],
+    }
+
+
+def theirs(session, campaign, count, lang="nvcuda", core=None):
+    return isolated(peer.speed, campaign, campaign.sample(SMOKE_VARIANTS if session.smoke else count), lang, core)
+
+
+def on_all_cores(session, sheet, case):
+    campaign = Campaign.read(CONFIGS / case.file)
+    name = campaign.path.stem
+    details = sheet.details[name] = {}
+    warptune = details["warptune"] = ours(session, campaign, None, None)
+    sheet.add(f"{name}: warptune, variants/s", warptune["per_second"], at_least=80 if case is LOOKUP else None)
+    kernel_tuner = details["kernel_tuner"] = theirs(session, campaign, case.peer_variants)
+    sheet.add(f"{name}: Kernel Tuner, variants/s", kernel_tuner["per_second"])
+    sheet.add(f"{name}: ratio", warptune["per_second"] / kernel_tuner["per_second"], at_least=case.ratio)
+    configs = campaign.sample(SMOKE_VARIANTS if session.smoke else LIMIT_VARIANTS)
+    limit = isolated(harness.gpu_side_rate, campaign, cubins.build(campaign, configs, session.gpu["arch"]))
+    sheet.add(f"{name}: GPU-side limit, variants/s", limit)
+    sheet.add(f"{name}: warptune's share of that limit, %", 100 * warptune["per_second"] / limit)
+
+
+def on_one_core(session, sheet, case):
+    campaign = Campaign.read(CONFIGS / case.file)
+    name = f"{campaign.path.stem}, one core"
+    core = max(os.sched_getaffinity(0))
+    details = sheet.details[name] = {}
+    warptune = details["warptune"] = ours(session, campaign, case.one_core_variants, core)
+    sheet.add(f"{name}: warptune on {warptune['variants']} variants, variants/s", warptune["per_second"])
+    kernel_tuner = details["kernel_tuner"] = theirs(session, campaign, case.peer_variants // 2, core=core)
+    sheet.add(f"{name}: Kernel Tuner, variants/s", kernel_tuner["per_second"])
+    sheet.add(f"{name}: ratio", warptune["per_second"] / kernel_tuner["per_second"])
+    running = warptune["variants"] / (warptune["seconds"] - warptune["timings"]["startup"])
+    sheet.add(f"{name}: ratio with neither's start-up", running / kernel_tuner["per_second"])
+
+
+def with_cupy(session, sheet):
+    campaign = Campaign.read(CONFIGS / LAUNCH_ONLY.file)
+    cupy = sheet.details["kernel_tuner_with_cupy"] = theirs(session, campaign, len(campaign.configs()), lang="cupy")
+    rate = cupy["variants"] / cupy["seconds_with_start_up"]
+    sheet.add(f"{campaign.path.stem}: Kernel Tuner with CuPy's cache, start-up counted, variants/s", rate)

@@ -1,0 +1,60 @@
+"""What the sections share: the command under test, scratch folders, and an environment with compile caches off."""
+
+import os
+import tempfile
+from pathlib import Path
+
+import device
+from processes import Command, isolated
+
+
+class Session:
+    def __init__(self, command, scratch, log_file, smoke):
+        self.command = command
+        self.scratch = scratch
+        self.smoke = smoke
+        self.log_file = log_file
+        self.prepared = False
+        # Every whole run of the lookup campaign on all cores from an empty store, as its TARGET.
+        self.lookup_runs = []
+        log_file.write_text("")
+        os.environ.pop("WARPTUNE_SERVER", None)
+        os.environ.update(
+            CUDA_VISIBLE_DEVICES=os.environ.get("CUDA_VISIBLE_DEVICES", "0").split(",")[0],
+            CUDA_CACHE_DISABLE="1",
+            CUPY_CACHE_IN_MEMORY="1",
+            XDG_CACHE_HOME=str(self.folder()),
+        )
+        self.gpu = isolated(device.describe)
+
+    def folder(self):
+        return Path(tempfile.mkdtemp(dir=self.scratch))
+
+    def log(self, text):
+        with self.log_file.open("a") as log:
+            print(text, file=log)
+
+    def prepare(self):
+        """Has warptune make its class-data archive, so that no later run competes with the making of it."""
+        if not self.prepared:
+            self.warptune("doctor", check=False)
+            self.prepared = True
+
+    def start(self, *words, env=None):
+        return Command(words, env or {}, self.folder(), self.log)
+
+    def warptune(self, *words, check=True, core=None):
+        pinned = () if core is None else ("taskset", "--cpu-list", core)
+        return self.start(*pinned, self.command, *words).finish(check)
+
+    def tune(self, campaign, *flags, budget=None, core=None):
+        """Tunes from an empty store: the whole space, or a seeded random part of it."""
+        search = ("exhaustive",) if budget is None else ("random", "--budget", budget, "--seed", 1)
+        options = ("--json", "--timings", "--data", self.folder(), "--strategy", *search, *flags)
+        finished = self.warptune("tune", campaign.path, *options, core=core)
+        for target in finished.document["targets"]:
+            if target["reused"] or target["counts"]["passed"] != sum(target["counts"].values()):
+                raise RuntimeError(f"{campaign.name} reused {target['reused']} results and counted {target['counts']}")
+        if campaign.name == "lookup" and budget is None and core is None:
+            self.lookup_runs.append(finished.target)
+        return finished

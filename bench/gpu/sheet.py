@@ -1,0 +1,46 @@
+"""What one section found, as JSON and as a table."""
+
+from dataclasses import asdict, dataclass, field
+
+
+@dataclass(frozen=True)
+class Figure:
+    what: str
+    value: float
+    target: str | None
+    met: bool | None
+
+
+@dataclass
+class Sheet:
+    """Filled as a section goes, so that a failure keeps the figures taken before it."""
+
+    figures: list[Figure] = field(default_factory=list)
+    details: dict = field(default_factory=dict)
+    error: str | None = None
+    seconds: float = 0
+
+    def add(self, what, value, at_least=None, at_most=None):
+        target, met = None, None
+        if at_least is not None:
+            target, met = f">= {at_least:.4g}", value >= at_least
+        elif at_most is not None:
+            target, met = f"<= {at_most:.4g}", value <= at_most
+        self.figures.append(Figure(what, value, target, met))
+
+    @property
+    def missed(self):
+        return any(figure.met is False for figure in self.figures)
+
+    def document(self):
+        return asdict(self)
+
+    def table(self, name, judged):
+        lines = [f"\n{name} ({self.seconds:.0f} s)"]
+        for figure in self.figures:
+            verdict = f"{figure.target:9} {'met' if figure.met else 'MISSED'}" if judged and figure.target else ""
+            value = f"{figure.value:.2f}" if isinstance(figure.value, float) else figure.value
+            lines.append(f"  {figure.what:78} {value:>8}  {verdict}".rstrip())
+        if self.error:
+            lines.append(f"  FAILED: {self.error}")
+        return "\n".join(lines)
