@@ -1,0 +1,76 @@
+package dev.warptune.common.expression;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Compiled once, and then evaluated by any number of threads, each with its own {@link Bindings}. */
+public final class Expression {
+    public static final int MAX_CHARS = 10_000;
+
+    private final String text;
+    private final Node root;
+    private final BitSet slots = new BitSet();
+    private final int names;
+    private final int nodes;
+
+    private Expression(String text, Node root, int names) {
+        this.text = text;
+        this.root = root;
+        this.names = names;
+        this.nodes = root.survey(slots);
+        slots.clear(names, Math.max(names, slots.length()));
+    }
+
+    /** @param names those that the text may use; a name's position is its slot in {@link Bindings} */
+    public static Expression compile(String text, List<String> names) throws ExpressionException {
+        return new Expression(text, new Parser(Lexer.tokens(text), names).whole(), names.size());
+    }
+
+    /** Whether an expression could use this as the name of a value. */
+    public static boolean canName(String name) {
+        return Lexer.isName(name) && !Parser.KEYWORDS.contains(name);
+    }
+
+    public Datum evaluate(Bindings bindings) throws ExpressionException {
+        bindings.begin(nodes);
+        return root.evaluate(bindings);
+    }
+
+    /** The slots that it may read, ascending. */
+    public IntStream slots() {
+        return slots.stream();
+    }
+
+    /**
+     * Expressions that are all true exactly when this one is: the sides of {@code and}, and the links of a chained
+     * comparison. Each may need fewer names than the whole.
+     */
+    public List<Expression> conjuncts() {
+        List<Expression> parts = new ArrayList<>();
+        split(root, parts);
+        return parts;
+    }
+
+    private void split(Node node, List<Expression> parts) {
+        if (node instanceof Node.Logical logical && logical.all()) {
+            for (Node operand : logical.operands()) {
+                split(operand, parts);
+            }
+        } else if (node instanceof Node.Chain chain) {
+            for (int i = 0; i < chain.links().size(); i++) {
+                Node link = new Node.Chain(
+                        chain.operands().subList(i, i + 2), chain.links().subList(i, i + 1));
+                parts.add(new Expression(text, link, names));
+            }
+        } else {
+            parts.add(new Expression(text, node, names));
+        }
+    }
+
+    @Override
+    public String toString() {
+        return text;
+    }
+}
