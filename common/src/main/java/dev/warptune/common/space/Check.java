@@ -1,0 +1,74 @@
+package dev.warptune.common.space;
+
+import dev.warptune.common.expression.Bindings;
+import dev.warptune.common.expression.Expression;
+import dev.warptune.common.expression.ExpressionException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+
+/** One conjunct of a constraint, with the parameters that decide it. */
+final class Check {
+    private final Expression expression;
+    private final BitSet parameters = new BitSet();
+    private final boolean faultPasses;
+
+    private Check(Expression expression, int width, boolean faultPasses) {
+        this.expression = expression;
+        this.faultPasses = faultPasses;
+        expression.slots().filter(slot -> slot < width).forEach(parameters::set);
+    }
+
+    /** Checks that rule out a combination at which they cannot be evaluated. Their order therefore cannot matter. */
+    static List<Check> of(List<Constraint> constraints, int width) {
+        return of(constraints, width, false);
+    }
+
+    /** Checks that rule out only what they find false. */
+    static List<Check> lenient(List<Constraint> constraints, int width) {
+        return of(constraints, width, true);
+    }
+
+    private static List<Check> of(List<Constraint> constraints, int width, boolean faultPasses) {
+        List<Check> checks = new ArrayList<>();
+        for (Constraint constraint : constraints) {
+            for (Expression conjunct : constraint.expression().conjuncts()) {
+                checks.add(new Check(conjunct, width, faultPasses));
+            }
+        }
+        return checks;
+    }
+
+    static boolean allPass(List<Check> checks, Bindings bindings) {
+        for (int i = 0; i < checks.size(); i++) {
+            if (!checks.get(i).passes(bindings)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** A copy. */
+    BitSet parameters() {
+        return (BitSet) parameters.clone();
+    }
+
+    /** Why it cannot be evaluated at these values, if it cannot. */
+    Optional<String> fault(Bindings bindings) {
+        try {
+            expression.evaluate(bindings);
+            return Optional.empty();
+        } catch (ExpressionException e) {
+            return Optional.of(e.getMessage());
+        }
+    }
+
+    private boolean passes(Bindings bindings) {
+        try {
+            return expression.evaluate(bindings).truth();
+        } catch (ExpressionException e) {
+            return faultPasses;
+        }
+    }
+}

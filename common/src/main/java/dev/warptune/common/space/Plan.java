@@ -1,0 +1,123 @@
+package dev.warptune.common.space;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * An order in which to give values to some parameters, one to a level, with each check at the first level that decides
+ * it. What lies below a level depends only on the earlier parameters that checks below still read: its <i>state</i>.
+ * Searches remember their findings by state, which is what makes chains of constraints cheap.
+ */
+final class Plan {
+    private final Grid grid;
+    private final int[] order;
+    private final List<List<Check>> checks = new ArrayList<>();
+    private final int[][] carried;
+
+    private Plan(Grid grid, int[] order, List<Check> all) {
+        this.grid = grid;
+        this.order = order;
+        carried = new int[order.length][];
+        List<Check> pending = new ArrayList<>(all);
+        BitSet assigned = new BitSet();
+        for (int level = 0; level < order.length; level++) {
+            BitSet read = new BitSet();
+            for (Check check : pending) {
+                read.or(check.parameters());
+            }
+            read.and(assigned);
+            carried[level] = read.stream().toArray();
+            assigned.set(order[level]);
+            checks.add(takeDecided(pending, assigned));
+        }
+    }
+
+    /** Every parameter in the file's order, which visits indices in ascending order. */
+    static Plan ascending(Grid grid, List<Check> checks) {
+        return new Plan(grid, IntStream.range(0, grid.width()).toArray(), checks);
+    }
+
+    /** A plan for each group of parameters that no check ties to another, ordered to decide checks early. */
+    static List<Plan> independent(Grid grid, List<Check> checks) {
+        List<Plan> plans = new ArrayList<>();
+        List<Check> pending = new ArrayList<>(checks);
+        BitSet assigned = new BitSet();
+        while (assigned.cardinality() < grid.width()) {
+            IntStream.Builder order = IntStream.builder();
+            List<Check> own = new ArrayList<>();
+            BitSet group = new BitSet();
+            BitSet next = cheapestToDecide(grid, pending, group);
+            if (next.isEmpty()) {
+                next.set(assigned.nextClearBit(0));
+            }
+            while (!next.isEmpty()) {
+                next.stream().forEach(order);
+                group.or(next);
+                own.addAll(takeDecided(pending, group));
+                next = cheapestToDecide(grid, pending, group);
+            }
+            assigned.or(group);
+            plans.add(new Plan(grid, order.build().toArray(), own));
+        }
+        return plans;
+    }
+
+    /** The further parameters, with the fewest combinations, that decide a check which touches the group. */
+    private static BitSet cheapestToDecide(Grid grid, List<Check> pending, BitSet group) {
+        BitSet cheapest = new BitSet();
+        long least = Long.MAX_VALUE;
+        for (Check check : pending) {
+            BitSet missing = check.parameters();
+            if (!missing.isEmpty() && (group.isEmpty() || missing.intersects(group))) {
+                missing.andNot(group);
+                long combinations = 1;
+                for (int p = missing.nextSetBit(0); p >= 0; p = missing.nextSetBit(p + 1)) {
+                    combinations *= grid.radix(p);
+                }
+                if (cheapest.isEmpty() || combinations < least) {
+                    cheapest = missing;
+                    least = combinations;
+                }
+            }
+        }
+        return cheapest;
+    }
+
+    private static List<Check> takeDecided(List<Check> pending, BitSet assigned) {
+        List<Check> decided = new ArrayList<>();
+        for (Iterator<Check> checks = pending.iterator(); checks.hasNext(); ) {
+            Check check = checks.next();
+            BitSet missing = check.parameters();
+            missing.andNot(assigned);
+            if (missing.isEmpty()) {
+                decided.add(check);
+                checks.remove();
+            }
+        }
+        return decided;
+    }
+
+    Grid grid() {
+        return grid;
+    }
+
+    int levels() {
+        return order.length;
+    }
+
+    int parameter(int level) {
+        return order[level];
+    }
+
+    List<Check> checks(int level) {
+        return checks.get(level);
+    }
+
+    /** The parameters that make up the state at a level. */
+    int[] carried(int level) {
+        return carried[level];
+    }
+}
