@@ -1,0 +1,87 @@
+package dev.warptune.common.campaign;
+
+import dev.warptune.common.config.Config;
+import dev.warptune.common.content.Blobs;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.workload.Language;
+import dev.warptune.common.workload.Limits;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A campaign that has been checked at every size. It is immutable. */
+public final class Campaign {
+    private final Definition definition;
+    private final Submission submission;
+    private final List<Instance> instances;
+
+    Campaign(Definition definition, Submission submission) {
+        this.definition = definition;
+        this.submission = submission;
+        List<Instance> all = new ArrayList<>();
+        long values = 0;
+        long combinations = 0;
+        for (Config size : definition.sizes()) {
+            Instance instance = new Instance(definition, size);
+            all.add(instance);
+            values += instance.space().parameters().stream()
+                    .mapToLong(p -> p.values().size())
+                    .sum();
+            combinations += instance.space().combinations();
+            if (values > Dimension.MAX_VALUES_IN_ALL || combinations < 0) {
+                throw Problem.badInput(place("parameters") + ": over all sizes, the parameters are past the limit of "
+                        + (combinations < 0 ? "2**63 - 1 combinations" : Dimension.MAX_VALUES_IN_ALL + " values"));
+            }
+        }
+        instances = List.copyOf(all);
+    }
+
+    /** Rebuilds a campaign with no file system. */
+    public static Campaign of(Submission submission, Blobs blobs) {
+        SubmittedTree tree = new SubmittedTree(submission, blobs);
+        return new Campaign(
+                CampaignFile.read(submission.file(), tree.campaignFile(), tree, submission.sizes()), submission);
+    }
+
+    public String name() {
+        return definition.name();
+    }
+
+    /** Empty when the file gives none. */
+    public String description() {
+        return definition.description();
+    }
+
+    public Language language() {
+        return definition.program().language();
+    }
+
+    public Submission submission() {
+        return submission;
+    }
+
+    public List<String> parameterNames() {
+        return definition.parameters().stream().map(Dimension::name).toList();
+    }
+
+    /** One for each combination of sizes, with the last size fastest. */
+    public List<Instance> instances() {
+        return instances;
+    }
+
+    public Search search() {
+        return definition.settings().search();
+    }
+
+    public Limits limits() {
+        return definition.settings().limits();
+    }
+
+    public Objective objective() {
+        return definition.settings().objective();
+    }
+
+    /** {@code file:line} of a top-level key, or the file alone if it lacks the key. */
+    public String place(String key) {
+        return definition.places().apply(key);
+    }
+}

@@ -1,0 +1,161 @@
+package dev.warptune.common.campaign;
+
+import dev.warptune.common.campaign.Definition.Program;
+import dev.warptune.common.expression.Expression;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.space.Constraint;
+import dev.warptune.common.workload.Kernel;
+import dev.warptune.common.workload.Language;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the YAML or JSON campaign format. */
+final class CampaignFile {
+    private static final int MAX_BYTES = 1 << 20;
+    private static final int MAX_ITEMS = 256;
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_.+-]{0,63}");
+    private static final Pattern METRIC = Pattern.compile("[^\\p{Cntrl}]{1,64}");
+    private static final List<String> KEYS = List.of(
+            "name",
+            "description",
+            "kernel",
+            "sizes",
+            "parameters",
+            "constraints",
+            "launch",
+            "arguments",
+            "constants",
+            "baseline",
+            "verify",
+            "metrics",
+            "objective",
+            "search",
+            "limits",
+            "timing",
+            "$schema");
+
+    private final Section top;
+    private final Tree tree;
+    private final Path folder;
+    private final Vocabulary vocabulary;
+
+    private CampaignFile(Section top, Tree tree, Path folder) {
+        this.top = top;
+        this.tree = tree;
+        this.folder = folder;
+        for (String key : List.of("sizes", "parameters", "constraints", "arguments", "constants", "metrics")) {
+            top.find(key).ifPresent(CampaignFile::requireFew);
+        }
+        if (top.require("parameters").entries().isEmpty()) {
+            throw top.require("parameters").mistake("give at least one parameter");
+        }
+        this.vocabulary = new Vocabulary(top.entries("parameters"), top.entries("sizes"));
+    }
+
+    /** @param shownAs the file's name in messages */
+    static Definition read(String shownAs, Path file, Tree tree, List<String> sizes) {
+        byte[] content;
+        try {
+            content = tree.read(file, MAX_BYTES);
+        } catch (IOException e) {
+            throw Problem.badInput(shownAs + ": " + Tree.cause(e));
+        }
+        Section top = new Section(Document.parse(shownAs, content), KEYS);
+        return new CampaignFile(top, tree, Tree.folderOf(file)).definition(shownAs, sizes);
+    }
+
+    private static void requireFew(Entry entry) {
+        if (!entry.isText()
+                && (entry.isList() ? entry.items().size() : entry.entries().size()) > MAX_ITEMS) {
+            throw entry.mistake("there are more than the limit of " + MAX_ITEMS);
+        }
+    }
+
+    private Definition definition(String shownAs, List<String> sizes) {
+        String name = name();
+        Section kernel = top.require("kernel").section("source", "function", "options");
+        Program program = program(kernel, kernel, top, null);
+        Optional<Section> verify = top.find("verify").map(entry -> entry.section("rtol", "atol", "reference"));
+        Program reference = verify.flatMap(section -> section.find("reference"))
+                .map(entry -> entry.section("source", "function", "options", "launch"))
+                .map(section -> program(section, kernel, section, program))
+                .orElse(null);
+        List<Dimension> parameters = new ArrayList<>();
+        top.entries("parameters")
+                .forEach((key, values) -> parameters.add(Dimension.parameter(key, values, vocabulary)));
+        Map<String, Expression> metrics = metrics();
+        Map<String, String> places = new HashMap<>();
+        KEYS.forEach(key -> top.find(key).ifPresent(entry -> places.put(key, entry.place())));
+        return new Definition(
+                name,
+                top.find("description").map(Entry::text).orElse(""),
+                vocabulary,
+                Sizes.read(top.entries("sizes"), sizes, vocabulary),
+                parameters,
+                top.items("constraints").stream().map(this::constraint).toList(),
+                program,
+                reference,
+                new SignatureReader(vocabulary, tree, folder, verify).read(top),
+                new Baseline(
+                        top.entries("baseline"),
+                        places.getOrDefault(
+                                "baseline", top.require("parameters").place())),
+                metrics,
+                Settings.read(top, metrics.keySet()),
+                key -> places.getOrDefault(key, shownAs));
+    }
+
+    private String name() {
+        Entry name = top.require("name");
+        if (!NAME.matcher(name.text()).matches()) {
+            throw name.mistake(
+                    Entry.quote(name.text())
+                            + " cannot name a campaign; use up to 64 letters, digits and _ . + -, with a letter or digit first");
+        }
+        return name.text();
+    }
+
+    /**
+     * @param fallback has the source and options that {@code own} leaves out
+     * @param tuned the kernel being tuned, when this is its reference
+     */
+    private Program program(Section own, Section fallback, Section launchHolder, @Nullable Program tuned) {
+        Entry source = own.find("source").orElseGet(() -> fallback.require("source"));
+        Language language = KernelReader.language(source);
+        if (tuned != null && language != tuned.language()) {
+            throw source.mistake("the reference must be in the kernel's language");
+        }
+        Kernel kernel = new KernelReader(tree, folder)
+                .read(source, own.require("function"), own.find("options").or(() -> fallback.find("options")));
+        if (language == Language.C) {
+            launchHolder.forbid("a C function is called, not launched; remove this key", "launch");
+            return new Program(language, kernel, LaunchRule.CALL);
+        } else if (tuned != null && launchHolder.find("launch").isEmpty()) {
+            return new Program(language, kernel, tuned.launch());
+        }
+        return new Program(language, kernel, LaunchRule.read(launchHolder.require("launch"), vocabulary));
+    }
+
+    private Constraint constraint(Entry entry) {
+        return new Constraint(entry.place(), vocabulary.perVariant(entry).expression());
+    }
+
+    private Map<String, Expression> metrics() {
+        Map<String, Expression> metrics = new LinkedHashMap<>();
+        top.entries("metrics").forEach((name, entry) -> {
+            if (!METRIC.matcher(name).matches()) {
+                throw Problem.badInput(entry.place() + ": a metric's name is one line of up to 64 characters");
+            }
+            metrics.put(name, vocabulary.perMeasurement(entry).expression());
+        });
+        return metrics;
+    }
+}

@@ -1,0 +1,36 @@
+package dev.warptune.common.campaign;
+
+import dev.warptune.common.config.Config;
+import dev.warptune.common.expression.Expression;
+import dev.warptune.common.space.Constraint;
+import dev.warptune.common.workload.Kernel;
+import dev.warptune.common.workload.Language;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A campaign as written, with its files found and its expressions compiled, but not yet evaluated at any size.
+ *
+ * @param reference null unless the file names a separate one
+ * @param places gives {@code file:line} for a top-level key
+ */
+record Definition(
+        String name,
+        String description,
+        Vocabulary vocabulary,
+        List<Config> sizes,
+        List<Dimension> parameters,
+        List<Constraint> constraints,
+        Program program,
+        @Nullable Program reference,
+        Signature signature,
+        Baseline baseline,
+        Map<String, Expression> metrics,
+        Settings settings,
+        UnaryOperator<String> places) {
+
+    /** A kernel and how to launch it. */
+    record Program(Language language, Kernel kernel, LaunchRule launch) {}
+}

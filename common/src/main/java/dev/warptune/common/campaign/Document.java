@@ -1,0 +1,109 @@
+package dev.warptune.common.campaign;
+
+import dev.warptune.common.problem.Problem;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.composer.Composer;
+import org.yaml.snakeyaml.error.Mark;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.ReaderException;
+import org.yaml.snakeyaml.reader.StreamReader;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+import org.yaml.snakeyaml.resolver.Resolver;
+
+/**
+ * Parses YAML, and so JSON, as far as a tree of text with line numbers. No object is built from it, and YAML's guesses
+ * at types are not used, so {@code no} stays a word and {@code 010} is not eight.
+ */
+final class Document {
+    private static final Pattern BRACED = Pattern.compile("\\s*\\{");
+    private static final Pattern TAB_INDENT = Pattern.compile("(?m)^ *+\\t[ \\t]*+[^\\s#]");
+    private static final Pattern SPACE_INDENT = Pattern.compile("(?m)^ [ \\t]*+[^\\s#]");
+
+    private Document() {}
+
+    static Entry parse(String file, byte[] content) {
+        String text = withoutTabs(file, decode(file, content));
+        LoaderOptions options = new LoaderOptions();
+        options.setMergeOnCompose(true);
+        try {
+            Node root = new Composer(new ParserImpl(new StreamReader(text), options), new Untyped(), options)
+                    .getSingleNode();
+            if (root == null) {
+                throw Problem.badInput(file + ":1: the file is empty");
+            }
+            return Entry.root(file, root);
+        } catch (MarkedYAMLException e) {
+            throw Problem.badInput(describe(file, e));
+        } catch (ReaderException e) {
+            throw Problem.badInput(String.format(
+                    Locale.ROOT,
+                    "%s:%d: the character U+%04X is not allowed; save the file as UTF-8 text",
+                    file,
+                    line(text, text.indexOf(e.getCodePoint())),
+                    e.getCodePoint()));
+        } catch (YAMLException e) {
+            throw Problem.badInput(file + ": " + e.getMessage());
+        }
+    }
+
+    private static String decode(String file, byte[] content) {
+        StringWriter text = new StringWriter();
+        try (Reader reader = new UnicodeReader(new ByteArrayInputStream(content))) {
+            reader.transferTo(text);
+        } catch (CharacterCodingException e) {
+            throw Problem.badInput(file + ": the file is not UTF-8 text; save it as UTF-8");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
+    }
+
+    /** YAML forbids tabs, but they are ambiguous only where some lines are indented with them and some are not. */
+    private static String withoutTabs(String file, String text) {
+        Matcher tab = TAB_INDENT.matcher(text);
+        if (!BRACED.matcher(text).lookingAt()
+                && tab.find()
+                && SPACE_INDENT.matcher(text).find()) {
+            throw Problem.badInput(file + ":" + line(text, tab.start())
+                    + ": this line is indented with a tab and others with spaces; use spaces throughout");
+        }
+        return text.replace("\t", "  ");
+    }
+
+    private static long line(String text, int position) {
+        return text.substring(0, position + 1).lines().count();
+    }
+
+    private static String describe(String file, MarkedYAMLException e) {
+        Mark at = e.getProblemMark();
+        Mark from = e.getContextMark();
+        String context = from == null || from.getLine() == at.getLine()
+                ? ""
+                : " (" + e.getContext() + " that starts on line " + (from.getLine() + 1) + ")";
+        return file + ":" + (at.getLine() + 1) + ": not valid YAML or JSON at column " + (at.getColumn() + 1) + ": "
+                + e.getProblem() + context + "; check the indentation and brackets, and put double quotes around an"
+                + " expression that holds brackets or quotes";
+    }
+
+    private static final class Untyped extends Resolver {
+        @Override
+        protected void addImplicitResolvers() {
+            addImplicitResolver(Tag.MERGE, MERGE, "<");
+            addImplicitResolver(Tag.NULL, NULL, "~nN\0");
+            addImplicitResolver(Tag.NULL, EMPTY, null);
+        }
+    }
+}

@@ -1,0 +1,187 @@
+package dev.warptune.common.campaign;
+
+import dev.warptune.common.expression.Expression;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.problem.Spelling;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.yaml.snakeyaml.DumperOptions.FlowStyle;
+import org.yaml.snakeyaml.nodes.CollectionNode;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+
+/** A value in a campaign file, which knows its place and what to call itself in a message. */
+final class Entry {
+    private static final int MAX_QUOTED_CHARS = 120;
+
+    private final String file;
+    private final int line;
+    private final String label;
+    private final Node node;
+
+    private Entry(String file, Node start, String label, Node node) {
+        this.file = file;
+        this.line = start.getStartMark().getLine() + 1;
+        this.label = label;
+        this.node = node;
+        if (node.getTag().getValue().startsWith("!")) {
+            throw mistake("YAML reads a leading '!' as a tag; write 'not', as in Python");
+        }
+    }
+
+    static Entry root(String file, Node node) {
+        return new Entry(file, node, "", node);
+    }
+
+    /** Users' text, made fit for one line of a message. */
+    static String quote(String text) {
+        String brief = text.length() > MAX_QUOTED_CHARS ? text.substring(0, MAX_QUOTED_CHARS) + "..." : text;
+        return "'" + brief.replaceAll("\\p{Cntrl}", " ") + "'";
+    }
+
+    String place() {
+        return file + ":" + line;
+    }
+
+    /** The keys that lead here, such as {@code launch.grid}. */
+    String label() {
+        return label;
+    }
+
+    Entry labelled(String other) {
+        return new Entry(file, node, other, node);
+    }
+
+    /** Starts a message. */
+    String origin() {
+        return label.isEmpty() ? place() : place() + ": " + label;
+    }
+
+    Problem mistake(String cause) {
+        return Problem.badInput(origin() + ": " + cause);
+    }
+
+    boolean isText() {
+        return node instanceof ScalarNode;
+    }
+
+    boolean isList() {
+        return node instanceof SequenceNode;
+    }
+
+    /** A key with nothing after it, or {@code null}. */
+    boolean isBlank() {
+        return node.getTag().equals(Tag.NULL);
+    }
+
+    String text() {
+        if (node instanceof ScalarNode scalar) {
+            return scalar.getValue().strip();
+        }
+        throw mistake("expected one value but found " + (isList() ? "a list" : "keys"));
+    }
+
+    boolean flag() {
+        return switch (text().toLowerCase(Locale.ROOT)) {
+            case "true", "yes", "on", "1" -> true;
+            case "false", "no", "off", "0" -> false;
+            default -> throw mistake("expected true or false but found " + quote(text()));
+        };
+    }
+
+    /** The choice whose name this is, in any case. */
+    <E extends Enum<E>> E oneOf(E[] choices) {
+        List<String> names = new ArrayList<>();
+        for (E choice : choices) {
+            if (choice.name().equalsIgnoreCase(text())) {
+                return choice;
+            }
+            names.add(choice.name().toLowerCase(Locale.ROOT));
+        }
+        throw mistake("unknown value " + quote(text()) + Spelling.advice(text(), names));
+    }
+
+    /** The items of a list. Anything else is a list of one. */
+    List<Entry> items() {
+        if (!(node instanceof SequenceNode list)) {
+            return List.of(this);
+        }
+        List<Entry> items = new ArrayList<>();
+        List<Node> nodes = list.getValue();
+        for (int i = 0; i < nodes.size(); ) {
+            Node start = nodes.get(i++);
+            Node item = start;
+            while (i < nodes.size() && cutAtComma(item, '(', ')') && nodes.get(i) instanceof ScalarNode rest) {
+                item = rejoin(item, rest);
+                i++;
+            }
+            items.add(new Entry(file, start, label, item));
+        }
+        return items;
+    }
+
+    /** In the file's order. */
+    Map<String, Entry> entries() {
+        if (!(node instanceof MappingNode mapping)) {
+            throw mistake("expected keys with values (key: value) but found " + (isList() ? "a list" : quote(text())));
+        }
+        Map<String, Entry> entries = new LinkedHashMap<>();
+        List<NodeTuple> pairs = mapping.getValue();
+        for (int i = 0; i < pairs.size(); ) {
+            Node keyNode = pairs.get(i).getKeyNode();
+            Node value = pairs.get(i++).getValueNode();
+            while (i < pairs.size()
+                    && (cutAtComma(value, '(', ')') || cutAtComma(value, '<', '>'))
+                    && pairs.get(i).getValueNode().getTag().equals(Tag.NULL)
+                    && pairs.get(i).getKeyNode() instanceof ScalarNode rest) {
+                value = rejoin(value, rest);
+                i++;
+            }
+            String key = new Entry(file, keyNode, label, keyNode).text();
+            Entry entry = new Entry(file, keyNode, label.isEmpty() ? key : label + "." + key, value);
+            Entry earlier = entries.put(key, entry);
+            if (earlier != null) {
+                throw entry.mistake("duplicate key; it is also on line " + earlier.line);
+            }
+        }
+        return entries;
+    }
+
+    Section section(String... keys) {
+        return new Section(this, List.of(keys));
+    }
+
+    /** Within brackets or braces, YAML ends a value at the comma of {@code ceil_div(n, 4)} or {@code k<T, N>}. */
+    private boolean cutAtComma(Node value, char open, char close) {
+        if (((CollectionNode<?>) node).getFlowStyle() != FlowStyle.FLOW
+                || !(value instanceof ScalarNode scalar)
+                || !scalar.isPlain()
+                || scalar.getValue().length() > Expression.MAX_CHARS) {
+            return false;
+        }
+        int depth = 0;
+        for (int i = 0; i < scalar.getValue().length(); i++) {
+            char c = scalar.getValue().charAt(i);
+            depth += c == open ? 1 : c == close ? -1 : 0;
+        }
+        return depth > 0;
+    }
+
+    private static Node rejoin(Node first, ScalarNode rest) {
+        ScalarNode start = (ScalarNode) first;
+        String tail = rest.isPlain() ? rest.getValue() : "'" + rest.getValue() + "'";
+        return new ScalarNode(
+                Tag.STR,
+                start.getValue() + ", " + tail,
+                start.getStartMark(),
+                rest.getEndMark(),
+                start.getScalarStyle());
+    }
+}

@@ -1,0 +1,195 @@
+package dev.warptune.common.campaign;
+
+import dev.warptune.common.content.Hash;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Gathers a source and every local header that it may include, directly or not. */
+final class Headers {
+    private static final int MAX_FILE_BYTES = 16 << 20;
+    private static final int MAX_TOTAL_BYTES = 128 << 20;
+    private static final Pattern PATH_LIKE = Pattern.compile("[\"<]([^\"<>]+)[\">]|([\\w./-]+)");
+    private static final Pattern HEADER_NAME = Pattern.compile(".*\\.(?:h|hh|hpp|hxx|cuh|inc|inl|ipp|tpp|def|c|cu)");
+
+    @FunctionalInterface
+    private interface Lookup {
+        /** Whether the folder had anything to take. */
+        boolean takeFrom(Path folder);
+    }
+
+    private final Tree tree;
+    private final Path campaignFolder;
+    private final List<Path> writtenFolders;
+    private final Path sourceFolder;
+    private final Entry blame;
+    private final Root root = new Root();
+    private final Set<Path> found = new HashSet<>();
+    private final Deque<Path> unread = new ArrayDeque<>();
+    private final Map<Path, Hash> hashes = new HashMap<>();
+    private final Set<Path> usedFolders = new HashSet<>();
+
+    /** Folders with a file whose {@code #include} is a macro, and the paths that such a macro might spell. */
+    private final Set<Path> computingFolders = new LinkedHashSet<>();
+
+    private final Set<String> fragments = new LinkedHashSet<>();
+    private long bytes;
+
+    /** @param writtenFolders the include folders, as written in the campaign file */
+    Headers(Tree tree, Path campaignFolder, List<Path> writtenFolders, Path source, Entry blame) {
+        this.tree = tree;
+        this.campaignFolder = campaignFolder;
+        this.writtenFolders = writtenFolders;
+        this.sourceFolder = Tree.folderOf(source);
+        this.blame = blame;
+        add(source);
+    }
+
+    /** Adds a header that an option includes, if it is beside the campaign file. One elsewhere keeps its name. */
+    Optional<Path> force(Path written) {
+        Path name = Tree.resolve(campaignFolder, written);
+        if (!tree.has(name)) {
+            search(Optional.empty(), folder -> take(folder, written));
+            return Optional.empty();
+        }
+        tree.followed(campaignFolder, written);
+        add(name);
+        return Optional.of(name);
+    }
+
+    /** @param options for the compiler, whose macros may name headers */
+    void scan(List<String> options) {
+        options.forEach(this::noteFragments);
+        while (!unread.isEmpty()) {
+            read(unread.remove());
+            if (unread.isEmpty()) {
+                computingFolders.forEach(this::guess);
+            }
+        }
+    }
+
+    String name(Path file) {
+        return root.name(file);
+    }
+
+    SortedMap<String, Hash> files() {
+        SortedMap<String, Hash> files = new TreeMap<>();
+        hashes.forEach((file, hash) -> files.put(name(file), hash));
+        return files;
+    }
+
+    /** In the order written. A folder in which nothing was found cannot affect the compiler. */
+    List<String> usedFolders() {
+        return writtenFolders.stream()
+                .map(written -> Tree.resolve(campaignFolder, written))
+                .filter(usedFolders::contains)
+                .map(this::name)
+                .distinct()
+                .toList();
+    }
+
+    private void read(Path file) {
+        byte[] content;
+        try {
+            content = tree.read(file, MAX_FILE_BYTES);
+            hashes.put(file, tree.hash(file));
+        } catch (IOException e) {
+            throw blame.mistake(Entry.quote(Tree.fileName(file)) + ": " + Tree.cause(e));
+        }
+        bytes += content.length;
+        if (bytes > MAX_TOTAL_BYTES || found.size() > Tree.MAX_FILES) {
+            throw blame.mistake("with its headers, it is past the limit of " + Tree.MAX_FILES + " files or "
+                    + (MAX_TOTAL_BYTES >> 20) + " MiB");
+        }
+        Directives directives = Directives.of(content);
+        Path here = Tree.folderOf(file);
+        for (Directives.Include include : directives.includes()) {
+            Optional<Path> first = include.quoted() ? Optional.of(here) : Optional.empty();
+            Tree.path(include.name()).ifPresent(written -> search(first, folder -> take(folder, written)));
+        }
+        directives.macroLines().forEach(this::noteFragments);
+        if (directives.computed()) {
+            computingFolders.add(here);
+        }
+    }
+
+    private void noteFragments(String line) {
+        for (Matcher token = PATH_LIKE.matcher(line); token.find(); ) {
+            String fragment = token.group(token.group(1) != null ? 1 : 2);
+            if (token.group(1) != null || fragment.contains("/") || fragment.contains(".")) {
+                fragments.add(fragment);
+            }
+        }
+    }
+
+    /**
+     * A macro's value is known only to the compiler. So this takes each file that some macro spells out, and every
+     * header in the folders searched and in those that some macro mentions.
+     */
+    private void guess(Path here) {
+        Set<Path> subfolders = new LinkedHashSet<>(List.of(Tree.TOP));
+        for (String fragment : fragments) {
+            Tree.path(fragment).filter(written -> !written.isAbsolute()).ifPresent(written -> {
+                search(Optional.of(here), folder -> take(folder, written));
+                subfolders.add(fragment.endsWith("/") ? written : Tree.folderOf(written));
+            });
+        }
+        subfolders.forEach(subfolder -> search(Optional.of(here), folder -> takeAll(folder, subfolder)));
+    }
+
+    /** Looks everywhere rather than stop at the first match, which {@code #include_next} would go past. */
+    private void search(Optional<Path> includingFolder, Lookup lookup) {
+        includingFolder.ifPresent(lookup::takeFrom);
+        for (Path written : writtenFolders) {
+            Path folder = Tree.resolve(campaignFolder, written);
+            if (lookup.takeFrom(folder)) {
+                tree.followed(campaignFolder, written);
+                usedFolders.add(folder);
+            }
+        }
+        lookup.takeFrom(sourceFolder);
+    }
+
+    private boolean takeAll(Path folder, Path subfolder) {
+        try {
+            boolean any = false;
+            for (Path file : tree.list(Tree.resolve(folder, subfolder))) {
+                any |= HEADER_NAME.matcher(Tree.fileName(file)).matches()
+                        && take(folder, subfolder.resolve(file.getFileName()));
+            }
+            return any;
+        } catch (IOException e) {
+            throw blame.mistake("a folder cannot be searched for headers: " + Tree.cause(e));
+        }
+    }
+
+    private boolean take(Path folder, Path written) {
+        Path file = Tree.resolve(folder, written);
+        if (!tree.has(file)) {
+            return false;
+        }
+        tree.followed(folder, written);
+        root.coverWay(folder, written);
+        add(file);
+        return true;
+    }
+
+    private void add(Path file) {
+        if (found.add(file)) {
+            root.cover(Tree.folderOf(file));
+            unread.add(file);
+        }
+    }
+}

@@ -1,0 +1,159 @@
+package dev.warptune.common.campaign;
+
+import dev.warptune.common.config.Config;
+import dev.warptune.common.config.Value;
+import dev.warptune.common.expression.Bindings;
+import dev.warptune.common.expression.Datum;
+import dev.warptune.common.expression.Expression;
+import dev.warptune.common.expression.ExpressionException;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.space.Parameter;
+import dev.warptune.common.space.Space;
+import dev.warptune.common.workload.Argument;
+import dev.warptune.common.workload.Variant;
+import dev.warptune.common.workload.Workload;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+
+/** A campaign at one combination of sizes. It is safe to share between threads. */
+public final class Instance {
+    private final Definition definition;
+    private final Config size;
+    private final Space space;
+    private final long baseline;
+    private final Workload workload;
+
+    Instance(Definition definition, Config size) {
+        this.definition = definition;
+        this.size = size;
+        Bindings sizes = definition.vocabulary().bindings(size);
+        List<Argument> arguments = definition.signature().arguments(sizes);
+        space = Space.of(definition.places().apply("parameters"), parameters(sizes), definition.constraints(), size);
+        baseline = definition.baseline().find(space, size, definition.vocabulary(), this::obstacle);
+        workload = new Workload(
+                definition.program().language(),
+                definition.program().kernel(),
+                arguments,
+                definition.signature().constants(sizes),
+                arguments.stream().anyMatch(Instance::needsReference) ? reference() : null,
+                definition.settings().timing());
+    }
+
+    public Config size() {
+        return size;
+    }
+
+    public Space space() {
+        return space;
+    }
+
+    public Workload workload() {
+        return workload;
+    }
+
+    /** An index into the space, of a variant that can be launched. */
+    public long baseline() {
+        return baseline;
+    }
+
+    public Variant variant(long index) throws UnlaunchableException {
+        return variant(index, definition.program().launch());
+    }
+
+    /** In the file's order, without those that have no finite value for this config and time. */
+    public Map<String, Double> metrics(Config config, double seconds) {
+        Vocabulary vocabulary = definition.vocabulary();
+        Bindings bindings = vocabulary.bindings(size);
+        bindings.set(vocabulary.slot(Vocabulary.TIME), new Datum.Real(seconds));
+        BitSet missing = new BitSet();
+        for (int slot = 0; slot < space.parameters().size(); slot++) {
+            Value value = config.values().get(space.parameters().get(slot).name());
+            if (value == null) {
+                missing.set(slot);
+            } else {
+                bindings.set(slot, Datum.of(value));
+            }
+        }
+        Map<String, Double> metrics = new LinkedHashMap<>();
+        definition.metrics().forEach((name, expression) -> {
+            if (missing.isEmpty() || expression.slots().noneMatch(missing::get)) {
+                finite(expression, bindings).ifPresent(value -> metrics.put(name, value));
+            }
+        });
+        return metrics;
+    }
+
+    private static OptionalDouble finite(Expression metric, Bindings bindings) {
+        try {
+            return metric.evaluate(bindings) instanceof Datum.Numeric number && Double.isFinite(number.real())
+                    ? OptionalDouble.of(number.real())
+                    : OptionalDouble.empty();
+        } catch (ExpressionException e) {
+            return OptionalDouble.empty();
+        }
+    }
+
+    private Variant variant(long index, LaunchRule launch) throws UnlaunchableException {
+        Bindings bindings = space.bindings(index);
+        return new Variant(
+                space.config(index),
+                launch.evaluate(bindings),
+                definition.signature().scalars(bindings));
+    }
+
+    private Optional<String> obstacle(long index) {
+        try {
+            variant(index);
+            return Optional.empty();
+        } catch (UnlaunchableException e) {
+            return Optional.of(e.getMessage());
+        }
+    }
+
+    private List<Parameter> parameters(Bindings sizes) {
+        List<Parameter> parameters = new ArrayList<>();
+        long count = 0;
+        for (Dimension dimension : definition.parameters()) {
+            List<Value> values = dimension.values(sizes);
+            count += values.size();
+            if (count > Dimension.MAX_VALUES_IN_ALL) {
+                throw Problem.badInput(dimension.origin() + ": the parameters are past the limit of "
+                        + Dimension.MAX_VALUES_IN_ALL + " values in all");
+            }
+            values.forEach(value -> requireOwnMacro(dimension, value));
+            parameters.add(new Parameter(dimension.name(), values));
+        }
+        return parameters;
+    }
+
+    private void requireOwnMacro(Dimension dimension, Value value) {
+        if (value instanceof Value.Word) {
+            String macro = dimension.name() + "_" + value;
+            if (definition.parameters().stream().anyMatch(other -> other.name().equals(macro))) {
+                throw Problem.badInput(dimension.origin() + ": the value '" + value + "' defines the macro " + macro
+                        + ", which is also a parameter; rename one");
+            }
+        }
+    }
+
+    private static boolean needsReference(Argument argument) {
+        return argument instanceof Argument.Array array
+                && array.output() != null
+                && array.output().expected() == null;
+    }
+
+    private Workload.Reference reference() {
+        Definition.Program program = Objects.requireNonNullElse(definition.reference(), definition.program());
+        try {
+            return new Workload.Reference(program.kernel(), variant(baseline, program.launch()));
+        } catch (UnlaunchableException e) {
+            throw Problem.badInput(definition.places().apply("verify") + ": " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package dev.warptune.common.campaign;
+
+import dev.warptune.common.config.Config;
+import dev.warptune.common.expression.Bindings;
+import dev.warptune.common.expression.Datum;
+import dev.warptune.common.expression.Expression;
+import dev.warptune.common.expression.ExpressionException;
+import dev.warptune.common.problem.Problem;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** The names that a campaign's expressions may use. Their slots are the parameters, then the sizes, then the time. */
+final class Vocabulary {
+    static final String TIME = "time";
+
+    private static final int MAX_NAME_CHARS = 64;
+    private static final Pattern GROUPED_DIGITS = Pattern.compile("[0-9]{1,3}(?:,[0-9]{3})++|[0-9]+,[0-9]+[eE].*");
+
+    private final List<String> names = new ArrayList<>();
+    private final int parameters;
+    private final Set<String> words = new HashSet<>();
+
+    Vocabulary(Map<String, Entry> parameters, Map<String, Entry> sizes) {
+        this.parameters = parameters.size();
+        parameters.forEach(this::declare);
+        sizes.forEach(this::declare);
+        for (Entry values : parameters.values()) {
+            values.items().stream().filter(Entry::isText).forEach(value -> words.add(value.text()));
+        }
+    }
+
+    private void declare(String name, Entry entry) {
+        if (!Expression.canName(name)
+                || name.equals(TIME)
+                || name.equals("defined")
+                || name.length() > MAX_NAME_CHARS) {
+            throw entry.mistake(Entry.quote(name) + " cannot be a name; use up to " + MAX_NAME_CHARS
+                    + " ASCII letters, digits and underscores, with no digit first, and not 'time', 'defined' or a"
+                    + " keyword of expressions");
+        } else if (names.contains(name)) {
+            throw entry.mistake("a parameter and a size cannot share the name '" + name + "'");
+        }
+        names.add(name);
+    }
+
+    boolean isSize(String name) {
+        return names.indexOf(name) >= parameters;
+    }
+
+    int slot(String name) {
+        return name.equals(TIME) ? names.size() : names.indexOf(name);
+    }
+
+    /** With the sizes set and the parameters not. */
+    Bindings bindings(Config size) {
+        Bindings bindings = new Bindings(names.size());
+        size.values().forEach((name, value) -> bindings.set(slot(name), Datum.of(value)));
+        return bindings;
+    }
+
+    /** May use parameters and sizes. */
+    Formula perVariant(Entry entry) {
+        return compile(entry.place(), entry.label(), entry.text(), names);
+    }
+
+    /** May also use the time. */
+    Formula perMeasurement(Entry entry) {
+        List<String> withTime = new ArrayList<>(names);
+        withTime.add(TIME);
+        return compile(entry.place(), entry.label(), entry.text(), withTime);
+    }
+
+    /** May use sizes alone. */
+    Formula perSize(Entry entry) {
+        return perSize(entry.place(), entry.label(), entry.text());
+    }
+
+    Formula perSize(String place, String label, String text) {
+        Formula formula = compile(place, label, text, names);
+        int first = formula.expression().slots().findFirst().orElse(parameters);
+        if (first < parameters) {
+            throw formula.mistake(
+                    "uses the parameter " + names.get(first) + ", but all variants share it, so it may use only sizes");
+        }
+        return formula;
+    }
+
+    /** May use only the sizes above the one that it gives. */
+    Formula ofSize(String name, String place, String label, String text) {
+        Formula formula = perSize(place, label, text);
+        int last = formula.expression().slots().max().orElse(-1);
+        if (last >= slot(name)) {
+            throw formula.mistake("uses " + names.get(last) + ", but a size may use only the sizes above it");
+        }
+        return formula;
+    }
+
+    private Formula compile(String place, String label, String text, List<String> known) {
+        String cause;
+        try {
+            if (!GROUPED_DIGITS.matcher(text).matches()) {
+                return new Formula(place, label, Expression.compile(text, known));
+            }
+            cause = "it could be one number or several; write a number without commas, or a list in brackets";
+        } catch (ExpressionException e) {
+            cause = e.unknownName()
+                    .filter(name -> words.contains(name) && text.length() > name.length())
+                    .map(word -> "unknown name '" + word + "'; to mean the word, put it in quotes: \"" + word + "\"")
+                    .orElse(e.getMessage());
+        }
+        throw Problem.badInput(place + ": " + label + ": in " + Entry.quote(text) + ": " + cause);
+    }
+}
