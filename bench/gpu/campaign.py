@@ -5,6 +5,7 @@ It covers only what those files use, and evaluates their expressions as Python: 
 
 import itertools
 import random
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -77,7 +78,15 @@ class Campaign:
         ]
 
     def sample(self, count):
-        return random.Random(1).sample(self.configs(), count)
+        """Of 1,000 seeded random draws, the one whose parameter values are spread most like the whole space's."""
+        configs, generator = self.configs(), random.Random(1)
+        whole = Counter(item for config in configs for item in config.items())
+
+        def imbalance(draw):
+            drawn = Counter(item for config in draw for item in config.items())
+            return sum((drawn[item] / count - total / len(configs)) ** 2 for item, total in whole.items())
+
+        return min((generator.sample(configs, count) for _ in range(1000)), key=imbalance)
 
     def macros(self, config):
         return config | {f"{name}_{value}": 1 for name, value in config.items() if isinstance(value, str)}

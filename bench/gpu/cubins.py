@@ -1,12 +1,11 @@
 """Compiles variants with NVRTC, one translation unit each, with no help from warptune."""
 
-import multiprocessing
 import os
 from dataclasses import dataclass
 
 from cuda.bindings import nvrtc
 
-from processes import DEADLINE_SECONDS
+from processes import CHILDREN, DEADLINE_SECONDS
 
 
 @dataclass(frozen=True)
@@ -37,6 +36,6 @@ def build(campaign, configs, arch):
         (source, [*campaign.options, *(f"-D{name}={value}" for name, value in campaign.macros(config).items())], arch)
         for config in configs
     ]
-    with multiprocessing.get_context("spawn").Pool(min(len(jobs), len(os.sched_getaffinity(0)))) as pool:
+    with CHILDREN.Pool(min(len(jobs), len(os.sched_getaffinity(0)))) as pool:
         cubins = pool.starmap_async(compile_source, jobs, chunksize=1).get(DEADLINE_SECONDS)
     return [Variant(config, cubin) for config, cubin in zip(configs, cubins, strict=True)]

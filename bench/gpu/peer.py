@@ -1,7 +1,9 @@
 """Runs an installed Kernel Tuner on a campaign, verifying nothing. Call its functions through processes.isolated.
 
 It gets its cuda-python back end (lang="nvcuda"), its default seven samples, and NVRTC's --minimal, which shortens every
-compile. Its `parallel` option gives each Ray worker a GPU of its own, so it does nothing on one GPU.
+compile. Its `parallel` option gives each Ray worker a GPU of its own, so it does nothing on one GPU. Its CuPy back
+end is not used: version 1.4.0 failed to start it with CuPy 14.2, and CuPy keeps compiled modules in memory, a compile
+cache that would spare it most compiles where the block size is launch-only.
 """
 
 import os
@@ -14,8 +16,6 @@ import warnings
 import device
 from campaign import label
 
-FASTEST_OPTIONS = ("--std=c++17", "--minimal")
-
 
 class BruteForce:
     """What Kernel Tuner's brute_force strategy does, on the given points of the space."""
@@ -27,7 +27,7 @@ class BruteForce:
         return runner.run(self.points, settings)
 
 
-def tune(campaign, configs, lang="nvcuda", options=FASTEST_OPTIONS):
+def tune(campaign, configs):
     """Kernel Tuner's results for these configs, in their order."""
     # It imports PyTorch wherever that is installed, which takes seconds and serves nothing here.
     sys.modules["torch"] = None
@@ -51,8 +51,8 @@ def tune(campaign, configs, lang="nvcuda", options=FASTEST_OPTIONS):
         block_size_names=list(campaign.launch_expressions("block")),
         defines={name: lambda config, name=name: campaign.macros(config).get(name, 0) for name in macros},
         cmem_args=campaign.constants() or None,
-        compiler_options=[*options, *campaign.options],
-        lang=lang,
+        compiler_options=["--std=c++17", "--minimal", *campaign.options],
+        lang="nvcuda",
         strategy=BruteForce([tuple(config[name] for name in parameters) for config in configs]),
         quiet=True,
     )
@@ -61,12 +61,12 @@ def tune(campaign, configs, lang="nvcuda", options=FASTEST_OPTIONS):
     return results
 
 
-def speed(campaign, configs, lang, core):
+def speed(campaign, configs, core):
     """Its rate from its own compile and benchmark timers: start-up, warm-up and bookkeeping are not charged."""
     if core is not None:
         os.sched_setaffinity(0, {core})
     started = time.monotonic()
-    results = tune(campaign, configs, lang)
+    results = tune(campaign, configs)
     seconds = [(result["compile_time"] + result["benchmark_time"]) / 1000 for result in results]
     return {
         "version": sys.modules["kernel_tuner"].__version__,

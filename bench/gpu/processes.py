@@ -13,10 +13,14 @@ from dataclasses import dataclass
 
 DEADLINE_SECONDS = 90
 
+# Children fork from a server that has made the slow imports and has never started CUDA.
+CHILDREN = multiprocessing.get_context("forkserver")
+CHILDREN.set_forkserver_preload(["cuda.bindings.driver", "cuda.bindings.nvrtc", "pandas", "scipy.stats", "yaml"])
+
 
 def isolated(function, *arguments):
     """Calls a function in a new process, so that no CUDA context or fault outlives the call."""
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
+    with CHILDREN.Pool(1) as pool:
         return pool.apply_async(function, arguments).get(DEADLINE_SECONDS)
 
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures warptune on one GPU, beside Kernel Tuner and Nsight Compute.
 
-Needs numpy, PyYAML, cuda-bindings, CuPy, Kernel Tuner 1.4, taskset and ncu. Each module in sections/ gives its method.
+Needs numpy, PyYAML, cuda-bindings, Kernel Tuner 1.4, taskset and ncu. Each module in sections/ gives its method.
 Exits 1 if a section fails or, outside a smoke run, a target is missed.
 """
 

@@ -22,7 +22,6 @@ class Session:
         os.environ.update(
             CUDA_VISIBLE_DEVICES=os.environ.get("CUDA_VISIBLE_DEVICES", "0").split(",")[0],
             CUDA_CACHE_DISABLE="1",
-            CUPY_CACHE_IN_MEMORY="1",
             XDG_CACHE_HOME=str(self.folder()),
         )
         self.gpu = isolated(device.describe)

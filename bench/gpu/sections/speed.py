@@ -1,14 +1,12 @@
 """Variants a second, warptune against Kernel Tuner, with the CUDA compile cache off.
 
 warptune is timed from outside, as a whole command on an empty store, and verifies every variant. Its very first run,
-which has no class-data archive yet, is given apart. Kernel Tuner verifies nothing, runs a seeded random part of the
-space, and is charged only its own compile and benchmark timers (see peer.py), so its start-up is free.
+which has no class-data archive yet, is given apart. Kernel Tuner verifies nothing, runs a small balanced sample of the
+space (Campaign.sample), and is charged only its own compile and benchmark timers (see peer.py), so its start-up is
+free. results.json gives the standard error of its rate.
 
 On one core both are pinned to the same core. warptune then runs a seeded random part of the larger spaces, on which
 its start-up weighs more than it would on the whole, so its rate after start-up is given too.
-
-Where the block size is launch-only, Kernel Tuner is also run on the whole space with its CuPy back end. CuPy keeps each
-compiled module in memory, a compile cache that cannot be turned off, so this figure has no target.
 
 The GPU-side limit is the plain harness's rate on precompiled variants (harness.gpu_side_rate).
 """
@@ -33,7 +31,7 @@ class Case:
 
 LOOKUP = Case("lookup/lookup.yaml", ratio=20, peer_variants=32, one_core_variants=128)
 LAUNCH_ONLY = Case("lookup/lookup-launch-only.yaml", ratio=40, peer_variants=32, one_core_variants=None)
-MATMUL = Case("matmul/matmul.yaml", ratio=12, peer_variants=16, one_core_variants=24)
+MATMUL = Case("matmul/matmul.yaml", ratio=12, peer_variants=16, one_core_variants=16)
 LIMIT_VARIANTS = 32
 SMOKE_VARIANTS = 4
 
@@ -43,12 +41,11 @@ def run(session, sheet):
     sheet.details["first_run"] = first
     sheet.add("lookup: warptune's very first run, variants/s", first["per_second"])
     session.prepare()
-    # One case of each comparison covers the code; the rest would not fit in a smoke run.
-    for case in [MATMUL] if session.smoke else [LOOKUP, LAUNCH_ONLY, MATMUL]:
+    # Each campaign once covers the code; every comparison on each would not fit in a smoke run.
+    for case in [LAUNCH_ONLY, MATMUL] if session.smoke else [LOOKUP, LAUNCH_ONLY, MATMUL]:
         on_all_cores(session, sheet, case)
     for case in [LOOKUP] if session.smoke else [LOOKUP, LAUNCH_ONLY, MATMUL]:
         on_one_core(session, sheet, case)
-    with_cupy(session, sheet)
 
 
 def ours(session, campaign, budget, core):
@@ -62,8 +59,8 @@ def ours(session, campaign, budget, core):
     }
 
 
-def theirs(session, campaign, count, lang="nvcuda", core=None):
-    return isolated(peer.speed, campaign, campaign.sample(SMOKE_VARIANTS if session.smoke else count), lang, core)
+def theirs(session, campaign, count, core=None):
+    return isolated(peer.speed, campaign, campaign.sample(SMOKE_VARIANTS if session.smoke else count), core)
 
 
 def on_all_cores(session, sheet, case):
@@ -93,10 +90,3 @@ def on_one_core(session, sheet, case):
     sheet.add(f"{name}: ratio", warptune["per_second"] / kernel_tuner["per_second"])
     running = warptune["variants"] / (warptune["seconds"] - warptune["timings"]["startup"])
     sheet.add(f"{name}: ratio with neither's start-up", running / kernel_tuner["per_second"])
-
-
-def with_cupy(session, sheet):
-    campaign = Campaign.read(CONFIGS / LAUNCH_ONLY.file)
-    cupy = sheet.details["kernel_tuner_with_cupy"] = theirs(session, campaign, len(campaign.configs()), lang="cupy")
-    rate = cupy["variants"] / cupy["seconds_with_start_up"]
-    sheet.add(f"{campaign.path.stem}: Kernel Tuner with CuPy's cache, start-up counted, variants/s", rate)

@@ -1,8 +1,8 @@
-"""False and true differences among 100 copies of one kernel of about 45 us (kernels/ties.cu).
+"""False and true differences among 100 copies of one kernel of some tens of microseconds (kernels/ties.cu).
 
 The copies differ in one constant, so each has machine code of its own and is timed by itself. One command tunes 40
 sizes, each with its own screening and final round: 20 runs with all copies alike, and 20 in which one copy, another
-each time, does 2% less work. The plain harness measures what that gain really is.
+each time, does 2% less work. The plain harness measures that gain, a little diluted by its events.
 
 Only the leaders (at most 32) and the baseline enter a final round. A run claims a difference if any of them is not
 tied with the best, or the best is called faster than the baseline. A gain is found if the planted copy wins with no tie.
