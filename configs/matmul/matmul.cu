@@ -1,4 +1,4 @@
-// C = A B for row-major float matrices: A is m x k, B is k x n. A block computes one tile of C, stepping along k through
+// C = A B for row-major float matrices: A is m x k, B is k x n. A block computes one tile of C, stepping along k in
 // slabs of A and B that it stages in shared memory. The tile must divide m and n, and DEPTH must divide k.
 //
 // BLOCK_X, BLOCK_Y  threads per block, across and down the tile

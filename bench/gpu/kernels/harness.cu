@@ -8,7 +8,8 @@ extern "C" __global__ void flush(uint4* zeros, unsigned count) {
     if (seen) zeros->x = seen;
 }
 
-extern "C" __global__ void compare(const unsigned* actual, const unsigned* expected, unsigned count, unsigned* differs) {
+extern "C" __global__ void
+compare(const unsigned* actual, const unsigned* expected, unsigned count, unsigned* differs) {
     for (unsigned i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x) {
         if (actual[i] != expected[i]) *differs = 1;
     }

@@ -1,4 +1,4 @@
-// A chain of dependent arithmetic whose time does not depend on COPY, which only changes a constant in the machine code.
+// A chain of dependent arithmetic whose time does not depend on COPY, which changes only a constant in the binary.
 // The copy numbered `planted` takes 21 steps in 1,000 fewer: 2% of the time, since launching takes some as well.
 // `mask` is zero, so all copies give the same output, which the compiler cannot know.
 extern "C" __global__ void chain(unsigned* out, unsigned run, int planted, unsigned mask) {

@@ -5,7 +5,7 @@ sizes, each with its own screening and final round: 20 runs with all copies alik
 each time, does 2% less work. The plain harness measures that gain, a little diluted by its events.
 
 Only the leaders (at most 32) and the baseline enter a final round. A run claims a difference if any of them is not
-tied with the best, or the best is called faster than the baseline. A gain is found if the planted copy wins with no tie.
+tied with the best, or the best is called faster than the baseline. A gain is found if the planted copy wins alone.
 """
 
 import cubins
