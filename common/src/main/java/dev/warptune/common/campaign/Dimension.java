@@ -20,9 +20,10 @@ record Dimension(String name, String origin, List<Item> items) {
     static final int MAX_VALUES_IN_ALL = 1_000_000;
 
     private static final int MAX_WORD_CHARS = 100;
+    private static final int MAX_STEPS = 10_000_000;
 
     /** Safe as the text of a macro: nothing that opens a comment or a string, ends a line, or parts two options. */
-    private static final Pattern WORD = Pattern.compile("[A-Za-z_][\\w:<>*. -]*"
+    private static final Pattern WORD = Pattern.compile("(?!.* -)[A-Za-z_][\\w:<>. -]*\\**"
             + "|-?[0-9]*\\.?[0-9]+\\.?(?:[eE][+-]?[0-9]+)?[fFuUlL]+"
             + "|(?!0[xXoObB])[0-9]+[A-DF-Za-df-z]\\w*");
 
@@ -115,6 +116,8 @@ record Dimension(String name, String origin, List<Item> items) {
                 count += data.size();
                 if (count > MAX_VALUES) {
                     throw Problem.badInput(origin + ": it has more than the limit of " + MAX_VALUES + " values");
+                } else if (sizes.steps() > MAX_STEPS) {
+                    throw Problem.badInput(origin + ": the values take more than the limit of " + MAX_STEPS + " steps");
                 }
                 data.forEach(datum -> values.add(value(datum, computed.formula())));
             }
@@ -142,6 +145,6 @@ record Dimension(String name, String origin, List<Item> items) {
             return new Value.Word(text.value());
         }
         throw formula.mistake("gives " + Entry.quote(datum.toString()) + ", but a value is a 64-bit integer, a finite"
-                + " float, true, false, or a word of letters, digits, spaces and _ : < > * . -");
+                + " float, true, false, or a word of letters, digits, spaces and _ : < > . -");
     }
 }

@@ -35,7 +35,8 @@ final class Document {
     private Document() {}
 
     static Entry parse(String file, byte[] content) {
-        String text = withoutTabs(file, decode(file, content));
+        String typed = decode(file, content);
+        String text = BRACED.matcher(typed).lookingAt() ? jsonAsYaml(typed) : withoutTabs(file, typed);
         LoaderOptions options = new LoaderOptions();
         options.setMergeOnCompose(true);
         try {
@@ -71,12 +72,15 @@ final class Document {
         return text.toString();
     }
 
+    /** JSON allows two things that the parser does not: tabs between values, and a backslash before a slash. */
+    private static String jsonAsYaml(String json) {
+        return json.replace('\t', ' ').replaceAll("(\\\\\\\\)|\\\\(/)", "$1$2");
+    }
+
     /** YAML forbids tabs, but they are ambiguous only where some lines are indented with them and some are not. */
     private static String withoutTabs(String file, String text) {
         Matcher tab = TAB_INDENT.matcher(text);
-        if (!BRACED.matcher(text).lookingAt()
-                && tab.find()
-                && SPACE_INDENT.matcher(text).find()) {
+        if (tab.find() && SPACE_INDENT.matcher(text).find()) {
             throw Problem.badInput(file + ":" + line(text, tab.start())
                     + ": this line is indented with a tab and others with spaces; use spaces throughout");
         }

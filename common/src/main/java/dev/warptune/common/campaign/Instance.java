@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.stream.DoubleStream;
 
 /** A campaign at one combination of sizes. It is safe to share between threads. */
 public final class Instance {
@@ -43,6 +44,9 @@ public final class Instance {
                 definition.signature().constants(sizes),
                 arguments.stream().anyMatch(Instance::needsReference) ? reference() : null,
                 definition.settings().timing());
+        if (definition.settings().objective() instanceof Objective.Metric goal) {
+            requireValue(goal.name());
+        }
     }
 
     public Config size() {
@@ -96,6 +100,16 @@ public final class Instance {
                     : OptionalDouble.empty();
         } catch (ExpressionException e) {
             return OptionalDouble.empty();
+        }
+    }
+
+    /** An objective that never has a value would show only after the whole campaign, as no winner. */
+    private void requireValue(String metric) {
+        Config config = space.config(baseline);
+        if (DoubleStream.of(3e-6, 7e-3, 11)
+                .noneMatch(seconds -> metrics(config, seconds).containsKey(metric))) {
+            throw Problem.badInput(definition.places().apply("objective") + ": objective: the metric "
+                    + Entry.quote(metric) + " is not a finite number for the baseline " + config);
         }
     }
 

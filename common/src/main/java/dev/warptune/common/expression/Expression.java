@@ -1,7 +1,9 @@
 package dev.warptune.common.expression;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Deque;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -67,6 +69,29 @@ public final class Expression {
         } else {
             parts.add(new Expression(text, node, names));
         }
+    }
+
+    /**
+     * Pieces of this expression whose values are all that it needs of some slots. For the slots of a and b, {@code a * b
+     * + c < a} has the pieces {@code a * b} and {@code a}.
+     */
+    public List<Expression> piecesOver(BitSet known, BitSet unknown) {
+        List<Expression> pieces = new ArrayList<>();
+        Deque<Node> open = new ArrayDeque<>(List.of(root));
+        while (!open.isEmpty()) {
+            Node node = open.pop();
+            BitSet read = new BitSet();
+            node.survey(read);
+            boolean closed = !read.intersects(unknown) && read.length() <= names;
+            if (read.intersects(known)) {
+                if (closed && (node instanceof Node.Binary || node instanceof Node.Name)) {
+                    pieces.add(new Expression(text, node, names));
+                } else {
+                    open.addAll(node.children());
+                }
+            }
+        }
+        return pieces;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.warptune.common.expression;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
 import org.jspecify.annotations.Nullable;
 
 /** The binary operators, and which kinds of operand each takes. */
@@ -16,6 +18,9 @@ enum Operator {
     FLOOR_DIVIDE("//", 5),
     MODULO("%", 5),
     POWER("**", 6);
+
+    private static final int MAX_EXACT_EXPONENT = 1_000;
+    private static final int EXACT_POWER_STEPS = 200;
 
     private final String symbol;
     private final int precedence;
@@ -45,7 +50,7 @@ enum Operator {
             } else if (a instanceof Datum.Whole x && b instanceof Datum.Whole y && (this != POWER || y.real() >= 0)) {
                 return Integers.apply(this, x, y, bindings);
             } else if (precedence >= ADD.precedence) {
-                return new Datum.Real(onReals(a.real(), b.real()));
+                return new Datum.Real(onReals(a.real(), b.real(), bindings));
             }
         } else if (this == ADD && Sequences.joinable(left, right)) {
             return Sequences.join(left, right, bindings);
@@ -57,7 +62,7 @@ enum Operator {
         throw new ExpressionException("'" + symbol + "' does not apply to " + left.type() + " and " + right.type());
     }
 
-    private double onReals(double a, double b) throws ExpressionException {
+    private double onReals(double a, double b, Bindings bindings) throws ExpressionException {
         return switch (this) {
             case ADD -> a + b;
             case SUBTRACT -> a - b;
@@ -65,7 +70,7 @@ enum Operator {
             case DIVIDE -> a / b;
             case FLOOR_DIVIDE -> floorDivide(a, b);
             case MODULO -> modulo(a, b);
-            default -> power(a, b);
+            default -> power(a, b, bindings);
         };
     }
 
@@ -89,13 +94,21 @@ enum Operator {
         return quotient - floor > 0.5 ? floor + 1 : floor;
     }
 
-    private static double power(double a, double b) throws ExpressionException {
+    private static double power(double a, double b, Bindings bindings) throws ExpressionException {
         if (a == 1 || (a == -1 && Double.isInfinite(b))) {
             return 1;
         }
         // StrictMath, so that every machine finds the same variants in a space.
         double result = StrictMath.pow(a, b);
-        if (Double.isFinite(result) || !Double.isFinite(a) || !Double.isFinite(b)) {
+        if (Double.isFinite(result)
+                && result != 0
+                && b == Math.rint(b)
+                && Math.abs(b) <= MAX_EXACT_EXPONENT
+                && Double.isFinite(a)) {
+            // Python's result is the nearest double, and StrictMath's may be the next one.
+            bindings.spend(EXACT_POWER_STEPS);
+            return new BigDecimal(a).pow((int) b, MathContext.DECIMAL128).doubleValue();
+        } else if (Double.isFinite(result) || !Double.isFinite(a) || !Double.isFinite(b)) {
             return result;
         } else if (a == 0) {
             throw new ExpressionException("division by zero: zero to a negative power");

@@ -54,6 +54,12 @@ final class Check {
         return (BitSet) parameters.clone();
     }
 
+    List<Expression> piecesOver(BitSet assigned) {
+        BitSet open = parameters();
+        open.andNot(assigned);
+        return expression.piecesOver(assigned, open);
+    }
+
     /** Why it cannot be evaluated at these values, if it cannot. */
     Optional<String> fault(Bindings bindings) {
         try {

@@ -1,5 +1,6 @@
 package dev.warptune.common.space;
 
+import dev.warptune.common.expression.Expression;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Iterator;
@@ -8,31 +9,47 @@ import java.util.stream.IntStream;
 
 /**
  * An order in which to give values to some parameters, one to a level, with each check at the first level that decides
- * it. What lies below a level depends only on the earlier parameters that checks below still read: its <i>state</i>.
- * Searches remember their findings by state, which is what makes chains of constraints cheap.
+ * it. What lies below a level depends only on what the checks below read from above: its <i>state</i>. That is some
+ * of the earlier parameters, and some results of arithmetic on them, such as the start of a long sum. Searches remember
+ * their findings by state, which is what makes chains of constraints and long sums cheap.
  */
 final class Plan {
     private final Grid grid;
     private final int[] order;
     private final List<List<Check>> checks = new ArrayList<>();
-    private final int[][] carried;
+    private final List<Carried> carried = new ArrayList<>();
+
+    /** What makes up the state at a level. */
+    record Carried(List<Integer> parameters, List<Expression> results) {}
 
     private Plan(Grid grid, int[] order, List<Check> all) {
         this.grid = grid;
         this.order = order;
-        carried = new int[order.length][];
+
         List<Check> pending = new ArrayList<>(all);
         BitSet assigned = new BitSet();
         for (int level = 0; level < order.length; level++) {
-            BitSet read = new BitSet();
-            for (Check check : pending) {
-                read.or(check.parameters());
-            }
-            read.and(assigned);
-            carried[level] = read.stream().toArray();
+            carried.add(carried(pending, assigned));
             assigned.set(order[level]);
             checks.add(takeDecided(pending, assigned));
         }
+    }
+
+    private static Carried carried(List<Check> pending, BitSet assigned) {
+        BitSet direct = new BitSet();
+        List<Expression> results = new ArrayList<>();
+        for (Check check : pending) {
+            for (Expression piece : check.piecesOver(assigned)) {
+                int[] read = piece.slots().filter(assigned::get).toArray();
+                if (read.length == 1) {
+                    direct.set(read[0]);
+                } else {
+                    results.add(piece);
+                }
+            }
+        }
+        results.removeIf(piece -> piece.slots().filter(assigned::get).allMatch(direct::get));
+        return new Carried(direct.stream().boxed().toList(), results);
     }
 
     /** Every parameter in the file's order, which visits indices in ascending order. */
@@ -116,8 +133,7 @@ final class Plan {
         return checks.get(level);
     }
 
-    /** The parameters that make up the state at a level. */
-    int[] carried(int level) {
-        return carried[level];
+    Carried carried(int level) {
+        return carried.get(level);
     }
 }

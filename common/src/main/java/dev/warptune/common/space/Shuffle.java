@@ -12,7 +12,6 @@ import java.util.function.LongUnaryOperator;
 final class Shuffle extends Indices {
     private static final int PROBES = 512;
     private static final int COMMON_HITS = 16;
-    private static final long COUNTING_STEPS = 5 * Cursor.CHEAP_STEPS;
 
     /** The candidates of one group of parameters, and what each adds to an index. */
     private record Wheel(long size, LongUnaryOperator offset) {}
@@ -49,19 +48,36 @@ final class Shuffle extends Indices {
         return hits == COMMON_HITS || grid.combinations() <= PROBES;
     }
 
+    /** Counting and guessing take turns with ever more steps, so the cost is a small multiple of the cheaper one's. */
     private void addWheels(Plan group) {
-        boolean free = group.levels() == 1 && group.checks(0).isEmpty();
-        if (!free) {
-            Tally tally = new Tally(group, COUNTING_STEPS);
+        boolean guess = group.levels() == 1 && group.checks(0).isEmpty();
+        for (long steps = Cursor.CHEAP_STEPS; !guess; steps *= 4) {
+            Tally tally = new Tally(group, steps);
             if (tally.count().isPresent()) {
                 wheels.add(new Wheel(tally.count().getAsLong(), tally::offset));
                 return;
             }
+            guess = guessingWorks(group, steps);
         }
         for (int level = 0; level < group.levels(); level++) {
             int parameter = group.parameter(level);
             wheels.add(new Wheel(grid.radix(parameter), digit -> digit * grid.stride(parameter)));
         }
+    }
+
+    private boolean guessingWorks(Plan group, long steps) {
+        Cursor cursor = new Cursor(group);
+        Permutation probes = new Permutation(grid.combinations(), 0);
+        int hits = 0;
+        for (long i = 0; i < grid.combinations() && cursor.steps() < steps && hits < COMMON_HITS; i++) {
+            long index = probes.at(i);
+            int level = 0;
+            while (level < group.levels() && cursor.move(level, grid.digit(index, group.parameter(level)))) {
+                level++;
+            }
+            hits += level == group.levels() ? 1 : 0;
+        }
+        return hits == COMMON_HITS;
     }
 
     @Override
