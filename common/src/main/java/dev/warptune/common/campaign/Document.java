@@ -32,10 +32,13 @@ final class Document {
     private static final Pattern TAB_INDENT = Pattern.compile("(?m)^ *+\\t[ \\t]*+[^\\s#]");
     private static final Pattern SPACE_INDENT = Pattern.compile("(?m)^ [ \\t]*+[^\\s#]");
 
+    private static final Pattern SLASH_COMMENT = Pattern.compile("(?m)^ *+/[/*]");
+
     private Document() {}
 
     static Entry parse(String file, byte[] content) {
-        String typed = decode(file, content);
+        // Text pasted from a web page has no-break spaces, which look like the spaces that YAML needs.
+        String typed = decode(file, content).replace('\u00a0', ' ');
         String text = BRACED.matcher(typed).lookingAt() ? jsonAsYaml(typed) : withoutTabs(file, typed);
         LoaderOptions options = new LoaderOptions();
         options.setMergeOnCompose(true);
@@ -47,7 +50,7 @@ final class Document {
             }
             return Entry.root(file, root);
         } catch (MarkedYAMLException e) {
-            throw Problem.badInput(describe(file, e));
+            throw Problem.badInput(describe(file, text, e));
         } catch (ReaderException e) {
             throw Problem.badInput(String.format(
                     Locale.ROOT,
@@ -91,7 +94,11 @@ final class Document {
         return text.substring(0, position + 1).lines().count();
     }
 
-    private static String describe(String file, MarkedYAMLException e) {
+    private static String describe(String file, String text, MarkedYAMLException e) {
+        Matcher comment = SLASH_COMMENT.matcher(text);
+        if (comment.find()) {
+            return file + ":" + line(text, comment.start()) + ": a comment starts with '#', not with '/'";
+        }
         Mark at = e.getProblemMark();
         Mark from = e.getContextMark();
         String context = from == null || from.getLine() == at.getLine()

@@ -45,6 +45,22 @@ public final class Expression {
         return slots.stream();
     }
 
+    /** The same slots, in the order in which the text first names them. */
+    public IntStream slotsAsWritten() {
+        IntStream.Builder written = IntStream.builder();
+        addSlots(root, written);
+        return written.build().filter(slots::get).distinct();
+    }
+
+    private static void addSlots(Node node, IntStream.Builder written) {
+        if (node instanceof Node.Name name) {
+            written.add(name.slot());
+        }
+        for (Node child : node.children()) {
+            addSlots(child, written);
+        }
+    }
+
     /**
      * Expressions that are all true exactly when this one is: the sides of {@code and}, and the links of a chained
      * comparison. Each may need fewer names than the whole.

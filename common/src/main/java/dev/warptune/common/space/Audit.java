@@ -2,7 +2,7 @@ package dev.warptune.common.space;
 
 import dev.warptune.common.expression.Bindings;
 import dev.warptune.common.problem.Problem;
-import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 
@@ -31,8 +31,8 @@ final class Audit {
 
     /** Tries the check at every combination of its own parameters, or at a sample where they are many. */
     private void probe(Constraint constraint, Check check, Plan guards) {
-        int[] own = check.parameters().stream().toArray();
-        long combinations = Arrays.stream(own).asLongStream().reduce(1, (all, p) -> all * grid.radix((int) p));
+        int[] own = check.missing(new BitSet());
+        long combinations = grid.combinations(own);
         Permutation sample = new Permutation(combinations, 0);
         Bindings bindings = grid.bindings(0);
         int[] pinned = Walk.unpinned(grid);

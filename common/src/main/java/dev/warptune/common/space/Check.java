@@ -4,6 +4,7 @@ import dev.warptune.common.expression.Bindings;
 import dev.warptune.common.expression.Expression;
 import dev.warptune.common.expression.ExpressionException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -12,12 +13,14 @@ import java.util.Optional;
 final class Check {
     private final Expression expression;
     private final BitSet parameters = new BitSet();
+    private final int[] asWritten;
     private final boolean faultPasses;
 
     private Check(Expression expression, int width, boolean faultPasses) {
         this.expression = expression;
         this.faultPasses = faultPasses;
-        expression.slots().filter(slot -> slot < width).forEach(parameters::set);
+        asWritten = expression.slotsAsWritten().filter(slot -> slot < width).toArray();
+        Arrays.stream(asWritten).forEach(parameters::set);
     }
 
     /** Checks that rule out a combination at which they cannot be evaluated. Their order therefore cannot matter. */
@@ -49,13 +52,19 @@ final class Check {
         return true;
     }
 
-    /** A copy. */
-    BitSet parameters() {
-        return (BitSet) parameters.clone();
+    /** Its parameters that are not yet assigned, as written, so that a long sum builds up from its start. */
+    int[] missing(BitSet assigned) {
+        return Arrays.stream(asWritten)
+                .filter(parameter -> !assigned.get(parameter))
+                .toArray();
+    }
+
+    boolean touches(BitSet some) {
+        return parameters.intersects(some);
     }
 
     List<Expression> piecesOver(BitSet assigned) {
-        BitSet open = parameters();
+        BitSet open = (BitSet) parameters.clone();
         open.andNot(assigned);
         return expression.piecesOver(assigned, open);
     }

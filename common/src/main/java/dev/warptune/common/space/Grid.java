@@ -48,6 +48,14 @@ final class Grid {
         return combinations;
     }
 
+    long combinations(int[] someParameters) {
+        long product = 1;
+        for (int parameter : someParameters) {
+            product *= radix(parameter);
+        }
+        return product;
+    }
+
     int width() {
         return data.length;
     }

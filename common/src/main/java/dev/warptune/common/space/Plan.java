@@ -66,13 +66,15 @@ final class Plan {
             IntStream.Builder order = IntStream.builder();
             List<Check> own = new ArrayList<>();
             BitSet group = new BitSet();
-            BitSet next = cheapestToDecide(grid, pending, group);
-            if (next.isEmpty()) {
-                next.set(assigned.nextClearBit(0));
+            int[] next = cheapestToDecide(grid, pending, group);
+            if (next.length == 0) {
+                next = new int[] {assigned.nextClearBit(0)};
             }
-            while (!next.isEmpty()) {
-                next.stream().forEach(order);
-                group.or(next);
+            while (next.length > 0) {
+                for (int parameter : next) {
+                    order.add(parameter);
+                    group.set(parameter);
+                }
                 own.addAll(takeDecided(pending, group));
                 next = cheapestToDecide(grid, pending, group);
             }
@@ -83,20 +85,14 @@ final class Plan {
     }
 
     /** The further parameters, with the fewest combinations, that decide a check which touches the group. */
-    private static BitSet cheapestToDecide(Grid grid, List<Check> pending, BitSet group) {
-        BitSet cheapest = new BitSet();
-        long least = Long.MAX_VALUE;
+    private static int[] cheapestToDecide(Grid grid, List<Check> pending, BitSet group) {
+        int[] cheapest = {};
         for (Check check : pending) {
-            BitSet missing = check.parameters();
-            if (!missing.isEmpty() && (group.isEmpty() || missing.intersects(group))) {
-                missing.andNot(group);
-                long combinations = 1;
-                for (int p = missing.nextSetBit(0); p >= 0; p = missing.nextSetBit(p + 1)) {
-                    combinations *= grid.radix(p);
-                }
-                if (cheapest.isEmpty() || combinations < least) {
+            if (group.isEmpty() || check.touches(group)) {
+                int[] missing = check.missing(group);
+                if (missing.length > 0
+                        && (cheapest.length == 0 || grid.combinations(missing) < grid.combinations(cheapest))) {
                     cheapest = missing;
-                    least = combinations;
                 }
             }
         }
@@ -107,9 +103,7 @@ final class Plan {
         List<Check> decided = new ArrayList<>();
         for (Iterator<Check> checks = pending.iterator(); checks.hasNext(); ) {
             Check check = checks.next();
-            BitSet missing = check.parameters();
-            missing.andNot(assigned);
-            if (missing.isEmpty()) {
+            if (check.missing(assigned).length == 0) {
                 decided.add(check);
                 checks.remove();
             }

@@ -62,6 +62,7 @@ class AsTypedTest {
     void aByteOrderMarkWindowsLineEndsAndTabsChangeNothing() {
         assertSameAsClean(new Sample(folder, "\uFEFF" + Sample.LOOKUP.replace("\n", "\r\n")));
         assertSameAsClean(sample().with("\n  ", "\n\t").with(": ", ":\t"));
+        assertSameAsClean(sample().with(": ", ":\u00a0"));
         assertThat(sample().with("  VEC", "\tVEC").refusal()).startsWith("c.yaml:10: this line is indented with a tab");
     }
 

@@ -81,6 +81,7 @@ class MistakesTest {
             search: {strategy: auto} | objective: GB/s | 30 | say which way is better
             search: {strategy: auto} | objective: {maximize: GBs} | 30 | did you mean 'GB/s'?
             / 1e9 | / 0\\nobjective: {maximize: GB/s} | 30 | not a finite number for the baseline
+            launch: | // how\\nlaunch: | 16 | a comment starts with '#'
             run: 10s | run: 0s | 31 | is not a time
             """)
     void aMistakeIsRefusedWithFileLineAndCause(String old, String mistake, int line, String cause) {

@@ -165,6 +165,15 @@ class SpaceTest {
     }
 
     @Test
+    void aSumIsCountedWhateverItsOrder() {
+        Space space = Spaces.of(12, 10, "L + A + K + B + J + C + I + D + H + E + G + F <= 3");
+
+        // Up to three shared among twelve: 15 choose 3.
+        assertThat(space.countIfCheap()).hasValue(455);
+        assertThat(Spaces.list(space.shuffled(1))).hasSize(455).doesNotHaveDuplicates();
+    }
+
+    @Test
     void aSpaceTooTangledToCountStillHasAFirstVariantAndAShuffle() {
         Space space = Spaces.of(12, 10, "min(" + Spaces.joined(12, ", ") + ") >= 4");
 
