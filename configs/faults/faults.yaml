@@ -1,0 +1,50 @@
+# One variant for each way to fail. The start of each value is the status that it must get.
+name: faults
+kernel:
+  source: faults.cu
+  function: faults
+sizes:
+  n: 1000
+parameters:
+  FAULT:
+    - passed_plain
+    - wrong_result_stale
+    - wrong_result_one_element
+    - wrong_result_nan
+    - wrong_result_changed_input
+    - wrong_result_changed_constant
+    - wrong_result_past_end
+    - wrong_result_before_start
+    - wrong_result_second_run
+    - passed_within_tolerance
+    - passed_prints
+    - passed_shared_48k
+    - passed_shared_64k
+    - launch_error_shared_300k
+    - launch_error_empty_grid
+    - launch_error_block_too_large
+    - launch_error_launch_bounds
+    - compile_error_syntax
+    - compile_error_static_shared
+    - crashed_illegal_address
+    - crashed_misaligned
+    - crashed_trap
+    - timed_out_loop
+    - passed_after_all
+launch:
+  block: 2048 if FAULT == 'launch_error_block_too_large' else 128
+  grid: 0 if FAULT == 'launch_error_empty_grid' else ceil_div(n, 128)
+  shared_bytes: >-
+    1024 * (48 if FAULT == 'passed_shared_48k' else 64 if FAULT == 'passed_shared_64k'
+    else 300 if FAULT == 'launch_error_shared_300k' else 0)
+arguments:
+  - {name: out, type: float32, length: n, fill: zeros, output: true}
+  - {name: total, type: int32, length: n, fill: index, output: true}
+  - {name: in, type: float32, length: n, min: 1, max: 2}
+  - {name: count, type: int32, value: n}
+constants:
+  - {name: scale, type: float32, length: 1, min: 2, max: 3}
+baseline: {FAULT: passed_plain}
+verify: {rtol: 1.0e-5, atol: 0}
+search: {strategy: exhaustive}
+limits: {run: 1s}

@@ -1,0 +1,25 @@
+# Where should a 64-byte table live when every thread reads a different entry? 1,152 variants, each its own binary.
+name: lookup
+kernel:
+  source: lookup.cu
+  function: lookup
+sizes:
+  n: 16777216
+parameters:
+  PLACEMENT: [constant, shared, l1]
+  VEC: [1, 2, 4]
+  UNROLL: [1, 2, 4, 8]
+  BLOCK: range(32, 1025, 32)
+launch:
+  block: BLOCK
+  grid: ceil_div(n, BLOCK * VEC * UNROLL)
+arguments:
+  - {name: out, type: uint32, length: n, fill: zeros, output: true}
+  - {name: in, type: uint32, length: n}
+  - {name: count, type: int32, value: n}
+constants:
+  - {name: table, type: uint8, length: 64, min: 0, max: 255}
+baseline: {PLACEMENT: constant, VEC: 1, UNROLL: 1, BLOCK: 256}
+metrics:
+  GB/s: 8 * n / time / 1e9
+search: {strategy: exhaustive}

@@ -1,0 +1,90 @@
+package dev.warptune.worker.compile;
+
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.workload.Argument;
+import dev.warptune.common.workload.Kernel;
+import dev.warptune.worker.runner.DeviceFault;
+import dev.warptune.worker.source.Resource;
+import dev.warptune.worker.source.SourceTree;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Builds a shared library from a C source and a generated call to its function. */
+final class CCompiler implements Compiler {
+    private static final String ENTRY = "warptune_call";
+    private static final String PRELUDE = Resource.text(CCompiler.class, "prelude.c");
+    private static final String CALL = Resource.text(CCompiler.class, "call.c");
+    private static final Pattern FIRST_ERROR = Pattern.compile("(?m)^(.*?):\\d+(?::\\d+)?: (?:fatal )?error: (.*)");
+    private static final Pattern ABOUT_THE_CALL =
+            Pattern.compile("(too (many|few) arguments|passing argument \\d|incompatible).*");
+
+    /** The arguments in the words of call.c. */
+    static String call(List<Argument> arguments) {
+        return IntStream.range(0, arguments.size())
+                .mapToObj(i -> arguments.get(i) instanceof Argument.Scalar scalar
+                        ? "WARPTUNE_SCALAR(" + i + ", warptune_" + scalar.type() + ")"
+                        : "WARPTUNE_ARRAY(" + i + ")")
+                .collect(Collectors.joining(", "));
+    }
+
+    @Override
+    public Compiled compile(Unit unit, CompilerProcess process)
+            throws CompilerProcess.Lost, DeviceFault, InterruptedException {
+        SourceTree tree = unit.tree();
+        Kernel kernel = tree.kernel();
+        String function = tree.function(unit.config());
+        List<String> options = new ArrayList<>(List.of("-O2", "-fPIC", "-shared"));
+        options.addAll(
+                List.of("-iquote", Path.of(kernel.source()).resolveSibling(".").toString()));
+        options.addAll(tree.includeOptions());
+        options.addAll(kernel.options());
+        // An undefined symbol is an error now, and the source's own names win over those of the C library.
+        options.addAll(List.of("-lm", "-Wl,-z,defs", "-Wl,-Bsymbolic"));
+        String text = PRELUDE + tree.unit(unit.config())
+                + "\n#define WARPTUNE_FUNCTION " + function.replace('\n', ' ')
+                + "\n#define WARPTUNE_ARGUMENTS " + unit.call() + "\n" + CALL;
+
+        Exchange.Answer answer = process.ask(
+                new Exchange.Request(tree.root().toString(), kernel.source(), text, options, List.of()), unit.limit());
+        if (!answer.compiled()) {
+            return rejection(answer.log(), function, kernel);
+        }
+        Elf elf = new Elf(answer.image());
+        List<Compiled.Variable> variables = elf.variables().stream()
+                .map(variable -> {
+                    boolean writable = variable.section().writable();
+                    return new Compiled.Variable(variable.name(), variable.size(), writable, writable);
+                })
+                .toList();
+        return new Compiled.Binary(
+                new Image(answer.image()),
+                ENTRY,
+                elf.digest(elf.sections().stream(), ""),
+                null,
+                variables,
+                Compiled.Spills.NONE);
+    }
+
+    private static Compiled rejection(String log, String function, Kernel kernel) {
+        Matcher error = FIRST_ERROR.matcher(log);
+        if (!error.find()) {
+            int undefined = Math.max(0, log.indexOf("undefined reference"));
+            return Compiled.Rejected.of(Outcome.Phase.COMPILE, log.substring(undefined));
+        } else if (error.group(2).contains("undeclared") && error.group(2).contains("'" + function + "'")) {
+            return Compiled.Rejected.of(Outcome.Phase.COMPILE, kernel.source() + " has no function named " + function);
+        } else if (error.group(1).equals("warptune-call")
+                && ABOUT_THE_CALL.matcher(error.group(2)).matches()) {
+            return Compiled.Rejected.of(
+                    Outcome.Phase.ARGUMENTS,
+                    "the campaign's arguments do not fit " + function + ": "
+                            + error.group(2).replace("warptune_function", function));
+        }
+        // A message's first line is the one that a summary shows.
+        return Compiled.Rejected.of(Outcome.Phase.COMPILE, log.substring(error.start()));
+    }
+}

@@ -1,0 +1,191 @@
+package dev.warptune.worker.compile;
+
+import dev.warptune.common.config.Config;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.workload.Kernel;
+import dev.warptune.common.workload.Language;
+import dev.warptune.common.workload.Limits;
+import dev.warptune.common.workload.Workload;
+import dev.warptune.worker.runner.DeviceFault;
+import dev.warptune.worker.source.BlobFolder;
+import dev.warptune.worker.source.SourceTree;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+
+/** Compilers for one language, shared by all the devices of a host. */
+public final class CompilePool implements AutoCloseable {
+    private final Language language;
+    private final BlobFolder blobs;
+    private final Path scratch;
+    private final Compiler compiler;
+    private final Backlog backlog;
+    private final List<Thread> threads = new ArrayList<>();
+    private final CompletableFuture<Toolchain> toolchain = new CompletableFuture<>();
+    private final Map<Layout, SourceTree> trees = new HashMap<>();
+    private volatile boolean closed;
+
+    private record Layout(Kernel kernel, Set<String> parameters) {}
+
+    /** Starts every process at once, and does not wait for them. */
+    public CompilePool(Language language, int size, BlobFolder blobs, Path scratch) {
+        this.language = language;
+        this.blobs = blobs;
+        this.scratch = scratch;
+        compiler = language == Language.CUDA ? new CudaCompiler() : new CCompiler();
+        backlog = new Backlog(size);
+        for (int i = 0; i < size; i++) {
+            Thread thread = new Thread(this::serve, "compiler-" + i);
+            thread.setDaemon(true);
+            threads.add(thread);
+        }
+        threads.forEach(Thread::start);
+    }
+
+    /** Waits for the first process to start, which has a deadline. */
+    public Toolchain toolchain() throws DeviceFault, InterruptedException {
+        try {
+            return toolchain.get();
+        } catch (ExecutionException e) {
+            throw new DeviceFault(
+                    String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage()), e);
+        }
+    }
+
+    /** @param kernel the workload's own, or its reference */
+    public Order order(Workload workload, Kernel kernel, Config config, String arch, Limits limits, Urgency urgency)
+            throws DeviceFault {
+        SourceTree tree = tree(kernel, config);
+        String call = language == Language.C ? CCompiler.call(workload.arguments()) : "";
+        boolean alone = urgency == Urgency.ALONE && tree.bundling().isPresent();
+        Backlog.Task task =
+                backlog.add(new Unit(tree, tree.compiledIn(config), arch, call, limits.compile(), alone), urgency);
+        if (closed) {
+            backlog.fail(task, stopped());
+        }
+        return new Order(
+                task.result.thenApply(compiled -> fitted(compiled, workload, tree)), () -> backlog.withdraw(task));
+    }
+
+    /** For how long at least one compiler has been at work. */
+    public Duration busy() {
+        return backlog.busy();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        threads.forEach(Thread::interrupt);
+        boolean interrupted = Thread.interrupted();
+        for (Thread thread : threads) {
+            try {
+                thread.join(Duration.ofSeconds(15).toMillis());
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        backlog.unfinished().forEach(task -> backlog.fail(task, stopped()));
+        toolchain.completeExceptionally(stopped());
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static DeviceFault stopped() {
+        return new DeviceFault("the compilers have been stopped");
+    }
+
+    private static Compiled fitted(Compiled compiled, Workload workload, SourceTree tree) {
+        return compiled instanceof Compiled.Binary binary
+                ? Fit.check(binary, workload, tree)
+                        .<Compiled>map(Compiled.Rejected::new)
+                        .orElse(binary)
+                : compiled;
+    }
+
+    private SourceTree tree(Kernel kernel, Config config) throws DeviceFault {
+        Layout layout = new Layout(kernel, config.values().keySet());
+        synchronized (trees) {
+            SourceTree tree = trees.get(layout);
+            if (tree == null) {
+                try {
+                    tree = new SourceTree(language, kernel, layout.parameters(), blobs, scratch);
+                } catch (IOException e) {
+                    throw new DeviceFault(
+                            "cannot lay out " + kernel.source() + " in " + scratch + ": " + Problem.rootCause(e), e);
+                }
+                trees.put(layout, tree);
+            }
+            return tree;
+        }
+    }
+
+    private void serve() {
+        try (CompilerProcess process = new CompilerProcess(language, scratch)) {
+            try {
+                toolchain.complete(process.start());
+            } catch (DeviceFault fault) {
+                toolchain.completeExceptionally(fault);
+            }
+            while (!closed) {
+                List<Backlog.Task> tasks = backlog.take();
+                try {
+                    compile(tasks, process);
+                } catch (DeviceFault fault) {
+                    tasks.forEach(task -> backlog.fail(task, fault));
+                } catch (RuntimeException e) {
+                    tasks.forEach(
+                            task -> backlog.fail(task, new DeviceFault("cannot read a compiler's answer: " + e, e)));
+                } finally {
+                    backlog.release();
+                }
+            }
+        } catch (InterruptedException stopped) {
+            // Closing the pool fails what is left.
+        }
+    }
+
+    private void compile(List<Backlog.Task> tasks, CompilerProcess process) throws DeviceFault, InterruptedException {
+        if (tasks.size() > 1 && compileTogether(tasks, process)) {
+            return;
+        }
+        for (Backlog.Task task : tasks) {
+            try {
+                backlog.finish(task, compiler.compile(task.unit, process), 1);
+            } catch (CompilerProcess.Lost lost) {
+                backlog.finish(task, new Compiled.Rejected(lost.failure()), 1);
+            }
+        }
+    }
+
+    private boolean compileTogether(List<Backlog.Task> tasks, CompilerProcess process)
+            throws DeviceFault, InterruptedException {
+        SourceTree tree = tasks.get(0).unit.tree();
+        long start = System.nanoTime();
+        Optional<List<Compiled>> results;
+        try {
+            results = compiler.compileTogether(
+                    tasks.stream().map(task -> task.unit).toList(), process);
+        } catch (CompilerProcess.Lost whoseFaultIsUnknown) {
+            results = Optional.empty();
+        }
+        if (results.isEmpty()) {
+            backlog.bundleFailed(tree, tasks.size());
+            return false;
+        }
+        backlog.bundleCompiled(tree, tasks.size(), Duration.ofNanos(System.nanoTime() - start));
+        for (int i = 0; i < tasks.size(); i++) {
+            backlog.finish(tasks.get(i), results.get().get(i), tasks.size());
+        }
+        return true;
+    }
+}

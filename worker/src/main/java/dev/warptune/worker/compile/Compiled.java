@@ -1,0 +1,46 @@
+package dev.warptune.worker.compile;
+
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Status;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What came of compiling one variant. */
+public sealed interface Compiled {
+    record Rejected(Outcome.Failed failure) implements Compiled {
+        private static final int MAX_LOG_CHARS = 4000;
+
+        static Rejected of(Outcome.Phase phase, String log) {
+            String message = log.length() > MAX_LOG_CHARS ? log.substring(0, MAX_LOG_CHARS) + "\n..." : log;
+            return new Rejected(new Outcome.Failed(Status.COMPILE_ERROR, phase, message.strip()));
+        }
+    }
+
+    /**
+     * @param entry the symbol to launch or call
+     * @param code the same for any two variants that have the same machine code
+     * @param parameters null for C, where the compiler has already checked them
+     */
+    record Binary(
+            Image image,
+            String entry,
+            Hash code,
+            @Nullable List<Parameter> parameters,
+            List<Variable> variables,
+            Spills spills)
+            implements Compiled {}
+
+    /** @param ptxType such as "f32"; "b8" for a structure */
+    record Parameter(String ptxType, int bytes) {}
+
+    /**
+     * @param fillable whether the host can write it
+     * @param mutable whether the kernel can
+     */
+    record Variable(String symbol, long bytes, boolean fillable, boolean mutable) {}
+
+    record Spills(int storeBytes, int loadBytes) {
+        static final Spills NONE = new Spills(0, 0);
+    }
+}

@@ -1,0 +1,28 @@
+package dev.warptune.worker.compile;
+
+import dev.warptune.worker.process.Parent;
+import java.io.IOException;
+import java.util.List;
+
+/** A compiler's process. It says which compiler it found, then answers one request after another. */
+final class CompilerMain {
+    private CompilerMain() {}
+
+    /** @param arguments the language */
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        Parent parent = Parent.attach();
+        // The device's process and the broker have little to do, but everything waits for it.
+        Parent.giveWay();
+        Tool tool;
+        try {
+            tool = arguments[0].equals("CUDA") ? Nvrtc.load() : SystemCc.find();
+        } catch (IOException missing) {
+            parent.send(Exchange.texts(List.of(String.valueOf(missing.getMessage()))));
+            return;
+        }
+        parent.send(tool.describe().encode());
+        while (true) {
+            parent.send(tool.compile(Exchange.Request.decode(parent.receive())).encode());
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package dev.warptune.worker.compile;
+
+import dev.warptune.worker.source.Bundling;
+import java.util.Comparator;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads NVRTC's answer: parameters from the PTX, spills from the assembler's log, variables from the ELF image. */
+final class Cubin {
+    private static final Pattern PARAMETER =
+            Pattern.compile("\\.param\\s+(?:\\.align\\s+\\d+\\s+)?\\.([a-z]+(\\d+))\\b[^,)\\[]*(?:\\[(\\d+)])?");
+    private static final Pattern SPILLS = Pattern.compile("(\\d+) bytes spill stores, (\\d+) bytes spill loads");
+    private static final Pattern REGISTERS = Pattern.compile("Used \\d+ registers");
+    /** The constant bank that holds the addresses of global variables. */
+    private static final String ADDRESSES = ".nv.constant4";
+
+    private final Exchange.Answer answer;
+    private final Elf elf;
+    private final List<Elf.Variable> variables;
+
+    Cubin(Exchange.Answer answer) {
+        this.answer = answer;
+        elf = new Elf(answer.image());
+        variables = elf.variables().stream()
+                .filter(variable -> variable.section().name().equals(".nv.constant3")
+                        || variable.section().name().startsWith(".nv.global"))
+                .toList();
+    }
+
+    /**
+     * Whether sharing a translation unit has moved nothing. A variable of one variant would shift those of the next,
+     * and the order of several addresses depends on which kernel uses one first.
+     */
+    boolean laidOutAsIfAlone() {
+        return variables.stream()
+                        .noneMatch(variable -> variable.name().contains(Bundling.NAMESPACE)
+                                || variable.name().startsWith("$"))
+                && elf.sections().stream()
+                        .noneMatch(section -> section.name().equals(ADDRESSES) && section.size() > Long.BYTES);
+    }
+
+    List<Compiled> binaries() {
+        Image image = new Image(answer.image());
+        List<Compiled.Variable> symbols = variables.stream()
+                // Those with a dollar sign are string literals.
+                .map(variable -> new Compiled.Variable(
+                        variable.name(),
+                        variable.size(),
+                        true,
+                        variable.section().writable() && !variable.name().startsWith("$")))
+                .toList();
+        return answer.entries().stream()
+                .map(declaration -> binary(image, declaration, symbols))
+                .toList();
+    }
+
+    private Compiled binary(Image image, String declaration, List<Compiled.Variable> symbols) {
+        String entry = declaration.substring(".entry ".length(), declaration.indexOf('('));
+        List<Compiled.Parameter> parameters = PARAMETER
+                .matcher(declaration)
+                .results()
+                .map(found -> new Compiled.Parameter(
+                        found.group(1),
+                        Integer.parseInt(found.group(2))
+                                / 8
+                                * (found.group(3) == null ? 1 : Integer.parseInt(found.group(3)))))
+                .toList();
+        int report = Math.max(0, answer.log().indexOf("Function properties for " + entry + "\n"));
+        Matcher spills = SPILLS.matcher(answer.log());
+        Matcher registers = REGISTERS.matcher(answer.log());
+
+        StringJoiner facts = new StringJoiner(" ");
+        facts.add(declaration.replace(entry, "")).add(registers.find(report) ? registers.group() : "");
+        variables.forEach(variable -> facts.add(variable.name() + "@" + variable.offset()));
+        return new Compiled.Binary(
+                image,
+                entry,
+                elf.digest(sectionsOf(entry), facts.toString()),
+                parameters,
+                symbols,
+                spills.find(report)
+                        ? new Compiled.Spills(Integer.parseInt(spills.group(1)), Integer.parseInt(spills.group(2)))
+                        : Compiled.Spills.NONE);
+    }
+
+    /** The kernel's own sections and those of the whole module. Only kernels have a bank 0, for their parameters. */
+    private Stream<Elf.Section> sectionsOf(String entry) {
+        String bank = ".nv.constant0";
+        List<String> others = elf.sections().stream()
+                .map(Elf.Section::name)
+                .filter(name -> name.startsWith(bank + ".") && !name.equals(bank + "." + entry))
+                .map(name -> name.substring(bank.length()))
+                .toList();
+        return elf.sections().stream()
+                .filter(section -> others.stream().noneMatch(section.name()::endsWith)
+                        && !section.name().startsWith(".nv.shared.reserved"))
+                .sorted(Comparator.comparing(section -> section.name().replace(entry, "")));
+    }
+}

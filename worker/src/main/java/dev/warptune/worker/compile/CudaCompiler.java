@@ -1,0 +1,97 @@
+package dev.warptune.worker.compile;
+
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.workload.Kernel;
+import dev.warptune.worker.runner.DeviceFault;
+import dev.warptune.worker.source.Bundling;
+import dev.warptune.worker.source.SourceTree;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Builds cubins with NVRTC. */
+final class CudaCompiler implements Compiler {
+    private static final Pattern NAMES_ARCHITECTURE = Pattern.compile("-arch\\b.*|--gpu-architecture\\b.*");
+    private static final Pattern FIRST_ERROR = Pattern.compile("(?m)^.*\\b(error|fatal)\\b.*");
+    /** Errors that a fuller built-in header would not cure. */
+    private static final Pattern CERTAIN =
+            Pattern.compile("#error directive|static assertion|^ptxas|cannot open source");
+
+    private final Set<SourceTree> needFullHeader = ConcurrentHashMap.newKeySet();
+
+    @Override
+    public Compiled compile(Unit unit, CompilerProcess process)
+            throws CompilerProcess.Lost, DeviceFault, InterruptedException {
+        SourceTree tree = unit.tree();
+        String text = tree.unit(unit.config());
+        List<String> function = List.of(tree.function(unit.config()));
+        boolean minimal = !needFullHeader.contains(tree);
+        Exchange.Answer answer = process.ask(request(unit, text, function, minimal), unit.limit());
+        if (!answer.compiled()
+                && minimal
+                && !CERTAIN.matcher(fromFirstError(answer.log())).find()) {
+            answer = process.ask(request(unit, text, function, false), unit.limit());
+            if (answer.compiled()) {
+                needFullHeader.add(tree);
+            }
+        }
+        String missing = tree.kernel().source() + " has no __global__ function named " + function.get(0);
+        if (!answer.compiled()) {
+            String log = fromFirstError(answer.log());
+            return Compiled.Rejected.of(
+                    Outcome.Phase.COMPILE,
+                    log.startsWith("__nv_name_map")
+                            ? missing + ": "
+                                    + log.lines().findFirst().orElseThrow().replaceFirst(".*?error: ", "")
+                            : log);
+        } else if (answer.entries().get(0).isEmpty()) {
+            return Compiled.Rejected.of(Outcome.Phase.COMPILE, missing);
+        }
+        return new Cubin(answer).binaries().get(0);
+    }
+
+    @Override
+    public Optional<List<Compiled>> compileTogether(List<Unit> units, CompilerProcess process)
+            throws CompilerProcess.Lost, DeviceFault, InterruptedException {
+        Unit first = units.get(0);
+        SourceTree tree = first.tree();
+        String text = tree.bundling()
+                .orElseThrow()
+                .unit(units.stream().map(Unit::config).toList());
+        List<String> functions = IntStream.range(0, units.size())
+                .mapToObj(i -> Bundling.NAMESPACE + i + "::"
+                        + tree.function(units.get(i).config()))
+                .toList();
+        Exchange.Answer answer =
+                process.ask(request(first, text, functions, !needFullHeader.contains(tree)), first.limit());
+        if (!answer.compiled() || answer.entries().contains("")) {
+            return Optional.empty();
+        }
+        return Optional.of(new Cubin(answer)).filter(Cubin::laidOutAsIfAlone).map(Cubin::binaries);
+    }
+
+    private static Exchange.Request request(Unit unit, String text, List<String> functions, boolean minimal) {
+        Kernel kernel = unit.tree().kernel();
+        List<String> options = new ArrayList<>(kernel.options());
+        if (options.stream().noneMatch(NAMES_ARCHITECTURE.asMatchPredicate())) {
+            options.add("--gpu-architecture=" + unit.arch());
+        }
+        if (minimal && !options.contains(Nvrtc.MINIMAL)) {
+            options.add(Nvrtc.MINIMAL);
+        }
+        options.add("--ptxas-options=-v");
+        options.addAll(unit.tree().includeOptions());
+        return new Exchange.Request(unit.tree().root().toString(), kernel.source(), text, options, functions);
+    }
+
+    /** A message's first line is the one that a summary shows. */
+    private static String fromFirstError(String log) {
+        Matcher error = FIRST_ERROR.matcher(log);
+        return error.find() ? log.substring(error.start()) : log;
+    }
+}

@@ -1,0 +1,91 @@
+package dev.warptune.worker.compile;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What a compiler's process is asked and answers. It is not JSON, because a JSON library would double its start-up. */
+final class Exchange {
+    private Exchange() {}
+
+    /** @param kernels name expressions, for NVRTC */
+    record Request(String folder, String file, String text, List<String> options, List<String> kernels) {
+        byte[] encode() {
+            return join(Stream.of(utf8(folder), utf8(file), utf8(text), texts(options), texts(kernels))
+                    .toList());
+        }
+
+        static Request decode(byte[] frame) {
+            List<byte[]> parts = split(frame);
+            return new Request(
+                    text(parts.get(0)),
+                    text(parts.get(1)),
+                    text(parts.get(2)),
+                    texts(parts.get(3)),
+                    texts(parts.get(4)));
+        }
+
+        private static String text(byte[] bytes) {
+            return Exchange.text(bytes);
+        }
+    }
+
+    /**
+     * @param image empty when the source did not compile
+     * @param entries for each kernel asked for, its declaration in PTX
+     */
+    @SuppressWarnings("ArrayRecordComponent")
+    record Answer(byte[] image, String log, List<String> entries) {
+        byte[] encode() {
+            return join(List.of(image, utf8(log), texts(entries)));
+        }
+
+        static Answer decode(byte[] frame) {
+            List<byte[]> parts = split(frame);
+            return new Answer(parts.get(0), text(parts.get(1)), texts(parts.get(2)));
+        }
+
+        static Answer failure(String log) {
+            return new Answer(new byte[0], log, List.of());
+        }
+
+        boolean compiled() {
+            return image.length > 0;
+        }
+    }
+
+    static byte[] texts(List<String> texts) {
+        return join(texts.stream().map(Exchange::utf8).toList());
+    }
+
+    static List<String> texts(byte[] frame) {
+        return split(frame).stream().map(Exchange::text).toList();
+    }
+
+    private static byte[] join(List<byte[]> parts) {
+        ByteBuffer frame = ByteBuffer.allocate(
+                parts.stream().mapToInt(part -> Integer.BYTES + part.length).sum());
+        parts.forEach(part -> frame.putInt(part.length).put(part));
+        return frame.array();
+    }
+
+    private static List<byte[]> split(byte[] frame) {
+        List<byte[]> parts = new ArrayList<>();
+        for (ByteBuffer rest = ByteBuffer.wrap(frame); rest.hasRemaining(); ) {
+            byte[] part = new byte[rest.getInt()];
+            rest.get(part);
+            parts.add(part);
+        }
+        return parts;
+    }
+
+    private static byte[] utf8(String text) {
+        return text.getBytes(StandardCharsets.UTF_8);
+    }
+
+    private static String text(byte[] bytes) {
+        return new String(bytes, StandardCharsets.UTF_8);
+    }
+}

@@ -1,0 +1,37 @@
+package dev.warptune.worker.compile;
+
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.workload.Argument;
+import dev.warptune.common.workload.Workload;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * What a device needs to know of a binary that fits its workload.
+ *
+ * @param constants the symbol for each of the workload's constants that this variant has, by the constant's name
+ * @param keepsState whether a run could leave something in the image's variables for the next variant to find
+ */
+public record Program(
+        Hash image, String entry, Map<String, String> constants, boolean keepsState, Compiled.Spills spills) {
+    public static Program of(Compiled.Binary binary, Workload workload) {
+        Map<String, String> constants = new TreeMap<>();
+        List<Compiled.Variable> unfilled = new ArrayList<>(binary.variables());
+        for (Argument.Array constant : workload.constants()) {
+            Fit.variable(binary, constant.name()).ifPresent(variable -> {
+                constants.put(constant.name(), variable.symbol());
+                if (variable.bytes() == constant.bytes()) {
+                    unfilled.remove(variable);
+                }
+            });
+        }
+        return new Program(
+                binary.image().hash(),
+                binary.entry(),
+                constants,
+                unfilled.stream().anyMatch(Compiled.Variable::mutable),
+                binary.spills());
+    }
+}

@@ -1,0 +1,77 @@
+package dev.warptune.worker.compile;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The C compiler that {@code CC} names, or else {@code cc}. The parent holds the deadline for each run of it. */
+final class SystemCc implements Tool {
+    private final List<String> command;
+    private final String version;
+
+    private SystemCc(List<String> command, String version) {
+        this.command = command;
+        this.version = version;
+    }
+
+    static SystemCc find() throws IOException, InterruptedException {
+        String named = System.getenv().getOrDefault("CC", "").strip();
+        List<String> command = List.of((named.isEmpty() ? "cc" : named).split("\\s+"));
+        try {
+            Process process = new ProcessBuilder(Stream.concat(command.stream(), Stream.of("--version"))
+                            .toList())
+                    .redirectErrorStream(true)
+                    .start();
+            String output = output(process);
+            if (process.waitFor() != 0) {
+                throw new IOException(output);
+            }
+            return new SystemCc(command, output.lines().findFirst().orElse("cc"));
+        } catch (IOException e) {
+            throw new IOException(
+                    "no C compiler: `" + String.join(" ", command) + "` cannot be run. Install gcc or clang (on Debian"
+                            + " or Ubuntu, `apt install gcc`), or set CC to one.",
+                    e);
+        }
+    }
+
+    @Override
+    public Toolchain describe() {
+        return new Toolchain(version, String.join(" ", command), "", List.of());
+    }
+
+    @Override
+    public Exchange.Answer compile(Exchange.Request request) throws IOException, InterruptedException {
+        Path folder = Path.of(System.getProperty("java.io.tmpdir"));
+        Path unit = Files.writeString(folder.resolve("unit.c"), request.text());
+        Path library = folder.resolve("unit.so");
+        Files.deleteIfExists(library);
+        List<String> line = new ArrayList<>(command);
+        line.addAll(List.of("-o", library.toString(), unit.toString()));
+        line.addAll(request.options());
+        ProcessBuilder builder = new ProcessBuilder(line)
+                .directory(Path.of(request.folder()).toFile())
+                .redirectErrorStream(true);
+        builder.environment().put("LC_ALL", "C");
+        Process process = builder.start();
+        String log = output(process);
+        if (process.waitFor() == 0 && Files.exists(library)) {
+            return new Exchange.Answer(Files.readAllBytes(library), log, List.of());
+        } else if (log.contains("No space left on device")) {
+            throw new IOException(log);
+        }
+        return Exchange.Answer.failure(log);
+    }
+
+    private static String output(Process process) throws IOException {
+        process.getOutputStream().close();
+        try (InputStream output = process.getInputStream()) {
+            return new String(output.readAllBytes(), StandardCharsets.UTF_8);
+        }
+    }
+}

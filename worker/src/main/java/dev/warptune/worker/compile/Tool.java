@@ -1,0 +1,11 @@
+package dev.warptune.worker.compile;
+
+import java.io.IOException;
+
+/** A compiler, as seen from within the process that runs it. */
+interface Tool {
+    Toolchain describe();
+
+    /** @throws IOException when the machine is at fault, and not the source */
+    Exchange.Answer compile(Exchange.Request request) throws IOException, InterruptedException;
+}

@@ -1,0 +1,25 @@
+package dev.warptune.worker.compile;
+
+import dev.warptune.common.config.Config;
+import dev.warptune.worker.source.SourceTree;
+import java.time.Duration;
+
+/**
+ * All that decides what a compile gives, so that variants with equal units are compiled once.
+ *
+ * @param config only the parameters that reach the compiler
+ * @param call for C, the arguments as the generated call passes them
+ * @param alone whether it must have a translation unit to itself
+ */
+record Unit(SourceTree tree, Config config, String arch, String call, Duration limit, boolean alone) {
+    boolean canShare(Unit other) {
+        return !alone
+                && !other.alone
+                && tree.equals(other.tree)
+                && arch.equals(other.arch)
+                && limit.equals(other.limit)
+                && tree.bundling()
+                        .filter(bundling -> bundling.canShare(config, other.config))
+                        .isPresent();
+    }
+}

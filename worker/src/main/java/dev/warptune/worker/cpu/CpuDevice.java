@@ -1,0 +1,167 @@
+package dev.warptune.worker.cpu;
+
+import com.sun.jna.Library;
+import com.sun.jna.Native;
+import com.sun.jna.NativeLibrary;
+import com.sun.jna.Pointer;
+import dev.warptune.common.outcome.Resources;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.workload.Launch;
+import dev.warptune.worker.compile.Program;
+import dev.warptune.worker.measure.Device;
+import dev.warptune.worker.measure.Failure;
+import dev.warptune.worker.runner.DeviceFault;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Calls C functions in this process. A fault in one ends the process, and the parent reads the cause from that. */
+final class CpuDevice implements Device {
+    private static final int RTLD_NOW = 2;
+    /** Long enough for a frequency governor to notice. */
+    private static final long WAKE_NANOS = Duration.ofMillis(30).toNanos();
+
+    CpuDevice(byte[] harness) throws IOException {
+        Native.register(Harness.class, open(harness));
+    }
+
+    @Override
+    public OptionalLong allocate(long bytes) {
+        long address = Harness.warptune_allocate(bytes);
+        return address == 0 ? OptionalLong.empty() : OptionalLong.of(address);
+    }
+
+    @Override
+    public void free(long address, long bytes) {
+        Harness.warptune_free(address, bytes);
+    }
+
+    @Override
+    public long capacity() {
+        return Harness.warptune_capacity();
+    }
+
+    @Override
+    public void write(long address, ByteBuffer from) {
+        copy(address, Pointer.nativeValue(Native.getDirectBufferPointer(from)), from.remaining());
+    }
+
+    @Override
+    public long read(long address, int bytes) {
+        byte[] bits = Arrays.copyOf(new Pointer(address).getByteArray(0, bytes), Long.BYTES);
+        return ByteBuffer.wrap(bits).order(ByteOrder.LITTLE_ENDIAN).getLong();
+    }
+
+    @Override
+    public void copy(long to, long from, long bytes) {
+        Harness.warptune_copy(to, from, bytes);
+    }
+
+    @Override
+    public long[] compare(List<Comparison> comparisons) {
+        return comparisons.stream()
+                .mapToLong(each -> Harness.warptune_compare(
+                        each.actual().address(),
+                        each.expected(),
+                        each.actual().bytes(),
+                        each.from(),
+                        each.to(),
+                        each.kind(),
+                        each.type().bytes(),
+                        each.rtol(),
+                        each.atol(),
+                        each.thorough() ? 1 : 0))
+                .toArray();
+    }
+
+    @Override
+    public long checksum(List<Span> spans) {
+        return spans.stream()
+                .mapToLong(span -> Harness.warptune_checksum(span.address(), span.bytes()))
+                .sum();
+    }
+
+    @Override
+    public Call load(Program program, byte[] image, Launch launch, long[] arguments) throws Failure, DeviceFault {
+        try {
+            NativeLibrary library = open(image);
+            return new LibraryCall(library, Pointer.nativeValue(library.getFunction(program.entry())), arguments);
+        } catch (UnsatisfiedLinkError e) {
+            throw Failure.contained(Status.LAUNCH_ERROR, "cannot be loaded: " + e.getMessage());
+        } catch (IOException e) {
+            throw new DeviceFault("cannot write a variant's library: " + Problem.rootCause(e), e);
+        }
+    }
+
+    @Override
+    public void evict(List<Span> arrays) {
+        arrays.forEach(array -> Harness.warptune_evict(array.address(), array.bytes()));
+    }
+
+    @Override
+    public void wake() {
+        for (long start = System.nanoTime(); System.nanoTime() - start < WAKE_NANOS; ) {
+            Thread.onSpinWait();
+        }
+    }
+
+    @Override
+    public void finish() {}
+
+    /** Each load is from a file of its own, so that no two variants share their globals. */
+    private static NativeLibrary open(byte[] image) throws IOException {
+        Path file = Files.write(Files.createTempFile("kernel", ".so"), image);
+        try {
+            return NativeLibrary.getInstance(file.toString(), Map.of(Library.OPTION_OPEN_FLAGS, RTLD_NOW));
+        } finally {
+            Files.delete(file);
+        }
+    }
+
+    private static final class LibraryCall implements Call {
+        private final NativeLibrary library;
+        private final long entry;
+        private final long[] arguments;
+
+        LibraryCall(NativeLibrary library, long entry, long[] arguments) {
+            this.library = library;
+            this.entry = entry;
+            this.arguments = arguments;
+        }
+
+        @Override
+        public long addressOf(String symbol) {
+            return Pointer.nativeValue(library.getGlobalVariableAddress(symbol));
+        }
+
+        @Override
+        public void start() {
+            Harness.warptune_time(entry, arguments);
+        }
+
+        @Override
+        public double time() {
+            return Math.max(1, Harness.warptune_time(entry, arguments)) / 1e3;
+        }
+
+        @Override
+        public Optional<Resources> resources() {
+            return Optional.empty();
+        }
+
+        @Override
+        public void close() {
+            Harness.warptune_keep_runtimes();
+            library.close();
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package dev.warptune.worker.cuda;
+
+import static jcuda.driver.CUresult.CUDA_ERROR_ASSERT;
+import static jcuda.driver.CUresult.CUDA_ERROR_HARDWARE_STACK_ERROR;
+import static jcuda.driver.CUresult.CUDA_ERROR_ILLEGAL_ADDRESS;
+import static jcuda.driver.CUresult.CUDA_ERROR_ILLEGAL_INSTRUCTION;
+import static jcuda.driver.CUresult.CUDA_ERROR_INVALID_ADDRESS_SPACE;
+import static jcuda.driver.CUresult.CUDA_ERROR_INVALID_PC;
+import static jcuda.driver.CUresult.CUDA_ERROR_LAUNCH_FAILED;
+import static jcuda.driver.CUresult.CUDA_ERROR_LAUNCH_TIMEOUT;
+import static jcuda.driver.CUresult.CUDA_ERROR_MISALIGNED_ADDRESS;
+import static jcuda.driver.CUresult.CUDA_SUCCESS;
+
+import dev.warptune.common.outcome.Status;
+import dev.warptune.worker.measure.Failure;
+import dev.warptune.worker.runner.DeviceFault;
+import java.util.Arrays;
+import jcuda.Pointer;
+import jcuda.driver.CUcontext;
+import jcuda.driver.CUdevice;
+import jcuda.driver.CUdeviceptr;
+import jcuda.driver.CUfunction;
+import jcuda.driver.CUmodule;
+import jcuda.driver.CUstream;
+import jcuda.driver.JCudaDriver;
+
+/** JCuda in our terms: addresses are longs, and an error is either the variant's or the device's. */
+final class Driver {
+    /** The default stream, which orders every launch and copy of the process. */
+    static final CUstream STREAM = new CUstream();
+
+    private Driver() {}
+
+    static CUdevice device(int ordinal) {
+        CUdevice device = new CUdevice();
+        JCudaDriver.cuDeviceGet(device, ordinal);
+        return device;
+    }
+
+    static int attribute(int ordinal, int attribute) {
+        int[] value = {0};
+        JCudaDriver.cuDeviceGetAttribute(value, attribute, device(ordinal));
+        return value[0];
+    }
+
+    /** Makes the GPU's context that of the calling thread, and gives the driver's status. */
+    static int enter(Gpu gpu) {
+        CUcontext context = new CUcontext();
+        int status = JCudaDriver.cuDevicePrimaryCtxRetain(context, device(gpu.ordinal()));
+        return status == CUDA_SUCCESS ? JCudaDriver.cuCtxSetCurrent(context) : status;
+    }
+
+    /** A kernel's fault stays with its context, so any later call may be the one to report it. */
+    static void check(int status) throws Failure, DeviceFault {
+        switch (status) {
+            case CUDA_SUCCESS -> {}
+            case CUDA_ERROR_ILLEGAL_ADDRESS,
+                    CUDA_ERROR_ASSERT,
+                    CUDA_ERROR_HARDWARE_STACK_ERROR,
+                    CUDA_ERROR_ILLEGAL_INSTRUCTION,
+                    CUDA_ERROR_MISALIGNED_ADDRESS,
+                    CUDA_ERROR_INVALID_ADDRESS_SPACE,
+                    CUDA_ERROR_INVALID_PC,
+                    CUDA_ERROR_LAUNCH_FAILED,
+                    TENSOR_MEMORY_LEAK -> throw Failure.spoiling(Status.CRASHED, explain(status));
+            case CUDA_ERROR_LAUNCH_TIMEOUT -> throw Failure.spoiling(Status.TIMED_OUT, explain(status));
+            default -> throw new DeviceFault("the GPU failed: " + explain(status));
+        }
+    }
+
+    /** Newer than JCuda. */
+    private static final int TENSOR_MEMORY_LEAK = 721;
+
+    static String explain(int status) {
+        String[] name = {"CUDA error " + status};
+        String[] meaning = {""};
+        if (JCudaDriver.cuGetErrorName(status, name) != CUDA_SUCCESS) {
+            return "CUDA error " + status;
+        }
+        JCudaDriver.cuGetErrorString(status, meaning);
+        return meaning[0] + " (" + name[0] + ")";
+    }
+
+    static CUdeviceptr pointer(long address) {
+        return new CUdeviceptr().withByteOffset(address);
+    }
+
+    static long address(CUdeviceptr pointer) {
+        return new Opened(pointer).address();
+    }
+
+    /** The driver takes from each parameter's eight bytes as many as the kernel declares. */
+    static Pointer parameters(long... values) {
+        Pointer[] each = new Pointer[values.length];
+        Arrays.setAll(each, i -> Pointer.to(new long[] {values[i]}));
+        return Pointer.to(each);
+    }
+
+    static CUfunction function(CUmodule module, String name) throws Failure, DeviceFault {
+        CUfunction function = new CUfunction();
+        check(JCudaDriver.cuModuleGetFunction(function, module, name));
+        return function;
+    }
+
+    /** For our own kernels. */
+    static void launch(CUfunction kernel, int blocks, int threads, long... parameters) throws Failure, DeviceFault {
+        check(JCudaDriver.cuLaunchKernel(
+                kernel,
+                blocks,
+                1,
+                1,
+                threads,
+                1,
+                1,
+                0,
+                STREAM,
+                parameters.length == 0 ? null : parameters(parameters),
+                null));
+    }
+
+    /** JCuda shows an address only to subclasses. */
+    private static final class Opened extends CUdeviceptr {
+        Opened(CUdeviceptr pointer) {
+            super(pointer);
+        }
+
+        long address() {
+            return getNativePointer() + getByteOffset();
+        }
+    }
+}

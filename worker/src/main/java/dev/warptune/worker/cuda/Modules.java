@@ -1,0 +1,55 @@
+package dev.warptune.worker.cuda;
+
+import dev.warptune.common.content.Hash;
+import dev.warptune.worker.compile.Program;
+import dev.warptune.worker.measure.Failure;
+import dev.warptune.worker.runner.DeviceFault;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import jcuda.driver.CUmodule;
+import jcuda.driver.JCudaDriver;
+
+/** Loaded images. The variants of one image share its module, unless one could leave something in it for the next. */
+final class Modules {
+    private static final int MOST_KEPT = 64;
+
+    private final Map<Hash, Lease> kept = new LinkedHashMap<>(16, 0.75f, true);
+
+    static final class Lease implements AutoCloseable {
+        final CUmodule module = new CUmodule();
+        private int holders = 1;
+
+        @Override
+        public void close() {
+            if (--holders == 0) {
+                // This fails only in a broken context, which the next call will report.
+                JCudaDriver.cuModuleUnload(module);
+            }
+        }
+    }
+
+    Lease lease(Program program, byte[] image, Verdict verdict) throws Failure, DeviceFault {
+        if (program.keepsState()) {
+            return load(image, verdict);
+        }
+        Lease lease = kept.get(program.image());
+        if (lease == null) {
+            lease = load(image, verdict);
+            kept.put(program.image(), lease);
+        }
+        lease.holders++;
+        if (kept.size() > MOST_KEPT) {
+            Iterator<Lease> oldest = kept.values().iterator();
+            oldest.next().close();
+            oldest.remove();
+        }
+        return lease;
+    }
+
+    private static Lease load(byte[] image, Verdict verdict) throws Failure, DeviceFault {
+        Lease lease = new Lease();
+        verdict.accept(JCudaDriver.cuModuleLoadData(lease.module, image));
+        return lease;
+    }
+}

@@ -1,0 +1,109 @@
+package dev.warptune.worker.cuda;
+
+import com.sun.jna.Native;
+import com.sun.jna.NativeLibrary;
+import dev.warptune.common.outcome.Conditions;
+import dev.warptune.worker.measure.Sensors;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** One GPU's sensors. It is found by its UUID, because NVML numbers GPUs without regard to CUDA_VISIBLE_DEVICES. */
+final class Nvml implements Sensors {
+    private static final int SUCCESS = 0;
+    private static final int INSUFFICIENT_SIZE = 7;
+    private static final int CLOCK_SM = 1;
+    private static final int CLOCK_MEMORY = 2;
+    private static final int TEMPERATURE_GPU = 0;
+    /** The power cap, hardware slowdown, software and hardware thermal slowdown, and the power brake. */
+    private static final long SLOWDOWNS = 0x4 | 0x8 | 0x20 | 0x40 | 0x80;
+
+    private final long device;
+    private final int peakMhz;
+
+    private Nvml(long device) {
+        this.device = device;
+        int[] peak = {0};
+        nvmlDeviceGetMaxClockInfo(device, CLOCK_SM, peak);
+        peakMhz = peak[0];
+    }
+
+    /** The driver's version, or empty where NVML does not work. */
+    static Optional<String> start() {
+        try {
+            Native.register(Nvml.class, NativeLibrary.getInstance("libnvidia-ml.so.1"));
+        } catch (UnsatisfiedLinkError absent) {
+            return Optional.empty();
+        }
+        byte[] version = new byte[80];
+        return nvmlInit_v2() == SUCCESS && nvmlSystemGetDriverVersion(version, version.length) == SUCCESS
+                ? Optional.of(Native.toString(version))
+                : Optional.empty();
+    }
+
+    static Sensors sensors(String uuid) {
+        long[] device = {0};
+        return nvmlDeviceGetHandleByUUID(uuid, device) == SUCCESS ? new Nvml(device[0]) : Sensors.NONE;
+    }
+
+    /** A GPU often names a reason while hardly slowed, and a pinned low clock names none. */
+    static boolean throttled(int clockMhz, int peakMhz, long reasons) {
+        return clockMhz < peakMhz * ((reasons & SLOWDOWNS) != 0 ? 0.95 : 0.6);
+    }
+
+    @Override
+    public Optional<Conditions> conditions() {
+        int[] clock = {0};
+        if (nvmlDeviceGetClockInfo(device, CLOCK_SM, clock) != SUCCESS) {
+            return Optional.empty();
+        }
+        int[] memoryClock = {0};
+        int[] temperature = {0};
+        int[] milliwatts = {0};
+        long[] reasons = {0};
+        nvmlDeviceGetCurrentClocksThrottleReasons(device, reasons);
+        nvmlDeviceGetClockInfo(device, CLOCK_MEMORY, memoryClock);
+        nvmlDeviceGetTemperature(device, TEMPERATURE_GPU, temperature);
+        nvmlDeviceGetPowerUsage(device, milliwatts);
+        return Optional.of(new Conditions(
+                clock[0],
+                memoryClock[0],
+                temperature[0],
+                milliwatts[0] / 1e3,
+                throttled(clock[0], peakMhz, reasons[0])));
+    }
+
+    /** Only the count is used, because in a container the ids are not those that we see. One of them is ours. */
+    @Override
+    public boolean shared() {
+        int[] count = {0};
+        return nvmlDeviceGetComputeRunningProcesses_v3(device, count, 0) == INSUFFICIENT_SIZE && count[0] > 1;
+    }
+
+    @Override
+    public OptionalLong energyMillijoules() {
+        long[] total = {0};
+        return nvmlDeviceGetTotalEnergyConsumption(device, total) == SUCCESS
+                ? OptionalLong.of(total[0])
+                : OptionalLong.empty();
+    }
+
+    private static native int nvmlInit_v2();
+
+    private static native int nvmlSystemGetDriverVersion(byte[] version, int length);
+
+    private static native int nvmlDeviceGetHandleByUUID(String uuid, long[] device);
+
+    private static native int nvmlDeviceGetClockInfo(long device, int clock, int[] megahertz);
+
+    private static native int nvmlDeviceGetMaxClockInfo(long device, int clock, int[] megahertz);
+
+    private static native int nvmlDeviceGetTemperature(long device, int sensor, int[] celsius);
+
+    private static native int nvmlDeviceGetPowerUsage(long device, int[] milliwatts);
+
+    private static native int nvmlDeviceGetCurrentClocksThrottleReasons(long device, long[] reasons);
+
+    private static native int nvmlDeviceGetComputeRunningProcesses_v3(long device, int[] count, long processes);
+
+    private static native int nvmlDeviceGetTotalEnergyConsumption(long device, long[] millijoules);
+}

@@ -1,0 +1,27 @@
+package dev.warptune.worker.devices;
+
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.workload.Variant;
+import dev.warptune.common.workload.Workload;
+import dev.warptune.worker.compile.Compiled;
+import dev.warptune.worker.compile.Image;
+import dev.warptune.worker.compile.Program;
+import dev.warptune.worker.measure.Request;
+import java.nio.charset.StandardCharsets;
+
+/** A job's entry whose code is ready. */
+record Built(long index, Request.Candidate candidate, Image image) {
+    static Built of(long index, Variant variant, Compiled.Binary binary, Workload workload) {
+        String program = binary.code() + " " + variant.launch().grid() + ","
+                + variant.launch().block() + "," + variant.launch().sharedBytes() + " " + variant.scalars();
+        Hash code = Hash.of(program.getBytes(StandardCharsets.UTF_8));
+        return new Built(
+                index,
+                new Request.Candidate(Program.of(binary, workload), variant.launch(), variant.scalars(), code),
+                binary.image());
+    }
+
+    Hash code() {
+        return candidate.code();
+    }
+}

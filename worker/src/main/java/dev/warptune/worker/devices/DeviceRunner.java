@@ -1,0 +1,204 @@
+package dev.warptune.worker.devices;
+
+import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.message.Job;
+import dev.warptune.common.message.Report;
+import dev.warptune.common.workload.Language;
+import dev.warptune.worker.compile.CompilePool;
+import dev.warptune.worker.compile.Urgency;
+import dev.warptune.worker.measure.Slate;
+import dev.warptune.worker.runner.DeviceFault;
+import dev.warptune.worker.runner.Runner;
+import dev.warptune.worker.source.BlobFolder;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** Takes jobs through the compilers and one device. */
+final class DeviceRunner implements Runner {
+    private static final int LANES = 4;
+    private static final Duration MOMENT = Duration.ofMillis(20);
+    /** Other jobs get the device after this many variants. */
+    private static final int MOST_PER_TURN = 64;
+
+    private static final int MOST_ANTICIPATED = 256;
+
+    private final DeviceKind kind;
+    private final String label;
+    private final Pipeline.LaunchLimits limits;
+    private final DeviceProcess process;
+    private final Station station;
+    private final CompilePool pool;
+    private final BlobFolder blobs;
+    private final Consumer<DeviceRunner> onClose;
+    private final ExecutorService ordering = background();
+    private final ExecutorService measuring = background();
+    /** Counts real jobs. Each one ends the measuring of those anticipated before it. */
+    private final AtomicLong jobsBegun = new AtomicLong();
+
+    /** What the runners of one host share. */
+    record Shared(Language language, CompilePool pool, BlobFolder blobs, Consumer<DeviceRunner> onClose) {}
+
+    DeviceRunner(DeviceKind kind, String label, Pipeline.LaunchLimits limits, DeviceProcess process, Shared shared)
+            throws DeviceFault {
+        this.kind = kind;
+        this.label = label;
+        this.limits = limits;
+        this.process = process;
+        pool = shared.pool();
+        blobs = shared.blobs();
+        onClose = shared.onClose();
+        station = new Station(process, new Harness(shared.language(), kind.arch(), pool, blobs));
+    }
+
+    @Override
+    public DeviceKind kind() {
+        return kind;
+    }
+
+    @Override
+    public String label() {
+        return label;
+    }
+
+    @Override
+    public int lanes() {
+        return LANES;
+    }
+
+    /** Until a real job comes, the device is free, so the variants are measured as well and the results kept for it. */
+    @Override
+    public void anticipate(Job job) {
+        if (job.purpose() != Job.Purpose.SCREEN) {
+            return;
+        }
+        long begun = jobsBegun.get();
+        BooleanSupplier wanted = () -> jobsBegun.get() == begun;
+        ordering.execute(() -> quietly(() -> {
+            // It stays open, so that its compiles stay queued.
+            Pipeline pipeline = new Pipeline(job, Urgency.AHEAD, pool, kind.arch(), limits);
+            measuring.execute(() -> quietly(() -> {
+                if (wanted.getAsBoolean()) {
+                    screen(pipeline, new Results(job, report -> {}), Optional.of(wanted));
+                }
+            }));
+        }));
+    }
+
+    @Override
+    public void run(Job job, Consumer<Report> reports) throws DeviceFault, InterruptedException {
+        jobsBegun.incrementAndGet();
+        boolean last = job.purpose() == Job.Purpose.FINAL;
+        Results results = new Results(job, reports);
+        try (Pipeline pipeline = new Pipeline(job, last ? Urgency.ALONE : Urgency.NOW, pool, kind.arch(), limits)) {
+            if (last) {
+                finalRound(pipeline, results);
+            } else {
+                screen(pipeline, results, Optional.empty());
+            }
+            results.send();
+        } catch (NoReference none) {
+            reports.accept(new Report.ReferenceFailed(job.id(), none.failure()));
+        } catch (DeviceFault fault) {
+            // Reading or writing a file ends this way when the thread is interrupted.
+            if (Thread.interrupted()) {
+                throw new InterruptedException(fault.getMessage());
+            }
+            throw fault;
+        }
+    }
+
+    Slate slate() {
+        return process.slate();
+    }
+
+    void hangUp() {
+        ordering.shutdownNow();
+        measuring.shutdownNow();
+        process.hangUp();
+    }
+
+    @Override
+    public void close() {
+        hangUp();
+        onClose.accept(this);
+        process.close();
+    }
+
+    /** @param stillAnticipated empty for a real job */
+    private void screen(Pipeline pipeline, Results results, Optional<BooleanSupplier> stillAnticipated)
+            throws NoReference, DeviceFault, InterruptedException {
+        BooleanSupplier wanted = stillAnticipated.orElse(() -> true);
+        Plan plan = pipeline.plan(blobs, results);
+        List<Built> waiting = new ArrayList<>();
+        while (!(pipeline.isEmpty() && waiting.isEmpty()) && wanted.getAsBoolean()) {
+            waiting.addAll(pipeline.take(waiting.isEmpty() ? MOMENT : Duration.ZERO, results));
+            if (!waiting.isEmpty() && station.enter(MOMENT)) {
+                try {
+                    if (wanted.getAsBoolean()) {
+                        List<Built> turn = waiting.subList(0, Math.min(waiting.size(), MOST_PER_TURN));
+                        station.screen(plan, turn, stillAnticipated.isPresent(), results);
+                        turn.clear();
+                    }
+                } finally {
+                    station.leave();
+                }
+            }
+            results.sendIfDue();
+        }
+    }
+
+    private void finalRound(Pipeline pipeline, Results results) throws NoReference, DeviceFault, InterruptedException {
+        Plan plan = pipeline.plan(blobs, results);
+        List<Built> entries = new ArrayList<>();
+        while (!pipeline.isEmpty()) {
+            entries.addAll(pipeline.take(MOMENT, results));
+        }
+        entries.sort(Comparator.comparingLong(Built::index));
+        while (!station.enter(MOMENT)) {
+            // Whoever has the device is held to deadlines.
+        }
+        try {
+            station.finalRound(plan, entries, results);
+        } finally {
+            station.leave();
+        }
+    }
+
+    private interface Hint {
+        void follow() throws NoReference, DeviceFault, InterruptedException;
+    }
+
+    private void quietly(Hint hint) {
+        try {
+            hint.follow();
+        } catch (NoReference | DeviceFault | InterruptedException e) {
+            // The real job will meet the same and report it. Other hints would only delay that.
+            jobsBegun.incrementAndGet();
+        }
+    }
+
+    private static ExecutorService background() {
+        return new ThreadPoolExecutor(
+                0,
+                1,
+                1,
+                TimeUnit.SECONDS,
+                new ArrayBlockingQueue<>(MOST_ANTICIPATED),
+                task -> {
+                    Thread thread = new Thread(task, "anticipate");
+                    thread.setDaemon(true);
+                    return thread;
+                },
+                new ThreadPoolExecutor.DiscardPolicy());
+    }
+}

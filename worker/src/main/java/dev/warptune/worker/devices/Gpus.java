@@ -1,0 +1,52 @@
+package dev.warptune.worker.devices;
+
+import dev.warptune.common.json.Json;
+import dev.warptune.worker.compile.Toolchain;
+import dev.warptune.worker.cuda.Gpu;
+import dev.warptune.worker.cuda.Inventory;
+import dev.warptune.worker.runner.DeviceFault;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** Whether this host's driver, GPUs and NVRTC go together. Each message says what to do when they do not. */
+final class Gpus {
+    private Gpus() {}
+
+    static Inventory inventory(DeviceProcess process) throws DeviceFault, InterruptedException {
+        // The first use of JSON is slow, and the process is still starting.
+        Json.mapper().readerFor(Inventory.class);
+        Inventory inventory = Json.read(process.greeting(), Inventory.class);
+        if (inventory.gpus().isEmpty()) {
+            throw new DeviceFault(inventory.problem());
+        }
+        return inventory;
+    }
+
+    static List<Gpu> choose(Inventory inventory, List<Integer> ordinals) throws DeviceFault {
+        List<Gpu> gpus = inventory.gpus();
+        for (int ordinal : ordinals) {
+            if (ordinal < 0 || ordinal >= gpus.size()) {
+                throw new DeviceFault("there is no cuda:" + ordinal
+                        + ". GPUs are numbered among those that CUDA_VISIBLE_DEVICES leaves: "
+                        + gpus.stream()
+                                .map(gpu -> "cuda:" + gpu.ordinal() + " is " + gpu.name())
+                                .collect(Collectors.joining(", ")));
+            }
+        }
+        return ordinals.isEmpty()
+                ? gpus
+                : ordinals.stream().distinct().map(gpus::get).toList();
+    }
+
+    static void requireFit(Toolchain nvrtc, Inventory inventory, Gpu gpu) throws DeviceFault {
+        String found = nvrtc.version() + " (" + nvrtc.location() + ")";
+        if (Integer.parseInt(nvrtc.version().replaceAll("^\\D+|\\..*", "")) > inventory.cudaMajor()) {
+            throw new DeviceFault("driver " + inventory.driver() + " runs code of CUDA " + inventory.cudaMajor()
+                    + " at most, and so none from " + found
+                    + ". Update the driver, or set CUDA_HOME to an older toolkit.");
+        } else if (!nvrtc.architectures().contains(gpu.arch())) {
+            throw new DeviceFault(found + " cannot compile for " + gpu.name() + " (" + gpu.arch()
+                    + "). Set CUDA_HOME to a toolkit that can.");
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.warptune.worker.devices;
+
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.message.Job;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.statistics.Estimate;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a device has already measured of one workload, so that variants with the same code and launch are timed once.
+ * It serves one campaign up to its final round: a campaign that is run again is measured again.
+ */
+final class Memory {
+    private static final int MOST_OUTCOMES = 20_000;
+
+    private final Map<Hash, Outcome> outcomes = new HashMap<>();
+    private final Set<String> warnings = new LinkedHashSet<>();
+    private @Nullable Owner owner;
+    private @Nullable Double bestUs;
+    private boolean referenceHasRun;
+
+    /** @param campaign null while only anticipated jobs have been seen, whose results the first real job takes over */
+    private record Owner(@Nullable String campaign, Duration limit, boolean race) {}
+
+    void serve(Job job, boolean anticipated) {
+        Owner unclaimed = new Owner(null, job.limits().run(), job.race());
+        Owner next = anticipated
+                ? unclaimed
+                : new Owner(job.id().campaign(), job.limits().run(), job.race());
+        if ((!next.equals(owner) && !unclaimed.equals(owner)) || job.purpose() == Job.Purpose.FINAL) {
+            outcomes.clear();
+            warnings.clear();
+            bestUs = null;
+        }
+        owner = next;
+        Optional.ofNullable(job.bestUs()).ifPresent(this::lowerBest);
+    }
+
+    Optional<Outcome> recall(Hash code) {
+        return Optional.ofNullable(outcomes.get(code));
+    }
+
+    void note(Hash code, Outcome outcome, List<String> newWarnings) {
+        if (outcomes.size() == MOST_OUTCOMES) {
+            outcomes.clear();
+        }
+        outcomes.put(code, outcome);
+        warnings.addAll(newWarnings);
+        referenceHasRun = true;
+        if (outcome instanceof Outcome.Passed passed) {
+            lowerBest(Estimate.location(passed.samplesUs()));
+        }
+    }
+
+    Set<String> warnings() {
+        return warnings;
+    }
+
+    @Nullable
+    Double bestUs() {
+        return bestUs;
+    }
+
+    boolean referenceHasRun() {
+        return referenceHasRun;
+    }
+
+    private void lowerBest(double timeUs) {
+        bestUs = bestUs == null ? timeUs : Math.min(bestUs, timeUs);
+    }
+}

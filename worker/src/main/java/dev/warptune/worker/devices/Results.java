@@ -1,0 +1,55 @@
+package dev.warptune.worker.devices;
+
+import dev.warptune.common.message.Job;
+import dev.warptune.common.message.Measurement;
+import dev.warptune.common.message.Report;
+import dev.warptune.common.outcome.Outcome;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Gathers a job's results, so that they are reported soon but not one by one. */
+final class Results {
+    private static final long GATHER_NANOS = Duration.ofMillis(25).toNanos();
+
+    private final Job job;
+    private final Consumer<Report> reports;
+    private final List<Measurement> measurements = new ArrayList<>();
+    private final Set<String> warnings = new LinkedHashSet<>();
+    private long oldestAt;
+
+    Results(Job job, Consumer<Report> reports) {
+        this.job = job;
+        this.reports = reports;
+    }
+
+    void add(long index, Outcome outcome) {
+        if (measurements.isEmpty()) {
+            oldestAt = System.nanoTime();
+        }
+        measurements.add(new Measurement(index, outcome));
+    }
+
+    void warn(Collection<String> more) {
+        warnings.addAll(more);
+    }
+
+    void sendIfDue() {
+        if (job.purpose() != Job.Purpose.FINAL && System.nanoTime() - oldestAt >= GATHER_NANOS) {
+            send();
+        }
+    }
+
+    void send() {
+        if (job.purpose() == Job.Purpose.FINAL) {
+            reports.accept(new Report.FinalRound(job.id(), measurements, List.copyOf(warnings)));
+        } else if (!measurements.isEmpty()) {
+            reports.accept(new Report.Screened(job.id(), measurements, List.copyOf(warnings)));
+        }
+        measurements.clear();
+    }
+}

@@ -1,0 +1,53 @@
+package dev.warptune.worker.inputs;
+
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.workload.Argument;
+import dev.warptune.common.workload.ElementType;
+import dev.warptune.common.workload.Fill;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.function.Function;
+import java.util.function.LongUnaryOperator;
+
+/** The bytes of one array, handed out from the first to the last. */
+public interface Contents extends AutoCloseable {
+    /** Fills the whole chunk, whose size is a multiple of the element's. */
+    void next(ByteBuffer chunk) throws IOException;
+
+    @Override
+    default void close() throws IOException {}
+
+    /**
+     * @param salt 0 for the campaign's own inputs; any other value gives fresh random ones
+     * @param files where a blob is
+     */
+    static Contents of(Argument.Array array, long salt, Function<Hash, Path> files) throws IOException {
+        ElementType type = array.type();
+        if (array.fill() instanceof Fill.File file) {
+            return read(files.apply(file.npy()));
+        } else if (array.fill() instanceof Fill.Random random) {
+            return new Computed(type, RandomElements.of(array, random, salt));
+        } else if (array.fill() instanceof Fill.Index) {
+            return new Computed(
+                    type,
+                    type.floating() ? index -> Elements.round(type, (double) index) : LongUnaryOperator.identity());
+        }
+        return new Computed(type, index -> 0);
+    }
+
+    static Contents read(Path npy) throws IOException {
+        return new Stored(npy);
+    }
+
+    /**
+     * What lies around an array. It differs between arrays, so that a copy that runs over is seen. As a floating-point
+     * number it is small and finite, so that adding to it changes it.
+     */
+    static Contents guard(Argument.Array array) {
+        long seed = RandomElements.mix(array.name().hashCode());
+        int lowest = array.type().floating() ? 0x30 : 0x80;
+        int choices = array.type().floating() ? 12 : 0x7f;
+        return new Computed(ElementType.UINT8, index -> lowest + (RandomElements.mix(seed + index) >>> 1) % choices);
+    }
+}

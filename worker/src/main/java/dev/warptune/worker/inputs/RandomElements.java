@@ -1,0 +1,78 @@
+package dev.warptune.worker.inputs;
+
+import dev.warptune.common.workload.Argument;
+import dev.warptune.common.workload.ElementType;
+import dev.warptune.common.workload.Fill;
+import java.util.Arrays;
+import java.util.function.LongUnaryOperator;
+
+/** Element i of a random array is a function of the seed and i, so that any part can be made by itself. */
+final class RandomElements {
+    private static final long GOLDEN = 0x9e3779b97f4a7c15L;
+
+    private RandomElements() {}
+
+    /** @param salt 0 for the campaign's own inputs; any other value gives fresh ones */
+    static LongUnaryOperator of(Argument.Array array, Fill.Random fill, long salt) {
+        long seed = mix(mix(fill.seed()) + salt);
+        ElementType type = array.type();
+        // A draw is an unsigned number, and a larger draw never gives a smaller element.
+        LongUnaryOperator draw;
+        LongUnaryOperator element;
+        if (type.floating()) {
+            double min = fill.min().doubleValue();
+            double max = fill.max().doubleValue();
+            double halfSpan = max / 2 - min / 2;
+            draw = index -> mix(seed + index * GOLDEN) >>> 11;
+            element = drawn -> Elements.round(type, Math.min(max, 2 * (min / 2 + drawn * 0x1p-53 * halfSpan)));
+        } else {
+            long min = fill.min().longValue();
+            long last = fill.max().longValue() - min;
+            draw = fill.unique() ? index -> permute(index, last, seed) : index -> upTo(last, seed + index * GOLDEN);
+            element = drawn -> min + drawn;
+        }
+        if (!fill.sorted()) {
+            return index -> element.applyAsLong(draw.applyAsLong(index));
+        }
+        long[] draws = new long[Math.toIntExact(array.length())];
+        Arrays.parallelSetAll(draws, index -> draw.applyAsLong(index) + Long.MIN_VALUE);
+        Arrays.parallelSort(draws);
+        return index -> element.applyAsLong(draws[(int) index] - Long.MIN_VALUE);
+    }
+
+    /** The finaliser of SplitMix64. */
+    static long mix(long state) {
+        long z = (state ^ (state >>> 30)) * 0xbf58476d1ce4e5b9L;
+        z = (z ^ (z >>> 27)) * 0x94d049bb133111ebL;
+        return z ^ (z >>> 31);
+    }
+
+    private static long upTo(long last, long state) {
+        long mask = mask(last);
+        for (long next = state; ; next = mix(next) + GOLDEN) {
+            long drawn = mix(next) & mask;
+            if (drawn + Long.MIN_VALUE <= last + Long.MIN_VALUE) {
+                return drawn;
+            }
+        }
+    }
+
+    /** Every step is one-to-one within the mask, and repeating it until the value is in range keeps it so. */
+    private static long permute(long index, long last, long seed) {
+        long mask = mask(last);
+        int shift = Math.max(1, Long.bitCount(mask) / 2);
+        long value = index;
+        do {
+            for (int round = 1; round <= 4; round++) {
+                long key = mix(seed + round * GOLDEN);
+                value = (value * (key | 1) + (key >>> 32)) & mask;
+                value ^= value >>> shift;
+            }
+        } while (value + Long.MIN_VALUE > last + Long.MIN_VALUE);
+        return value;
+    }
+
+    private static long mask(long last) {
+        return last == 0 ? 0 : -1L >>> Long.numberOfLeadingZeros(last);
+    }
+}

@@ -1,0 +1,2 @@
+/** The bytes of arrays and scalars, the same on every worker. Imports no other package of the worker. */
+package dev.warptune.worker.inputs;

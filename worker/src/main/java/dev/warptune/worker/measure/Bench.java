@@ -1,0 +1,130 @@
+package dev.warptune.worker.measure;
+
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.common.workload.Workload;
+import dev.warptune.worker.runner.DeviceFault;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileLock;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.function.Consumer;
+
+/** A device with all that lasts from one request to the next. */
+final class Bench {
+    private static final int STAGING_BYTES = 16 << 20;
+    /** After this long with nothing to do, a device may have lowered its clocks. */
+    private static final long REST_NANOS = Duration.ofMillis(500).toNanos();
+
+    final Weather weather;
+    final Energy energy;
+    private final Device device;
+    private final Slate slate;
+    private final HostLock lock;
+    private final Consumer<Reply> replies;
+    private final Workspaces workspaces;
+    private final ByteBuffer staging = ByteBuffer.allocateDirect(STAGING_BYTES);
+    private long usedAt = System.nanoTime() - REST_NANOS;
+
+    /** The sole use of the device. */
+    final class Turn implements AutoCloseable {
+        private final FileLock held;
+
+        private Turn() throws IOException {
+            held = lock.acquire();
+        }
+
+        @Override
+        public void close() throws IOException {
+            usedAt = System.nanoTime();
+            held.release();
+        }
+    }
+
+    Bench(Device device, Sensors sensors, Slate slate, HostLock lock, Consumer<Reply> replies) {
+        this.device = device;
+        this.slate = slate;
+        this.lock = lock;
+        this.replies = replies;
+        weather = new Weather(sensors);
+        energy = new Energy(sensors, slate);
+        workspaces = new Workspaces(device);
+    }
+
+    Turn turn() throws IOException, Failure, DeviceFault {
+        Turn turn = new Turn();
+        if (System.nanoTime() - usedAt >= REST_NANOS) {
+            device.wake();
+        }
+        return turn;
+    }
+
+    /** The request's arrays, filled with the inputs of this salt, and with their right answer known. */
+    Workspace prepare(Request request, long salt) throws IOException, Failure, DeviceFault {
+        long start = System.nanoTime();
+        slate.enter(Slate.NOBODY);
+        Workspace workspace = open(request.workload());
+        if (!workspace.holds(salt)) {
+            workspace.fill(
+                    salt, hash -> Path.of(Objects.requireNonNull(request.files().get(hash.hex()))), staging);
+            Request.Candidate reference = request.reference();
+            if (reference != null) {
+                try (Trial trial = load(request, workspace, Slate.REFERENCE, reference)) {
+                    trial.run();
+                    workspace.learnAnswer();
+                }
+                slate.enter(Slate.NOBODY);
+            }
+            workspace.seal(salt);
+        }
+        if (workspace.answerIsTrivial()) {
+            weather.warn(
+                    "the right answer is what the outputs hold before the run, so a variant that does nothing would pass");
+        }
+        slate.verified(start);
+        return workspace;
+    }
+
+    Trial load(Request request, Workspace workspace, int slot) throws Failure, DeviceFault {
+        long start = System.nanoTime();
+        Trial trial = load(request, workspace, slot, request.candidates().get(slot));
+        slate.verified(start);
+        return trial;
+    }
+
+    void report(int slot, Outcome outcome) {
+        replies.accept(new Reply.Measured(slot, outcome, weather.warnings()));
+    }
+
+    /** The outcome of a failure that harms no other variant. Any other is thrown on. */
+    static Outcome.Failed contain(Failure failure) throws Failure {
+        if (failure.spoilsProcess()) {
+            throw failure;
+        }
+        return failure.outcome();
+    }
+
+    /** A workload that no such device can run fails as its reference would. */
+    private Workspace open(Workload workload) throws Failure, DeviceFault {
+        try {
+            if (workload.timing().energy() && !energy.measurable()) {
+                throw Failure.contained(
+                        Status.LAUNCH_ERROR,
+                        "this device has no energy counter; energy needs an NVIDIA GPU, Volta or later, and NVML");
+            }
+            return workspaces.open(workload);
+        } catch (Failure failure) {
+            slate.enter(failure.spoilsProcess() ? Slate.NOBODY : Slate.REFERENCE);
+            throw failure;
+        }
+    }
+
+    private Trial load(Request request, Workspace workspace, int slot, Request.Candidate candidate)
+            throws Failure, DeviceFault {
+        byte[] image = Objects.requireNonNull(
+                request.images().get(candidate.program().image().hex()));
+        return new Trial(device, workspace, slate, slot, candidate, image);
+    }
+}

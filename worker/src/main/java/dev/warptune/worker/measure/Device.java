@@ -1,0 +1,93 @@
+package dev.warptune.worker.measure;
+
+import dev.warptune.common.outcome.Resources;
+import dev.warptune.common.workload.ElementType;
+import dev.warptune.common.workload.Launch;
+import dev.warptune.worker.compile.Program;
+import dev.warptune.worker.runner.DeviceFault;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/**
+ * Memory and a way to run code on it. Operations take effect in the order asked, but perhaps later, so a kernel's fault
+ * may be thrown by whichever operation next waits for the device.
+ */
+public interface Device {
+    /** Aligned to 256 bytes at least. Empty when the device is full. */
+    OptionalLong allocate(long bytes) throws Failure, DeviceFault;
+
+    void free(long address, long bytes) throws Failure, DeviceFault;
+
+    /** What the device holds when nothing else uses it, in bytes. */
+    long capacity();
+
+    /** @param from a direct buffer, whose position is 0 */
+    void write(long address, ByteBuffer from) throws Failure, DeviceFault;
+
+    /** Up to eight bytes, as the low bits of the result. */
+    long read(long address, int bytes) throws Failure, DeviceFault;
+
+    void copy(long to, long from, long bytes) throws Failure, DeviceFault;
+
+    /** For each comparison, the offset of the first byte or element that disagrees, or -1. */
+    long[] compare(List<Comparison> comparisons) throws Failure, DeviceFault;
+
+    long checksum(List<Span> spans) throws Failure, DeviceFault;
+
+    /** @param arguments an address or the bits of a scalar, for each parameter */
+    Call load(Program program, byte[] image, Launch launch, long[] arguments) throws Failure, DeviceFault;
+
+    /** Drives the arrays out of the caches. */
+    void evict(List<Span> arrays) throws Failure, DeviceFault;
+
+    /** Brings the clocks up after a time of rest. */
+    void wake() throws Failure, DeviceFault;
+
+    void finish() throws Failure, DeviceFault;
+
+    /** A kernel with its launch and arguments. */
+    interface Call extends AutoCloseable {
+        long addressOf(String symbol) throws Failure, DeviceFault;
+
+        void start() throws Failure, DeviceFault;
+
+        /** Runs once and gives the positive time in microseconds. Only after {@link #start} has been used once. */
+        double time() throws Failure, DeviceFault;
+
+        Optional<Resources> resources();
+
+        @Override
+        void close();
+    }
+
+    /** Both numbers are multiples of 16. */
+    record Span(long address, long bytes) {}
+
+    /**
+     * Between the offsets {@code from} and {@code to} lie elements, held to the tolerance. Every other byte must be equal.
+     *
+     * @param thorough whether to look for NaN even where the bits are equal
+     */
+    record Comparison(
+            Span actual,
+            long expected,
+            long from,
+            long to,
+            ElementType type,
+            double rtol,
+            double atol,
+            boolean thorough) {
+        /** As elements.h numbers them. */
+        public int kind() {
+            return switch (type) {
+                case FLOAT16 -> 2;
+                case BFLOAT16 -> 3;
+                case FLOAT32 -> 4;
+                case FLOAT64 -> 5;
+                default -> type.unsigned() ? 1 : 0;
+            };
+        }
+    }
+}

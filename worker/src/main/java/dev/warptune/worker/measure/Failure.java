@@ -1,0 +1,34 @@
+package dev.warptune.worker.measure;
+
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Status;
+
+/** What went wrong with the variant in hand. */
+public final class Failure extends Exception {
+    private final Status status;
+    private final boolean spoilsProcess;
+
+    private Failure(Status status, String message, boolean spoilsProcess) {
+        super(message, null, false, false);
+        this.status = status;
+        this.spoilsProcess = spoilsProcess;
+    }
+
+    /** The next variant can run as if nothing had happened. */
+    public static Failure contained(Status status, String message) {
+        return new Failure(status, message, false);
+    }
+
+    /** Nothing more that this process measures can be believed. */
+    public static Failure spoiling(Status status, String message) {
+        return new Failure(status, message, true);
+    }
+
+    boolean spoilsProcess() {
+        return spoilsProcess;
+    }
+
+    Outcome.Failed outcome() {
+        return new Outcome.Failed(status, Outcome.Phase.RUN, String.valueOf(getMessage()));
+    }
+}

@@ -1,0 +1,137 @@
+package dev.warptune.worker.measure;
+
+import dev.warptune.common.workload.Argument;
+import dev.warptune.worker.inputs.Contents;
+import dev.warptune.worker.inputs.Elements;
+import dev.warptune.worker.runner.DeviceFault;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Iterator;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/**
+ * One array on a device, between two guard zones. Kernels get the working copy; the pristine copy restores it; and an
+ * output has a third copy that holds the right answer. All copies have the guards, so one comparison covers everything.
+ */
+final class GuardedArray {
+    private static final int GUARD_BYTES = 4096;
+
+    private final Device device;
+    private final Argument.Array array;
+    private final long bytes;
+    private final long working;
+    private final long pristine;
+    private final long expected;
+
+    GuardedArray(Device device, Argument.Array array, Iterator<Long> allocations) {
+        this.device = device;
+        this.array = array;
+        bytes = paddedBytes(array);
+        working = allocations.next();
+        pristine = allocations.next();
+        expected = array.output() == null ? pristine : allocations.next();
+    }
+
+    static long paddedBytes(Argument.Array array) {
+        return 2 * GUARD_BYTES + (array.bytes() + 15) / 16 * 16;
+    }
+
+    static int copies(Argument.Array array) {
+        return array.output() == null ? 2 : 3;
+    }
+
+    Argument.Array array() {
+        return array;
+    }
+
+    boolean isOutput() {
+        return array.output() != null;
+    }
+
+    /** Of the first element that a kernel sees. */
+    long address() {
+        return working + GUARD_BYTES;
+    }
+
+    Device.Span working() {
+        return new Device.Span(working, bytes);
+    }
+
+    /** What no kernel is given, and all verification rests on. */
+    Stream<Device.Span> masters() {
+        return LongStream.of(pristine, expected).distinct().mapToObj(address -> new Device.Span(address, bytes));
+    }
+
+    void fill(Contents contents, ByteBuffer staging) throws IOException, Failure, DeviceFault {
+        Contents guard = Contents.guard(array);
+        upload(guard, pristine, GUARD_BYTES, staging);
+        upload(contents, pristine + GUARD_BYTES, array.bytes(), staging);
+        upload(guard, pristine + GUARD_BYTES + array.bytes(), bytes - GUARD_BYTES - array.bytes(), staging);
+        if (isOutput()) {
+            device.copy(expected, pristine, bytes);
+        }
+    }
+
+    void expect(Contents answer, ByteBuffer staging) throws IOException, Failure, DeviceFault {
+        upload(answer, expected + GUARD_BYTES, array.bytes(), staging);
+    }
+
+    void expectWhatIsThere() throws Failure, DeviceFault {
+        device.copy(expected + GUARD_BYTES, address(), array.bytes());
+    }
+
+    void restore() throws Failure, DeviceFault {
+        device.copy(working, pristine, bytes);
+    }
+
+    void copyTo(long variable) throws Failure, DeviceFault {
+        device.copy(variable, pristine + GUARD_BYTES, array.bytes());
+    }
+
+    void copyFrom(long variable) throws Failure, DeviceFault {
+        device.copy(address(), variable, array.bytes());
+    }
+
+    Device.Comparison comparison(boolean thorough) {
+        Argument.Output output = array.output();
+        return output == null
+                ? new Device.Comparison(working(), expected, 0, 0, array.type(), 0, 0, false)
+                : new Device.Comparison(
+                        working(),
+                        expected,
+                        GUARD_BYTES,
+                        GUARD_BYTES + array.bytes(),
+                        array.type(),
+                        output.rtol(),
+                        output.atol(),
+                        thorough);
+    }
+
+    /** Says what is wrong at an offset that {@link #comparison} gave. */
+    String describe(long offset) throws Failure, DeviceFault {
+        int width = array.type().bytes();
+        long index = Math.floorDiv(offset - GUARD_BYTES, width);
+        long at = GUARD_BYTES + index * width;
+        long actual = device.read(working + at, width);
+        String found = array.name() + "[" + index + "] is " + Elements.show(array.type(), actual);
+        String right = Elements.show(array.type(), device.read(expected + at, width));
+        if (index < 0 || index >= array.length()) {
+            return "wrote " + (index < 0 ? "before the start" : "past the end") + " of " + array.name() + ": " + found
+                    + ", expected the guard value " + right;
+        } else if (!isOutput()) {
+            return "changed an input: " + found + ", expected " + right;
+        }
+        return found + ", expected " + right
+                + (actual == device.read(pristine + at, width) ? " (unchanged by the run)" : "");
+    }
+
+    private void upload(Contents contents, long to, long count, ByteBuffer staging)
+            throws IOException, Failure, DeviceFault {
+        for (long done = 0; done < count; done += staging.capacity()) {
+            ByteBuffer chunk = staging.slice(0, (int) Math.min(staging.capacity(), count - done));
+            contents.next(chunk);
+            device.write(to + done, chunk);
+        }
+    }
+}

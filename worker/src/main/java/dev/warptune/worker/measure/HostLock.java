@@ -1,0 +1,47 @@
+package dev.warptune.worker.measure;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+
+/**
+ * Keeps the measurements of all processes of a host from overlapping on one device. The system lets go of it when its
+ * holder dies, and the holder is the device's process, so a suspended worker does not keep it.
+ */
+final class HostLock implements AutoCloseable {
+    /** Unlike /tmp, this is the same folder for every user and service. */
+    private static final Path FOLDER = Path.of("/dev/shm");
+
+    private final FileChannel file;
+    private final Slate slate;
+
+    HostLock(String device, Slate slate) throws IOException {
+        Path path = FOLDER.resolve("warptune-" + device + ".lock");
+        try {
+            Files.setPosixFilePermissions(Files.createFile(path), PosixFilePermissions.fromString("rw-rw-rw-"));
+        } catch (FileAlreadyExistsException e) {
+            // It is never removed: two processes could then hold locks on two files.
+        }
+        file = FileChannel.open(path, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
+        this.slate = slate;
+    }
+
+    /** The parent holds the deadline. */
+    FileLock acquire() throws IOException {
+        slate.begin(Slate.Activity.WAITING);
+        FileLock lock = file.lock();
+        slate.begin(Slate.Activity.PREPARING);
+        return lock;
+    }
+
+    @Override
+    public void close() throws IOException {
+        file.close();
+    }
+}

@@ -1,0 +1,33 @@
+package dev.warptune.worker.measure;
+
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.workload.Launch;
+import dev.warptune.common.workload.Workload;
+import dev.warptune.worker.compile.Program;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Variants to verify and time. It is complete, so a process that has just replaced another can take it.
+ *
+ * @param files where the workload's .npy files are, by their hash
+ * @param images the machine code of the reference and the candidates, by its hash
+ * @param finalSeed null when screening
+ * @param bestUs as for the stopping rule
+ * @param race whether a faster candidate lowers {@code bestUs} for those after it
+ */
+public record Request(
+        Workload workload,
+        Map<String, String> files,
+        Map<String, byte[]> images,
+        @Nullable Candidate reference,
+        List<Candidate> candidates,
+        @Nullable Long finalSeed,
+        @Nullable Double bestUs,
+        boolean race) {
+
+    /** @param code as in {@link Outcome.Passed} */
+    public record Candidate(Program program, Launch launch, List<BigDecimal> scalars, Hash code) {}
+}

@@ -1,0 +1,63 @@
+package dev.warptune.worker.measure;
+
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.statistics.Estimate;
+import dev.warptune.common.statistics.StoppingRule;
+import dev.warptune.worker.runner.DeviceFault;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Verifies and times candidates one after another, giving few samples to those that are clearly behind. */
+final class Screening {
+    private final Bench bench;
+    private final Request request;
+    private @Nullable Double bestUs;
+
+    Screening(Bench bench, Request request) {
+        this.bench = bench;
+        this.request = request;
+        bestUs = request.bestUs();
+    }
+
+    void run() throws IOException, Failure, DeviceFault, InterruptedException {
+        Workspace workspace;
+        try (Bench.Turn turn = bench.turn()) {
+            workspace = bench.prepare(request, 0);
+        }
+        for (int slot = 0; slot < request.candidates().size(); slot++) {
+            Outcome outcome;
+            try (Bench.Turn turn = bench.turn();
+                    Trial trial = bench.load(request, workspace, slot)) {
+                outcome = measure(trial, workspace);
+            } catch (Failure failure) {
+                outcome = Bench.contain(failure);
+            }
+            bench.report(slot, outcome);
+        }
+    }
+
+    private Outcome measure(Trial trial, Workspace workspace) throws Failure, DeviceFault, InterruptedException {
+        trial.verify();
+        List<Double> samples = bench.weather.unthrottled(() -> sample(trial));
+        List<Double> energy =
+                request.workload().timing().energy() ? List.of(bench.energy.microjoules(trial, workspace)) : List.of();
+        trial.recheck();
+        if (request.race()) {
+            double time = Estimate.location(samples);
+            bestUs = bestUs == null ? time : Math.min(bestUs, time);
+        }
+        return trial.passed(samples, energy, bench.weather.conditions());
+    }
+
+    private List<Double> sample(Trial trial) throws Failure, DeviceFault {
+        List<Double> samples = new ArrayList<>();
+        long start = System.nanoTime();
+        do {
+            samples.add(trial.sample());
+        } while (!StoppingRule.screeningDone(samples, Duration.ofNanos(System.nanoTime() - start), bestUs));
+        return samples;
+    }
+}

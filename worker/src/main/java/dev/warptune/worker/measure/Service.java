@@ -1,0 +1,72 @@
+package dev.warptune.worker.measure;
+
+import dev.warptune.common.json.Json;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.statistics.StoppingRule;
+import dev.warptune.worker.process.Parent;
+import dev.warptune.worker.runner.DeviceFault;
+import java.io.IOException;
+import java.nio.channels.FileLock;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** The life of a device's process, once it has its device. */
+public final class Service {
+    private Service() {}
+
+    /** Opens a device with the machine code of its harness. */
+    public interface Opener {
+        Device open(byte[] harness) throws IOException, Failure, DeviceFault;
+    }
+
+    /** Spends on another thread the fraction of a second that the first use of JSON takes. */
+    public static void warmUp() {
+        Thread thread = new Thread(() -> {
+            Json.mapper().readerFor(Request.class);
+            Json.write(new Reply.Measured(0, Outcome.Passed.timed(List.of(1.0)), List.of()));
+            StoppingRule.screeningDone(List.of(1.0, 2.0, 3.0, 4.0, 5.0), Duration.ZERO, null);
+        });
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    /**
+     * Takes the harness from the parent, then one request after another, until one does not end well.
+     *
+     * @param identity the same for this device in every process of the host
+     */
+    public static void serve(Parent parent, Path slateFile, String identity, Opener opener, Sensors sensors)
+            throws IOException, InterruptedException {
+        Consumer<Reply> replies = reply -> parent.send(Json.write(reply));
+        Slate slate = new Slate(slateFile);
+        try (HostLock lock = new HostLock(identity, slate)) {
+            byte[] harness = parent.receive();
+            Device device;
+            try (FileLock held = lock.acquire()) {
+                device = opener.open(harness);
+            }
+            Bench bench = new Bench(device, sensors, slate, lock, replies);
+            while (true) {
+                Request request = Json.read(parent.receive(), Request.class);
+                Long seed = request.finalSeed();
+                if (seed == null) {
+                    new Screening(bench, request).run();
+                } else {
+                    new FinalRound(bench, request, seed).run();
+                }
+                slate.enter(Slate.NOBODY);
+                replies.accept(new Reply.Done());
+            }
+        } catch (Failure failure) {
+            replies.accept(new Reply.Stopped(slate.slot(), failure.outcome()));
+        } catch (DeviceFault fault) {
+            replies.accept(new Reply.Fault(String.valueOf(fault.getMessage())));
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
+            replies.accept(new Reply.Fault(e.toString()));
+        }
+        // The parent hangs up, and that ends whatever users' code has started too.
+        parent.receive();
+    }
+}

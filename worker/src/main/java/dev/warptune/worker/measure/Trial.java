@@ -1,0 +1,144 @@
+package dev.warptune.worker.measure;
+
+import dev.warptune.common.outcome.Conditions;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.worker.runner.DeviceFault;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One variant, loaded and bound to a workspace. */
+final class Trial implements AutoCloseable {
+    private final Device device;
+    private final Workspace workspace;
+    private final Slate slate;
+    private final int slot;
+    private final Request.Candidate candidate;
+    private final Device.Call call;
+    private final Map<GuardedArray, Long> variables = new LinkedHashMap<>();
+    /** Whether the last thing on the device was a run of this kernel, which a warm timing needs. */
+    private boolean justRan;
+
+    Trial(Device device, Workspace workspace, Slate slate, int slot, Request.Candidate candidate, byte[] image)
+            throws Failure, DeviceFault {
+        this.device = device;
+        this.workspace = workspace;
+        this.slate = slate;
+        this.slot = slot;
+        this.candidate = candidate;
+        slate.enter(slot);
+        // Loading a C library can run its code.
+        slate.begin(Slate.Activity.RUNNING);
+        call = device.load(candidate.program(), image, candidate.launch(), workspace.argumentBits(candidate.scalars()));
+        for (GuardedArray constant : workspace.constants()) {
+            String symbol = candidate.program().constants().get(constant.array().name());
+            if (symbol != null) {
+                variables.put(constant, call.addressOf(symbol));
+            }
+        }
+        slate.begin(Slate.Activity.PREPARING);
+    }
+
+    int slot() {
+        return slot;
+    }
+
+    /** Runs once from pristine arrays, and leaves what it wrote. */
+    void run() throws Failure, DeviceFault {
+        slate.enter(slot);
+        fillVariables();
+        workspace.restoreOutputs();
+        launch();
+    }
+
+    void verify() throws Failure, DeviceFault {
+        long start = System.nanoTime();
+        run();
+        check();
+        slate.verified(start);
+    }
+
+    /** The time of one run in microseconds. */
+    double sample() throws Failure, DeviceFault {
+        long start = System.nanoTime();
+        slate.enter(slot);
+        if (!workspace.cold() && !justRan) {
+            workspace.restoreOutputs();
+            launch();
+        }
+        prepare();
+        slate.begin(Slate.Activity.RUNNING);
+        double time = call.time();
+        slate.begin(Slate.Activity.PREPARING);
+        justRan = true;
+        slate.timed(start);
+        return time;
+    }
+
+    /** Verifies what the last sample wrote, which catches a kernel that is right only the first time. */
+    void recheck() throws Failure, DeviceFault {
+        long start = System.nanoTime();
+        check();
+        slate.verified(start);
+    }
+
+    /** Does what precedes a sample, and the run itself if asked, with no timer. */
+    void repeat(boolean withRun) throws Failure, DeviceFault {
+        slate.enter(slot);
+        prepare();
+        if (withRun) {
+            launch();
+        } else {
+            device.finish();
+        }
+    }
+
+    Outcome.Passed passed(List<Double> samplesUs, List<Double> energyUj, Optional<Conditions> conditions) {
+        return new Outcome.Passed(
+                samplesUs, energyUj, candidate.code(), call.resources().orElse(null), conditions.orElse(null));
+    }
+
+    @Override
+    public void close() {
+        call.close();
+    }
+
+    private void prepare() throws Failure, DeviceFault {
+        workspace.restoreOutputs();
+        if (workspace.cold()) {
+            workspace.evict();
+        }
+    }
+
+    private void launch() throws Failure, DeviceFault {
+        slate.begin(Slate.Activity.RUNNING);
+        call.start();
+        device.finish();
+        slate.begin(Slate.Activity.PREPARING);
+    }
+
+    private void fillVariables() throws Failure, DeviceFault {
+        for (Map.Entry<GuardedArray, Long> variable : variables.entrySet()) {
+            variable.getKey().copyTo(variable.getValue());
+        }
+    }
+
+    private void check() throws Failure, DeviceFault {
+        justRan = false;
+        for (Map.Entry<GuardedArray, Long> variable : variables.entrySet()) {
+            variable.getKey().copyFrom(variable.getValue());
+        }
+        Optional<String> mismatch = workspace.firstMismatch();
+        if (mismatch.isEmpty()) {
+            return;
+        } else if (!workspace.intact()) {
+            throw Failure.spoiling(
+                    Status.WRONG_RESULT, "wrote far outside its arrays, into the copies that verification keeps");
+        }
+        workspace.restoreAll();
+        fillVariables();
+        throw Failure.contained(Status.WRONG_RESULT, mismatch.get());
+    }
+}

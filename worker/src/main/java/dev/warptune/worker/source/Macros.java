@@ -1,0 +1,76 @@
+package dev.warptune.worker.source;
+
+import dev.warptune.common.config.Config;
+import dev.warptune.common.config.Value;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+
+/**
+ * Parameters as macros. Each goes through a second name that holds its value, so that it can be undefined around a
+ * library's header and defined again: NVRTC has no {@code push_macro}.
+ */
+final class Macros {
+    private static final String HOLDER = "WARPTUNE_VALUE_";
+
+    private Macros() {}
+
+    static String define(Config config) {
+        StringBuilder lines = new StringBuilder();
+        config.values().forEach((name, value) -> {
+            // The comment keeps a value that ends in a backslash from taking in the next line.
+            lines.append("#define " + HOLDER + name + " " + text(value) + " /**/\n" + show(name));
+            flag(name, value).ifPresent(flag -> lines.append("#define " + flag + " 1\n"));
+        });
+        return lines.toString();
+    }
+
+    static String undefine(Config config) {
+        StringBuilder lines = new StringBuilder();
+        config.values().forEach((name, value) -> {
+            lines.append(hide(name)).append(hide(HOLDER + name));
+            flag(name, value).ifPresent(flag -> lines.append(hide(flag)));
+        });
+        return lines.toString();
+    }
+
+    static String hide(String name) {
+        return "#undef " + name + "\n";
+    }
+
+    static String show(String name) {
+        return "#define " + name + " " + HOLDER + name + "\n";
+    }
+
+    /** Whether any of the words is the parameter, or could be one of its flags. */
+    static boolean mentioned(String name, Set<String> words) {
+        return words.contains(name) || words.stream().anyMatch(word -> word.startsWith(name + "_"));
+    }
+
+    /** Writes values in place of the parameters in a function's name. */
+    static String substitute(String function, Config config) {
+        return Text.WORD.matcher(function).replaceAll(word -> {
+            Value value = config.values().get(word.group());
+            return Matcher.quoteReplacement(value == null ? word.group() : text(value));
+        });
+    }
+
+    /** Makes the compiler's messages name this place for the line that follows. */
+    static String line(long number, String file) {
+        return "#line " + number + " \""
+                + file.replace("\\", "\\\\").replace("\"", "\\\"").replace('\n', ' ') + "\"\n";
+    }
+
+    private static String text(Value value) {
+        if (value instanceof Value.Bool bool) {
+            return bool.value() ? "1" : "0";
+        }
+        return value.toString().replace('\n', ' ').replace('\r', ' ');
+    }
+
+    private static Optional<String> flag(String name, Value value) {
+        return value instanceof Value.Word
+                ? Optional.of(name + "_" + value).filter(Text.WORD.asMatchPredicate())
+                : Optional.empty();
+    }
+}

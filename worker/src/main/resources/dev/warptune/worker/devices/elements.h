@@ -1,0 +1,81 @@
+/* How arrays are compared and summed. Both harnesses include this, so the CPU's tests hold for the GPU as well. */
+#ifdef __CUDACC__
+#define SHARED static __device__ __forceinline__
+#else
+#define SHARED static inline
+#endif
+
+typedef unsigned long long u64;
+
+enum { SIGNED, UNSIGNED, FLOAT16, BFLOAT16, FLOAT32, FLOAT64 };
+
+#define NO_MISMATCH (~0ull)
+
+/* Between the offsets `from` and `to` lie elements, held to the tolerance. Every other byte must be equal. */
+typedef struct {
+    u64 from, to;
+    int kind, width;
+    double rtol, atol;
+} Rule;
+
+SHARED double magnitude(double x) {
+    return x < 0 ? -x : x;
+}
+
+SHARED double as_double(u64 bits) {
+    union {
+        u64 bits;
+        double value;
+    } both = {bits};
+    return both.value;
+}
+
+SHARED double as_float(unsigned bits) {
+    union {
+        unsigned bits;
+        float value;
+    } both = {bits};
+    return both.value;
+}
+
+SHARED double as_half(unsigned bits) {
+    unsigned exponent = bits >> 10 & 31, fraction = bits & 1023;
+    double size = exponent == 0    ? fraction / 16777216.0
+                  : exponent == 31 ? as_float(0x7f800000 | fraction << 13)
+                                   : as_float((exponent + 112) << 23 | fraction << 13);
+    return bits & 0x8000 ? -size : size;
+}
+
+SHARED double as_real(u64 bits, int kind) {
+    return kind == FLOAT64   ? as_double(bits)
+           : kind == FLOAT16 ? as_half((unsigned)bits)
+                             : as_float((unsigned)bits << (kind == BFLOAT16 ? 16 : 0));
+}
+
+/* Each element is in the low bits of its argument. */
+SHARED int agrees(u64 actual, u64 expected, const Rule* rule) {
+    if (rule->kind >= FLOAT16) {
+        double a = as_real(actual, rule->kind), e = as_real(expected, rule->kind);
+        /* NaN fails both tests, and an infinity agrees only with itself. */
+        return a == e || (e - e == 0 && magnitude(a - e) <= rule->atol + rule->rtol * magnitude(e));
+    }
+    /* With the sign bit flipped, signed numbers are in the order of unsigned ones, and no difference overflows. */
+    u64 zero = rule->kind == SIGNED ? 1ull << (8 * rule->width - 1) : 0, a = actual ^ zero, e = expected ^ zero;
+    return (double)(a > e ? a - e : e - a) <= rule->atol + rule->rtol * (double)(e > zero ? e - zero : zero - e);
+}
+
+/* The offset of the first element or byte that disagrees among the eight bytes at `offset`. */
+SHARED u64 mismatch(u64 actual, u64 expected, u64 offset, const Rule* rule) {
+    u64 mask = ~0ull >> (64 - 8 * rule->width);
+    for (int byte = 0; byte < 8; byte += rule->width) {
+        u64 a = actual >> 8 * byte & mask, e = expected >> 8 * byte & mask, at = offset + byte;
+        if (at >= rule->from && at < rule->to ? !agrees(a, e, rule) : a != e) return at;
+    }
+    return NO_MISMATCH;
+}
+
+/* A checksum is the sum of these over all words, in any order. */
+SHARED u64 scramble(u64 word, u64 index) {
+    u64 z = (word + index * 0x9e3779b97f4a7c15ull) * 0xbf58476d1ce4e5b9ull;
+    return z ^ z >> 31;
+}
