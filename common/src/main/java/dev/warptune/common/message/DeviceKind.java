@@ -32,6 +32,15 @@ public record DeviceKind(
         REPLAY
     }
 
+    /** Whether this is its architecture or a part of its model, in any case. */
+    public boolean goesBy(String name) {
+        return arch.equalsIgnoreCase(name.strip()) || modelHas(name);
+    }
+
+    public boolean modelHas(String part) {
+        return device.toLowerCase(Locale.ROOT).contains(part.strip().toLowerCase(Locale.ROOT));
+    }
+
     /** Names the kind's queue. */
     public String id() {
         return Hash.ofValues(this).brief();

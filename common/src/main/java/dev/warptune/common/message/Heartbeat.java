@@ -43,6 +43,10 @@ public record Heartbeat(
         }
     }
 
+    public Heartbeat lost() {
+        return new Heartbeat(protocol, id, host, label, kind, lanes, State.LOST, List.of(), fault);
+    }
+
     public enum State {
         /** Not yet, or no longer, in touch with the broker. */
         CONNECTING,

@@ -51,7 +51,7 @@ public sealed interface Report {
         }
     }
 
-    /** An isolated job is about to run: if its worker now vanishes, its variant is the likely cause. */
+    /** An isolated or final job is about to run: if its worker now vanishes, the job is the likely cause. */
     record Started(Job.Id job) implements Report {
         public Started {
             Objects.requireNonNull(job, "job");

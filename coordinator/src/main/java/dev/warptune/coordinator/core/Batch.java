@@ -1,0 +1,15 @@
+package dev.warptune.coordinator.core;
+
+import dev.warptune.common.message.Job;
+import java.util.List;
+
+/**
+ * The variants of one job.
+ *
+ * @param losses how many workers vanished while they held these
+ */
+record Batch(Job.Purpose purpose, List<Candidate> candidates, int losses) {
+    Batch with(List<Candidate> remaining) {
+        return new Batch(purpose, remaining, losses);
+    }
+}

@@ -1,0 +1,151 @@
+package dev.warptune.coordinator.core;
+
+import java.util.ArrayList;
+import dev.warptune.coordinator.history.CampaignRecord;
+import dev.warptune.common.message.DeviceKind;
+import java.time.Duration;
+import dev.warptune.common.message.Heartbeat;
+import dev.warptune.common.message.Job;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import dev.warptune.common.message.Report;
+import dev.warptune.common.message.Signed;
+import dev.warptune.coordinator.history.TargetRecord;
+
+/** All running campaigns and the fleet that serves them. Not safe for use by several threads at once. */
+public final class Core {
+    /** A longer gap between ticks means that the coordinator stood still, which is no reason to give up on a worker. */
+    private static final Duration LONGEST_TICK = Duration.ofSeconds(1);
+
+    private static final Duration SWEEP_INTERVAL = Duration.ofMillis(100);
+
+    private final List<Effect> effects = new ArrayList<>();
+    private final Map<String, Run> runs = new LinkedHashMap<>();
+    private final Fleet fleet = new Fleet();
+    private final Dispatcher dispatcher;
+    private Duration uptime = Duration.ZERO;
+    private Duration sweptAt = Duration.ZERO;
+
+    /** @param firstJobNumber above every number that an earlier start of this coordinator used */
+    public Core(long firstJobNumber) {
+        dispatcher = new Dispatcher(firstJobNumber, effects::add);
+    }
+
+    public List<Effect> handle(Event event) {
+        if (event instanceof Event.Tick tick) {
+            tick(tick.sinceLast());
+        } else if (event instanceof Event.Reported reported) {
+            reported(reported.signed());
+        } else if (event instanceof Event.Heard heard) {
+            heard(heard.heartbeat());
+        } else if (event instanceof Event.Recalled recalled) {
+            dispatcher.recalled(recalled.job(), recalled.found());
+        } else if (event instanceof Event.Restored restored) {
+            target(restored.target().campaign(), restored.target().place())
+                    .ifPresent(target -> target.restored(restored.result()));
+        } else if (event instanceof Event.Opened opened) {
+            runs.put(opened.record().id(), new Run(opened.plan(), opened.record(), effects::add));
+        } else if (event instanceof Event.QueueOpened queue) {
+            dispatcher.queueOpened(queue.kind());
+        } else if (event instanceof Event.Cancelled cancelled) {
+            Optional.ofNullable(runs.remove(cancelled.campaign())).ifPresent(Run::cancel);
+            dispatcher.withdraw(cancelled.campaign());
+        }
+        List<Effect> caused = List.copyOf(effects);
+        effects.clear();
+        return caused;
+    }
+
+    /** Whether anyone waits for the job. One from before a restart is not known, but its results are still good. */
+    public boolean wanted(Job.Id job) {
+        return dispatcher.find(job) != null
+                || (dispatcher.fromBeforeRestart(job)
+                        && target(job.campaign(), job.target())
+                                .filter(target -> target.stage() == TargetRecord.Stage.SCREENING)
+                                .isPresent());
+    }
+
+    public List<CampaignRecord> running() {
+        return runs.values().stream().map(Run::record).toList();
+    }
+
+    public Optional<CampaignRecord> running(String id) {
+        return Optional.ofNullable(runs.get(id)).map(Run::record);
+    }
+
+    public List<Heartbeat> workers() {
+        return fleet.workers(uptime);
+    }
+
+    public int openJobs() {
+        return dispatcher.openJobs();
+    }
+
+    private void tick(Duration sinceLast) {
+        uptime = uptime.plus(sinceLast.compareTo(LONGEST_TICK) > 0 ? LONGEST_TICK : sinceLast);
+        Duration sinceSweep = uptime.minus(sweptAt);
+        if (sinceSweep.compareTo(SWEEP_INTERVAL) >= 0) {
+            sweptAt = uptime;
+            fleet.sweep(uptime);
+            dispatcher.sweep(fleet, uptime, sinceSweep);
+        }
+        Map<DeviceKind, Fleet.Capacity> capacities = fleet.capacities(uptime);
+        runs.values().forEach(run -> run.update(capacities.keySet(), uptime));
+        runs.values().removeIf(Run::over);
+        capacities.forEach((kind, capacity) -> dispatcher.supply(
+                kind,
+                capacity,
+                runs.values().stream()
+                        .flatMap(run -> run.targets().stream())
+                        .filter(target -> target.kind().equals(kind))
+                        .toList()));
+    }
+
+    private void heard(Heartbeat heartbeat) {
+        fleet.heard(heartbeat, uptime);
+        heartbeat.holding().stream()
+                .map(dispatcher::find)
+                .filter(Objects::nonNull)
+                .forEach(job -> dispatcher.heldBy(job, heartbeat.id(), uptime));
+    }
+
+    private void reported(Signed signed) {
+        Report report = signed.report();
+        OpenJob job = dispatcher.find(report.job());
+        target(report.job().campaign(), report.job().target()).ifPresent(target -> inform(target, signed, job != null));
+        if (job == null) {
+            return;
+        }
+        dispatcher.heldBy(job, signed.worker(), uptime);
+        if (report instanceof Report.Started) {
+            job.started();
+        } else if (report instanceof Report.Screened) {
+            dispatcher.closeIfAnswered(job);
+        } else {
+            dispatcher.redo(job, report instanceof Report.Orphaned);
+        }
+    }
+
+    /** Screening results are good whichever job they come from. A final round must be the one that is awaited. */
+    private static void inform(Target target, Signed signed, boolean jobOpen) {
+        Report report = signed.report();
+        if (report instanceof Report.Screened screened) {
+            screened.warnings().forEach(target::warn);
+            screened.measurements().forEach(measurement -> target.screened(measurement, signed.card()));
+        } else if (report instanceof Report.FinalRound round && jobOpen) {
+            round.warnings().forEach(target::warn);
+            target.finalRound(round.measurements(), signed.card());
+        } else if (report instanceof Report.ReferenceFailed failed) {
+            target.referenceFailed(failed.failure());
+        } else if (report instanceof Report.Finished finished) {
+            target.jobSize().observe(finished.variants(), finished.took());
+        }
+    }
+
+    private Optional<Target> target(String campaign, int place) {
+        return Optional.ofNullable(runs.get(campaign)).map(run -> run.target(place));
+    }
+}

@@ -1,0 +1,168 @@
+package dev.warptune.coordinator.core;
+
+import java.util.function.Consumer;
+import dev.warptune.common.message.DeviceKind;
+import java.time.Duration;
+import dev.warptune.common.content.Hash;
+import java.util.HashMap;
+import dev.warptune.common.message.Job;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import dev.warptune.common.message.Measurement;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.coordinator.history.Remembered;
+import java.util.Set;
+import java.util.SortedMap;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.coordinator.history.TargetId;
+import java.util.TreeMap;
+
+/** Keeps each kind's queue supplied, shares it among campaigns, and has lost jobs redone. */
+final class Dispatcher {
+    /** After so many lost workers, a job's variants are tried one at a time. */
+    private static final int LOSSES_TO_ISOLATE = 2;
+
+    /** After so many, an isolated variant has crashed, and a final round is given up. */
+    private static final int LOSSES_TO_CONDEMN = 4;
+
+    private final Consumer<Effect> effects;
+    private final long firstNumber;
+    private final SortedMap<Long, OpenJob> open = new TreeMap<>();
+    private final Map<DeviceKind, Share> shares = new HashMap<>();
+    private long nextNumber;
+
+    Dispatcher(long firstNumber, Consumer<Effect> effects) {
+        this.firstNumber = firstNumber;
+        this.effects = effects;
+        nextNumber = firstNumber;
+    }
+
+    int openJobs() {
+        return open.size();
+    }
+
+    @Nullable OpenJob find(Job.Id id) {
+        OpenJob job = open.get(id.number());
+        return job != null && job.target().id().equals(new TargetId(id.campaign(), id.target())) ? job : null;
+    }
+
+    boolean fromBeforeRestart(Job.Id id) {
+        return id.number() < firstNumber;
+    }
+
+    /** @param targets all of this kind, the older campaigns' first */
+    void supply(DeviceKind kind, Fleet.Capacity capacity, List<Target> targets) {
+        Share share = share(kind);
+        for (int free = capacity.window() - share.jobs(); free > 0; free--) {
+            Optional<Target> chosen = share.nextInLine(targets);
+            if (chosen.isEmpty()) {
+                return;
+            }
+            Target target = chosen.get();
+            Batch batch = target.next(capacity.workers());
+            if (!batch.candidates().isEmpty()) {
+                OpenJob job = add(target, batch);
+                List<Hash> keys = batch.candidates().stream().map(Candidate::key).toList();
+                effects.accept(target.fresh() ? job.publish() : new Effect.Recall(job.number(), keys));
+            }
+        }
+    }
+
+    void recalled(long number, Map<Hash, Remembered> found) {
+        OpenJob job = open.get(number);
+        if (job != null) {
+            job.target().recalled(job.batch(), found);
+            if (!closeIfAnswered(job)) {
+                effects.accept(job.publish());
+            }
+        }
+    }
+
+    void heldBy(OpenJob job, String worker, Duration now) {
+        job.heldBy(worker, now);
+        share(job.target().kind()).reached(job.number());
+    }
+
+    boolean closeIfAnswered(OpenJob job) {
+        boolean answered = job.unanswered().candidates().isEmpty();
+        if (answered) {
+            close(job);
+        }
+        return answered;
+    }
+
+    /** Publishes what is unanswered of a job as a new one. */
+    void redo(OpenJob job, boolean workerVanished) {
+        close(job);
+        Target target = job.target();
+        Batch rest = job.unanswered();
+        if (rest.candidates().isEmpty()) {
+            return;
+        }
+        int losses = rest.losses() + (workerVanished && job.suspect() ? 1 : 0);
+        if (rest.purpose() == Job.Purpose.SCREEN && losses >= LOSSES_TO_ISOLATE) {
+            for (Candidate candidate : rest.candidates()) {
+                effects.accept(add(target, new Batch(Job.Purpose.ISOLATE, List.of(candidate), losses)).publish());
+            }
+        } else if (losses < LOSSES_TO_CONDEMN) {
+            effects.accept(add(target, new Batch(rest.purpose(), rest.candidates(), losses)).publish());
+        } else if (rest.purpose() == Job.Purpose.FINAL) {
+            target.giveUpFinalRound(losses + " workers were lost during the final round");
+        } else {
+            Outcome crashed = new Outcome.Failed(
+                    Status.CRASHED, Outcome.Phase.RUN, "it took down each of the " + losses + " workers that it reached");
+            target.screened(new Measurement(rest.candidates().get(0).index(), crashed), "");
+        }
+    }
+
+    void queueOpened(DeviceKind kind) {
+        List.copyOf(open.values()).stream()
+                .filter(job -> job.queued() && job.target().kind().equals(kind))
+                .forEach(job -> redo(job, false));
+    }
+
+    void withdraw(String campaign) {
+        List.copyOf(open.values()).stream()
+                .filter(job -> job.target().id().campaign().equals(campaign))
+                .forEach(this::close);
+    }
+
+    /** Closes jobs that others answered, redoes those that are overdue, and charges the time to the targets at work. */
+    void sweep(Fleet fleet, Duration now, Duration sinceLast) {
+        Set<Target> atWork = new LinkedHashSet<>();
+        for (OpenJob job : List.copyOf(open.values())) {
+            DeviceKind kind = job.target().kind();
+            Fleet.Capacity capacity = fleet.capacities(now).getOrDefault(kind, Fleet.Capacity.NONE);
+            if (closeIfAnswered(job)) {
+                continue;
+            }
+            if (capacity.connected()) {
+                atWork.add(job.target());
+            }
+            if (job.overdue(capacity.idle() || share(kind).overtook(job.number()), now)) {
+                String holder = job.holder();
+                redo(job, holder != null && fleet.vanished(holder, now));
+            }
+        }
+        atWork.forEach(target -> target.spend(sinceLast));
+    }
+
+    private OpenJob add(Target target, Batch batch) {
+        OpenJob job = new OpenJob(nextNumber++, target, batch);
+        open.put(job.number(), job);
+        share(target.kind()).opened(target);
+        return job;
+    }
+
+    private void close(OpenJob job) {
+        open.remove(job.number());
+        share(job.target().kind()).closed(job.target());
+    }
+
+    private Share share(DeviceKind kind) {
+        return shares.computeIfAbsent(kind, absent -> new Share());
+    }
+}

@@ -1,0 +1,25 @@
+package dev.warptune.coordinator.core;
+
+import dev.warptune.coordinator.history.CampaignRecord;
+import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.message.Job;
+import java.util.List;
+import dev.warptune.coordinator.history.Remembered;
+import dev.warptune.coordinator.history.Result;
+import dev.warptune.coordinator.history.TargetId;
+
+/** Of one event's effects, all that write to the store take place together, and before the others. */
+public sealed interface Effect {
+    record Save(CampaignRecord campaign) implements Effect {}
+
+    record Keep(TargetId target, Result result) implements Effect {}
+
+    record Remember(Hash key, Remembered outcome) implements Effect {}
+
+    /** Look the keys up, and answer with {@link Event.Recalled}. */
+    record Recall(long job, List<Hash> keys) implements Effect {}
+
+    /** It may be lost on the way. */
+    record Publish(DeviceKind kind, Job job) implements Effect {}
+}

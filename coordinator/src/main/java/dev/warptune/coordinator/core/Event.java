@@ -1,0 +1,34 @@
+package dev.warptune.coordinator.core;
+
+import dev.warptune.coordinator.history.CampaignRecord;
+import dev.warptune.common.message.DeviceKind;
+import java.time.Duration;
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.message.Heartbeat;
+import java.util.Map;
+import dev.warptune.coordinator.history.Remembered;
+import dev.warptune.coordinator.history.Result;
+import dev.warptune.common.message.Signed;
+import dev.warptune.coordinator.history.TargetId;
+
+public sealed interface Event {
+    /** A campaign begins or resumes. What it has stored follows as {@link Restored}, before the next tick. */
+    record Opened(Plan plan, CampaignRecord record) implements Event {}
+
+    record Restored(TargetId target, Result result) implements Event {}
+
+    record Cancelled(String campaign) implements Event {}
+
+    record Heard(Heartbeat heartbeat) implements Event {}
+
+    record Reported(Signed signed) implements Event {}
+
+    /** The answer to {@link Effect.Recall}. */
+    record Recalled(long job, Map<Hash, Remembered> found) implements Event {}
+
+    /** The kind's queue can be reached, for the first time or again. What was published before may not be in it. */
+    record QueueOpened(DeviceKind kind) implements Event {}
+
+    /** Work is handed out only on a tick. While a tick has effects, the next should follow at once. */
+    record Tick(Duration sinceLast) implements Event {}
+}

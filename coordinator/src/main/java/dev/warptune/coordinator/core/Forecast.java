@@ -1,0 +1,48 @@
+package dev.warptune.coordinator.core;
+
+import java.util.ArrayList;
+import java.util.function.Consumer;
+import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.message.Job;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Predicate;
+
+/** The variants that a campaign will ask for first, so that they can compile while the broker is still starting. */
+public final class Forecast {
+    private static final int JOBS = 16;
+    private static final int VARIANTS_IN_A_JOB = 64;
+
+    private Forecast() {}
+
+    /** @param stored whether an outcome is remembered under a key, in which case its variant is left out */
+    public static void of(Plan plan, DeviceKind kind, Predicate<Hash> stored, Consumer<Job> jobs) {
+        int left = JOBS;
+        for (int i = 0; i < plan.campaign().instances().size() && left > 0; i++) {
+            Subject subject = new Subject(plan, i, kind);
+            Screening screening = new Screening(plan.strategy(i), subject.instance().baseline(), plan.mostVariants());
+            for (; left > 0 && screening.canPropose(); left--) {
+                List<Candidate> candidates = new ArrayList<>();
+                for (long index : screening.propose(VARIANTS_IN_A_JOB)) {
+                    screening.answered(index, OptionalDouble.empty());
+                    launchable(subject, index)
+                            .filter(candidate -> plan.request().fresh() || !stored.test(candidate.key()))
+                            .ifPresent(candidates::add);
+                }
+                if (!candidates.isEmpty()) {
+                    jobs.accept(subject.job(new Job.Id("forecast", i, left), Job.Purpose.SCREEN, candidates, null));
+                }
+            }
+        }
+    }
+
+    private static Optional<Candidate> launchable(Subject subject, long index) {
+        try {
+            return Optional.of(subject.candidate(index));
+        } catch (UnlaunchableException e) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,131 @@
+package dev.warptune.coordinator.core;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import dev.warptune.common.statistics.Estimate;
+import dev.warptune.common.content.Hash;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.coordinator.history.Pick;
+import dev.warptune.coordinator.history.Result;
+import java.util.Set;
+import java.util.TreeSet;
+import dev.warptune.coordinator.history.Verdict;
+
+/** The cheapest results of a target, from which its finalists are drawn. The order of arrival makes no difference. */
+final class Leaders {
+    private static final int KEPT = 2048;
+
+    /** Screening takes few samples, so a variant that seems this much behind may still be the best. */
+    private static final double REACH = 1.10;
+
+    private static final int MOST_FINALISTS = 32;
+    private static final int FEWEST_FINALISTS = 4;
+
+    /** A finalist runs at least ten times, so this keeps the final round of a slow kernel near half a minute. */
+    private static final double MOST_US_IN_A_ROUND = 3e6;
+
+    /** So many of each card's own best join the finalists, lest a slightly faster card fill every place. */
+    private static final int FROM_EACH_CARD = 2;
+
+    private final Scoring scoring;
+    private final TreeSet<Leader> leaders = new TreeSet<>(Comparator.comparingDouble(Leader::cost)
+            .thenComparingLong(leader -> leader.result().index()));
+    private @Nullable Leader baseline;
+
+    record Leader(Result result, Outcome.Passed passed, double cost) {
+        double timeUs() {
+            return Estimate.location(passed.samplesUs());
+        }
+    }
+
+    Leaders(Scoring scoring) {
+        this.scoring = scoring;
+    }
+
+    void add(Result result, Outcome.Passed passed, double cost) {
+        Leader leader = new Leader(result, passed, cost);
+        if (result.index() == scoring.instance().baseline()) {
+            baseline = leader;
+        }
+        leaders.add(leader);
+        if (leaders.size() > KEPT) {
+            leaders.pollLast();
+        }
+    }
+
+    void remove(Leader leader) {
+        leaders.remove(leader);
+        if (leader.equals(baseline)) {
+            baseline = null;
+        }
+    }
+
+    @Nullable Double bestUs() {
+        return leaders.isEmpty() ? null : leaders.first().timeUs();
+    }
+
+    /** The leader so far, by the very samples that chose it. */
+    @Nullable Verdict provisional() {
+        return leaders.isEmpty()
+                ? null
+                : new Verdict(pick(leaders.first()), List.of(), baseline == null ? null : pick(baseline), false, 0);
+    }
+
+    /** Each finalist is the variants that are one program, in the order of the space. The baseline is in one. */
+    List<List<Leader>> finalists() {
+        Map<String, List<Leader>> programs = new LinkedHashMap<>();
+        leaders.forEach(leader -> join(programs, leader));
+        Set<List<Leader>> chosen = new LinkedHashSet<>();
+        if (baseline != null) {
+            chosen.add(leaders.contains(baseline) ? twins(programs, baseline) : join(programs, baseline));
+        }
+        if (!leaders.isEmpty()) {
+            chosen.addAll(withinReach(programs.values(), leaders.first()));
+        }
+        Comparator<Leader> byIndex = Comparator.comparingLong(leader -> leader.result().index());
+        return chosen.stream()
+                .map(twins -> twins.stream().sorted(byIndex).toList())
+                .sorted(Comparator.comparing(twins -> twins.get(0), byIndex))
+                .toList();
+    }
+
+    private static List<List<Leader>> withinReach(Collection<List<Leader>> programs, Leader best) {
+        long places = Math.max(FEWEST_FINALISTS, (long) Math.min(MOST_FINALISTS, MOST_US_IN_A_ROUND / best.timeUs()));
+        Map<String, Integer> fromCard = new HashMap<>();
+        List<List<Leader>> chosen = new ArrayList<>();
+        for (List<Leader> twins : programs) {
+            Leader first = twins.get(0);
+            boolean bestOfItsCard = fromCard.merge(first.result().card(), 1, Integer::sum) <= FROM_EACH_CARD;
+            if (first.cost() <= best.cost() * REACH && chosen.size() < (bestOfItsCard ? 2 * places : places)) {
+                chosen.add(twins);
+            }
+        }
+        return chosen;
+    }
+
+    private List<Leader> join(Map<String, List<Leader>> programs, Leader leader) {
+        List<Leader> twins = twins(programs, leader);
+        twins.add(leader);
+        return twins;
+    }
+
+    private List<Leader> twins(Map<String, List<Leader>> programs, Leader leader) {
+        Hash code = leader.passed().code();
+        String program = code != null && scoring.sameProgramCostsTheSame()
+                ? code.hex()
+                : Long.toString(leader.result().index());
+        return programs.computeIfAbsent(program, absent -> new ArrayList<>());
+    }
+
+    private Pick pick(Leader leader) {
+        return scoring.pick(
+                leader.result().config(), leader.passed(), Estimate.of(leader.passed().samplesUs()));
+    }
+}

@@ -1,0 +1,83 @@
+package dev.warptune.coordinator.core;
+
+import java.util.function.Consumer;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.coordinator.history.Result;
+import dev.warptune.coordinator.history.TargetId;
+
+/** Every result of a target passes through here once, on its way to the store, the tally and the leaders. */
+final class Ledger {
+    private final TargetId id;
+    private final Subject subject;
+    private final Scoring scoring;
+    private final Consumer<Effect> effects;
+    private final Tally tally;
+    private final Leaders leaders;
+
+    Ledger(TargetId id, Subject subject, Scoring scoring, List<String> warnings, Consumer<Effect> effects) {
+        this.id = id;
+        this.subject = subject;
+        this.scoring = scoring;
+        this.effects = effects;
+        tally = new Tally(warnings);
+        leaders = new Leaders(scoring);
+    }
+
+    Tally tally() {
+        return tally;
+    }
+
+    Leaders leaders() {
+        return leaders;
+    }
+
+    /** Counts a result that is already stored, and gives its cost. */
+    OptionalDouble count(Result result) {
+        tally.add(result);
+        OptionalDouble cost = scoring.cost(result);
+        if (result.outcome() instanceof Outcome.Passed passed) {
+            cost.ifPresentOrElse(
+                    value -> leaders.add(result, passed, value),
+                    () -> tally.warn("variants for which the objective has no positive value cannot win"));
+        }
+        return cost;
+    }
+
+    void keep(Result result) {
+        effects.accept(new Effect.Keep(id, result));
+    }
+
+    void remember(Candidate candidate, Outcome outcome, String card) {
+        effects.accept(new Effect.Remember(candidate.key(), subject.remembered(outcome, card)));
+    }
+
+    /** A variant that passed screening failed in the final round, and that is now its result. */
+    void overturn(Leaders.Leader leader, Outcome.Failed failure, String card) {
+        Result passed = leader.result();
+        Result failed = new Result(passed.index(), passed.config(), failure, card, false, null);
+        leaders.remove(leader);
+        tally.retract(passed);
+        tally.add(failed);
+        tally.warn("a variant that passed once failed in the final round: look for a race, or for a dependence on"
+                + " the data");
+        keep(failed);
+        remember(candidate(leader), failure, card);
+    }
+
+    Optional<FinalRound> finalRound() {
+        List<List<Leaders.Leader>> finalists = leaders.finalists();
+        List<Candidate> entrants = finalists.stream().map(twins -> candidate(twins.get(0))).toList();
+        return finalists.isEmpty() ? Optional.empty() : Optional.of(new FinalRound(scoring, finalists, entrants));
+    }
+
+    private Candidate candidate(Leaders.Leader leader) {
+        try {
+            return subject.candidate(leader.result().index());
+        } catch (UnlaunchableException e) {
+            throw new IllegalStateException("a variant that passed has a launch", e);
+        }
+    }
+}

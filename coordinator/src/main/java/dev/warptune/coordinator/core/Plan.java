@@ -1,0 +1,88 @@
+package dev.warptune.coordinator.core;
+
+import dev.warptune.coordinator.history.CampaignRecord;
+import dev.warptune.common.message.DeviceKind;
+import java.time.Duration;
+import java.util.function.Function;
+import dev.warptune.common.content.Hash;
+import java.time.Instant;
+import dev.warptune.common.workload.Language;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.history.Request;
+import dev.warptune.coordinator.history.State;
+import dev.warptune.coordinator.search.Strategies;
+import dev.warptune.coordinator.search.Strategy;
+
+/** A request, checked and with its spaces counted, so that opening it is quick and cannot fail. */
+public final class Plan {
+    private final Campaign campaign;
+    private final Request request;
+    private final Function<Strategies.Setting, Strategy> strategy;
+    private final Budget budget;
+    private final List<OptionalLong> counts;
+
+    public Plan(Campaign campaign, Request request) {
+        this.campaign = campaign;
+        this.request = request;
+        String name = Objects.requireNonNullElse(request.strategy(), campaign.search().strategy());
+        strategy = Strategies.named(name)
+                .orElseThrow(() -> Problem.badInput((request.strategy() == null ? campaign.place("search") + ": " : "")
+                        + "there is no strategy '" + name + "'; choose from " + String.join(", ", Strategies.names())));
+        budget = request.budget() == null ? campaign.search().budget() : Budget.parse(request.budget());
+        counts = campaign.instances().stream()
+                .map(instance -> instance.space().countIfCheap())
+                .toList();
+        if (request.on().stream().anyMatch(String::isBlank)) {
+            throw Problem.badInput("--on takes architectures or parts of device names, and one of them is empty");
+        }
+    }
+
+    public Campaign campaign() {
+        return campaign;
+    }
+
+    public Request request() {
+        return request;
+    }
+
+    public CampaignRecord begin(String id, boolean local, Instant now) {
+        Hash source = Hash.ofValues(campaign.instances().get(0).workload().kernel());
+        return new CampaignRecord(id, campaign.name(), request, local, source, now, State.RUNNING, List.of(), List.of());
+    }
+
+    boolean runsOn(DeviceKind kind) {
+        boolean able = switch (kind.backend()) {
+            case CUDA -> campaign.language() == Language.CUDA;
+            case CPU -> campaign.language() == Language.C;
+            case REPLAY -> kind.recordedParameters().containsAll(campaign.parameterNames());
+        };
+        return able && (request.on().isEmpty() || request.on().stream().anyMatch(kind::goesBy));
+    }
+
+    long seed() {
+        return Objects.requireNonNullElse(request.seed(), campaign.search().seed());
+    }
+
+    Strategy strategy(int instance) {
+        OptionalLong count = counts.get(instance);
+        boolean affordable = count.isPresent() && count.getAsLong() <= mostVariants() && timeLimit().isEmpty();
+        return strategy.apply(new Strategies.Setting(campaign.instances().get(instance).space(), seed(), affordable));
+    }
+
+    long mostVariants() {
+        return budget instanceof Budget.Variants variants ? variants.count() : Long.MAX_VALUE;
+    }
+
+    Optional<Duration> timeLimit() {
+        return budget instanceof Budget.Time time ? Optional.of(time.limit()) : Optional.empty();
+    }
+
+    /** The most variants that will be measured at this size, or {@link Long#MAX_VALUE} if nothing known bounds it. */
+    long planned(int instance) {
+        return Math.min(mostVariants(), counts.get(instance).orElse(Long.MAX_VALUE));
+    }
+}

@@ -1,0 +1,133 @@
+package dev.warptune.coordinator.core;
+
+import java.util.ArrayList;
+import dev.warptune.coordinator.history.CampaignRecord;
+import java.util.Collection;
+import java.util.function.Consumer;
+import dev.warptune.common.message.DeviceKind;
+import java.time.Duration;
+import dev.warptune.common.workload.Language;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import java.util.SortedMap;
+import dev.warptune.coordinator.history.State;
+import java.util.stream.Stream;
+import dev.warptune.coordinator.history.TargetId;
+import dev.warptune.coordinator.history.TargetRecord;
+import java.util.TreeMap;
+
+/** A campaign while it runs. It gains targets as kinds of device that can run it join the fleet. */
+final class Run {
+    /** Results are stored as they come. Their sums are only for show, and are made anew when a campaign resumes. */
+    private static final Duration SAVE_INTERVAL = Duration.ofSeconds(1);
+
+    private final Plan plan;
+    private final Consumer<Effect> effects;
+    private final List<TargetRecord> targets;
+    private final SortedMap<Integer, Target> live = new TreeMap<>();
+    private CampaignRecord saved;
+    private Duration savedAt = Duration.ZERO;
+    private List<String> waiting = List.of();
+
+    Run(Plan plan, CampaignRecord record, Consumer<Effect> effects) {
+        this.plan = plan;
+        this.effects = effects;
+        saved = record;
+        targets = new ArrayList<>(record.targets());
+        for (int place = 0; place < targets.size(); place++) {
+            if (targets.get(place).stage() != TargetRecord.Stage.DONE) {
+                open(place);
+            }
+        }
+        effects.accept(new Effect.Save(record));
+    }
+
+    /** Null once it is done. */
+    @Nullable Target target(int place) {
+        return live.get(place);
+    }
+
+    Collection<Target> targets() {
+        return live.values();
+    }
+
+    /** Brings the targets up to date with the fleet and with their own results. */
+    void update(Set<DeviceKind> present, Duration uptime) {
+        int before = targets.size();
+        present.stream().filter(plan::runsOn).forEach(this::adopt);
+        live.values().forEach(Target::advance);
+        live.forEach((place, target) -> {
+            if (target.stage() == TargetRecord.Stage.DONE) {
+                targets.set(place, target.record());
+            }
+        });
+        boolean retired = live.values().removeIf(target -> target.stage() == TargetRecord.Stage.DONE);
+        waiting = waitingFor(present);
+        if (retired || targets.size() > before || over() || uptime.minus(savedAt).compareTo(SAVE_INTERVAL) >= 0) {
+            savedAt = uptime;
+            save(record());
+        }
+    }
+
+    boolean over() {
+        return live.isEmpty() && unmet().isEmpty();
+    }
+
+    void cancel() {
+        save(saved.with(State.CANCELLED, record().targets(), List.of()));
+    }
+
+    CampaignRecord record() {
+        live.forEach((place, target) -> targets.set(place, target.record()));
+        State state = State.RUNNING;
+        if (over()) {
+            state = targets.stream().anyMatch(target -> target.stop() != null) ? State.FAILED : State.FINISHED;
+        }
+        return saved.with(state, List.copyOf(targets), waiting);
+    }
+
+    private void save(CampaignRecord record) {
+        if (!record.equals(saved)) {
+            saved = record;
+            effects.accept(new Effect.Save(record));
+        }
+    }
+
+    private void adopt(DeviceKind kind) {
+        if (targets.stream().anyMatch(target -> target.kind().equals(kind))) {
+            return;
+        }
+        List<Instance> instances = plan.campaign().instances();
+        for (int i = 0; i < instances.size(); i++) {
+            targets.add(TargetRecord.begin(kind, i, instances.get(i).size()));
+            open(targets.size() - 1);
+        }
+    }
+
+    private void open(int place) {
+        live.put(place, new Target(new TargetId(saved.id(), place), plan, targets.get(place), effects));
+    }
+
+    /** The workers that were asked for and have not been seen yet. */
+    private List<String> unmet() {
+        String able = plan.campaign().language() == Language.CUDA ? "a CUDA GPU" : "a CPU (worker --device cpu)";
+        if (plan.request().on().isEmpty()) {
+            return targets.isEmpty() ? List.of("a worker with " + able) : List.of();
+        }
+        return plan.request().on().stream()
+                .filter(name -> targets.stream().noneMatch(target -> target.kind().goesBy(name)))
+                .map(name -> "a worker with " + able + " that matches '" + name + "'")
+                .toList();
+    }
+
+    private List<String> waitingFor(Set<DeviceKind> present) {
+        Stream<String> gone = live.values().stream()
+                .map(Target::kind)
+                .filter(kind -> !present.contains(kind))
+                .distinct()
+                .map(kind -> "a worker with %s (%s, driver %s, %s)"
+                        .formatted(kind.device(), kind.arch(), kind.driver(), kind.compiler()));
+        return Stream.concat(unmet().stream(), gone).toList();
+    }
+}

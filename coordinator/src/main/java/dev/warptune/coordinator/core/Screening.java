@@ -1,0 +1,92 @@
+package dev.warptune.coordinator.core;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.OptionalDouble;
+import java.util.Set;
+import dev.warptune.coordinator.search.Strategy;
+
+/** Which variants of a target are answered, which are out being measured, and how many more may be. */
+final class Screening {
+    private final Strategy strategy;
+    private final long baseline;
+    private final long most;
+    private final Set<Long> answered = new HashSet<>();
+    private final Map<Long, Candidate> pending = new HashMap<>();
+    private boolean baselineProposed;
+
+    Screening(Strategy strategy, long baseline, long most) {
+        this.strategy = strategy;
+        this.baseline = baseline;
+        this.most = most;
+    }
+
+    boolean canPropose() {
+        return baselineDue() || (room() > 0 && !strategy.exhausted());
+    }
+
+    /** The baseline comes first. The caller makes each of them pending or answered before it asks again. */
+    List<Long> propose(int size) {
+        Set<Long> proposed = new LinkedHashSet<>();
+        if (baselineDue()) {
+            proposed.add(baseline);
+            baselineProposed = true;
+        }
+        int wanted = (int) Math.min(size, room());
+        while (proposed.size() < wanted) {
+            List<Long> asked = strategy.ask(wanted - proposed.size());
+            if (asked.isEmpty()) {
+                break;
+            }
+            asked.stream().filter(index -> !known(index)).forEach(proposed::add);
+        }
+        return List.copyOf(proposed);
+    }
+
+    void sent(Candidate candidate) {
+        pending.put(candidate.index(), candidate);
+    }
+
+    @Nullable Candidate pending(long index) {
+        return pending.get(index);
+    }
+
+    /** Whether a result that nobody asked for, as from before a restart, is new and fits the budget. */
+    boolean hasRoomFor(long index) {
+        return !known(index) && (index == baseline || room() > (baselineDue() ? 1 : 0));
+    }
+
+    void answered(long index, OptionalDouble cost) {
+        pending.remove(index);
+        answered.add(index);
+        strategy.tell(index, cost);
+    }
+
+    long taken() {
+        return (long) answered.size() + pending.size();
+    }
+
+    boolean baselineAnswered() {
+        return answered.contains(baseline);
+    }
+
+    boolean complete() {
+        return pending.isEmpty() && !canPropose();
+    }
+
+    private boolean baselineDue() {
+        return !baselineProposed && !known(baseline);
+    }
+
+    private boolean known(long index) {
+        return answered.contains(index) || pending.containsKey(index);
+    }
+
+    private long room() {
+        return most - taken();
+    }
+}

@@ -1,0 +1,94 @@
+package dev.warptune.coordinator.core;
+
+import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.message.Job;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.coordinator.history.Remembered;
+import dev.warptune.coordinator.history.TargetRecord;
+import dev.warptune.common.workload.Timing;
+import dev.warptune.common.workload.Variant;
+import dev.warptune.common.workload.Workload;
+
+/** What a target tunes: one size of a campaign on one kind of device. Makes its variants, keys and jobs. */
+final class Subject {
+    private final Campaign campaign;
+    private final Instance instance;
+    private final long seed;
+    private final Hash sharedKey;
+    private final boolean replayed;
+
+    Subject(Plan plan, int instance, DeviceKind kind) {
+        campaign = plan.campaign();
+        this.instance = campaign.instances().get(instance);
+        seed = plan.seed();
+        replayed = kind.backend() == DeviceKind.Backend.REPLAY;
+        sharedKey = Hash.ofValues(Timing.METHOD, kind, this.instance.size(), this.instance.workload());
+    }
+
+    Instance instance() {
+        return instance;
+    }
+
+    Candidate candidate(long index) throws UnlaunchableException {
+        Variant variant = instance.variant(index);
+        return new Candidate(index, variant, Hash.ofValues(sharedKey, variant));
+    }
+
+    Remembered remembered(Outcome outcome, String card) {
+        return Remembered.of(outcome, card, campaign.limits());
+    }
+
+    /** A failed baseline is tried again, since it stops a campaign and its cause may have passed. */
+    boolean reusable(long index, Remembered remembered) {
+        return remembered.holdsUnder(campaign.limits())
+                && (index != instance.baseline() || remembered.outcome() instanceof Outcome.Passed);
+    }
+
+    Job job(Job.Id id, Job.Purpose purpose, List<Candidate> candidates, @Nullable Double bestUs) {
+        boolean race = campaign.objective() instanceof Objective.Time;
+        return new Job(
+                id,
+                purpose,
+                instance.workload(),
+                campaign.limits(),
+                candidates.stream().map(Candidate::entry).toList(),
+                race ? bestUs : null,
+                race,
+                seed ^ id.number());
+    }
+
+    /**
+     * Whether there is no going on without the baseline. There is when it is merely the first variant of the space,
+     * failed when run, and is not what others are checked against; and when all results come from a recording.
+     */
+    boolean needsBaseline(Outcome.Failed failure) {
+        return !replayed && (failure.phase() != Outcome.Phase.RUN || campaign.namesBaseline() || baselineIsReference());
+    }
+
+    private boolean baselineIsReference() {
+        Workload.Reference reference = instance.workload().reference();
+        return reference != null && reference.kernel().equals(instance.workload().kernel());
+    }
+
+    TargetRecord.Stop referenceFailed(Outcome.Failed failure) {
+        return baselineIsReference() ? baselineFailed(failure) : stop("verify", "the reference", failure);
+    }
+
+    TargetRecord.Stop baselineFailed(Outcome.Failed failure) {
+        String key = failure.phase() == Outcome.Phase.COMPILE ? "kernel" : "baseline";
+        return stop(key, "the baseline " + instance.space().config(instance.baseline()), failure);
+    }
+
+    private TargetRecord.Stop stop(String key, String what, Outcome.Failed failure) {
+        String message = switch (failure.phase()) {
+            case ARGUMENTS -> campaign.place("arguments") + ": ";
+            case CONSTANTS -> campaign.place("constants") + ": ";
+            case COMPILE -> campaign.place(key) + ": " + what + " does not compile:\n";
+            case RUN -> campaign.place(key) + ": " + what + " failed (" + failure.status() + "): ";
+        };
+        return new TargetRecord.Stop(message + failure.message(), failure.phase() != Outcome.Phase.RUN);
+    }
+}

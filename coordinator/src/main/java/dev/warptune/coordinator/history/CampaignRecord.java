@@ -1,0 +1,26 @@
+package dev.warptune.coordinator.history;
+
+import dev.warptune.common.content.Hash;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * @param local whether {@code tune} ran it, on its own machine, rather than a fleet
+ * @param source a hash of the kernel's files and options
+ * @param waiting what keeps a running campaign from going on
+ */
+public record CampaignRecord(
+        String id,
+        String name,
+        Request request,
+        boolean local,
+        Hash source,
+        Instant created,
+        State state,
+        List<TargetRecord> targets,
+        List<String> waiting) {
+
+    public CampaignRecord with(State state, List<TargetRecord> targets, List<String> waiting) {
+        return new CampaignRecord(id, name, request, local, source, created, state, targets, waiting);
+    }
+}

@@ -1,0 +1,24 @@
+package dev.warptune.coordinator.history;
+
+import dev.warptune.common.outcome.Conditions;
+import dev.warptune.common.config.Config;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.warptune.common.outcome.Resources;
+
+/**
+ * A variant with its time.
+ *
+ * @param intervalUs the low and high ends of a 95% interval
+ * @param metrics the campaign's, at this time
+ */
+public record Pick(
+        Config config,
+        double timeUs,
+        List<Double> intervalUs,
+        Map<String, Double> metrics,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double energyUj,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Resources resources,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Conditions conditions) {}

@@ -1,0 +1,4 @@
+package dev.warptune.coordinator.history;
+
+/** @param place among the campaign's targets */
+public record TargetId(String campaign, int place) {}

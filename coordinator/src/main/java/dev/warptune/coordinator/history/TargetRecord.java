@@ -1,0 +1,69 @@
+package dev.warptune.coordinator.history;
+
+import dev.warptune.common.config.Config;
+import dev.warptune.common.message.DeviceKind;
+import java.time.Duration;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.warptune.common.outcome.Status;
+
+/**
+ * One size of a campaign on one kind of device.
+ *
+ * @param instance the place of its size among the campaign's sizes
+ * @param spent on screening, which is what a time budget limits
+ * @param verdict null until a variant has passed
+ * @param stop why it ended early
+ */
+public record TargetRecord(
+        DeviceKind kind,
+        int instance,
+        Config size,
+        Stage stage,
+        Progress progress,
+        Duration spent,
+        @Nullable Verdict verdict,
+        List<String> warnings,
+        @Nullable Stop stop) {
+
+    public static TargetRecord begin(DeviceKind kind, int instance, Config size) {
+        Progress none = new Progress(null, Map.of(), 0, List.of());
+        return new TargetRecord(kind, instance, size, Stage.SCREENING, none, Duration.ZERO, null, List.of(), null);
+    }
+
+    /** As a later run of the same command sees it: all its results come from the store. */
+    public TargetRecord allReused() {
+        Progress reused = new Progress(progress.planned(), progress.counts(), progress.done(), progress.failures());
+        return new TargetRecord(kind, instance, size, stage, reused, spent, verdict, warnings, stop);
+    }
+
+    public enum Stage {
+        SCREENING,
+        FINAL_ROUND,
+        DONE;
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /**
+     * @param planned how many variants will be measured; null when that is not known
+     * @param failures the first of each status
+     */
+    public record Progress(@Nullable Long planned, Map<Status, Long> counts, long reused, List<Failure> failures) {
+        public long done() {
+            return counts.values().stream().mapToLong(Long::longValue).sum();
+        }
+    }
+
+    public record Failure(Status status, Config config, String message) {}
+
+    /** @param badInput whether the campaign's files are at fault, rather than what its kernel did when run */
+    public record Stop(String message, boolean badInput) {}
+}

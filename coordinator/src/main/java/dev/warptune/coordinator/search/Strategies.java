@@ -1,0 +1,37 @@
+package dev.warptune.coordinator.search;
+
+import java.util.function.Function;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The one place where a strategy gets its name. */
+public final class Strategies {
+    private static final SortedMap<String, Function<Setting, Strategy>> NAMED = new TreeMap<>(Map.of(
+            "auto", setting -> setting.affordable() ? exhaustive(setting) : random(setting),
+            "exhaustive", Strategies::exhaustive,
+            "random", Strategies::random));
+
+    private Strategies() {}
+
+    /** @param affordable whether the budget is known to cover the whole space */
+    public record Setting(Space space, long seed, boolean affordable) {}
+
+    public static Optional<Function<Setting, Strategy>> named(String name) {
+        return Optional.ofNullable(NAMED.get(name));
+    }
+
+    public static List<String> names() {
+        return List.copyOf(NAMED.keySet());
+    }
+
+    private static Strategy exhaustive(Setting setting) {
+        return new FixedOrder(setting.space().all());
+    }
+
+    private static Strategy random(Setting setting) {
+        return new FixedOrder(setting.space().shuffled(setting.seed()));
+    }
+}

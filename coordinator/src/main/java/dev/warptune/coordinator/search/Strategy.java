@@ -1,0 +1,22 @@
+package dev.warptune.coordinator.search;
+
+import java.util.List;
+import java.util.OptionalDouble;
+
+/**
+ * Proposes variants, by their index in the space, and hears results in any order. It owns no loop and does no I/O. A
+ * campaign that resumes makes its strategy anew and tells it every stored result.
+ */
+public interface Strategy {
+    /** At most this many, none proposed before. May be none while results are awaited. */
+    List<Long> ask(int most);
+
+    /**
+     * @param index not always one that was asked for
+     * @param cost lower is better; empty when the variant failed
+     */
+    void tell(long index, OptionalDouble cost);
+
+    /** Whether it will never propose another. */
+    boolean exhausted();
+}
