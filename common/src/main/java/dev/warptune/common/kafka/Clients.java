@@ -26,6 +26,7 @@ public final class Clients {
             "enable.metrics.push", "false",
             "retry.backoff.ms", "20",
             "reconnect.backoff.ms", "20",
+"reconnect.backoff.max.ms", "1000",
             "request.timeout.ms", "10000",
             "default.api.timeout.ms", "15000");
 
@@ -61,7 +62,9 @@ public final class Clients {
                         "group.id", group,
                         "share.acquire.mode", "record_limit",
                         "share.acknowledgement.mode", "explicit",
-                        "max.poll.records", "1")),
+                        "max.poll.records", "1",
+ // A worker does not poll while it runs a job, however long that takes.
+"max.poll.interval.ms", Integer.toString(Integer.MAX_VALUE))),
                 new ByteArrayDeserializer(),
                 new ByteArrayDeserializer());
     }

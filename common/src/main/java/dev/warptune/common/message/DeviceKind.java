@@ -37,6 +37,11 @@ public record DeviceKind(
         return arch.equalsIgnoreCase(name.strip()) || modelHas(name);
     }
 
+    /** Whether its figures come from a recording. */
+    public boolean replayed() {
+        return backend == Backend.REPLAY;
+    }
+
     public boolean modelHas(String part) {
         return device.toLowerCase(Locale.ROOT).contains(part.strip().toLowerCase(Locale.ROOT));
     }

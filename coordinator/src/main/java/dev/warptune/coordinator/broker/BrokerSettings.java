@@ -89,10 +89,6 @@ record BrokerSettings(
         settings.put("offsets.topic.replication.factor", "1");
         settings.put("offsets.topic.num.partitions", "1");
         settings.put("offsets.topic.segment.bytes", "8388608");
-        settings.put("share.coordinator.state.topic.replication.factor", "1");
-        settings.put("share.coordinator.state.topic.min.isr", "1");
-        settings.put("share.coordinator.state.topic.num.partitions", "1");
-        settings.put("share.coordinator.state.topic.segment.bytes", "8388608");
         // The most that Kafka allows.
         settings.put("group.share.max.size", "1000");
         settings.put("group.share.partition.max.record.locks", "10000");
@@ -111,7 +107,7 @@ record BrokerSettings(
         settings.put("group.share.heartbeat.interval.ms", "200");
         settings.put("group.share.assignment.interval.ms", "0");
         settings.put("group.coordinator.append.linger.ms", "0");
-        settings.put("share.coordinator.append.linger.ms", "0");
+        // This broker never restarts on its data, so who holds which job need not be written to a topic.
         settings.put("group.share.persister.class.name", "");
     }
 

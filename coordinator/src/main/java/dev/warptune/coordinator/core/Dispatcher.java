@@ -75,8 +75,15 @@ final class Dispatcher {
         OpenJob job = open.get(number);
         if (job != null) {
             job.target().recalled(job.batch(), found);
-            if (!closeIfAnswered(job)) {
-                effects.accept(job.publish());
+            close(job);
+            Batch rest = job.unanswered();
+            List<Candidate> missing = rest.candidates();
+            JobSize size = job.target().jobSize();
+            size.recalled(job.batch().candidates().size(), missing.size());
+            int most = rest.purpose() == Job.Purpose.FINAL ? missing.size() : size.next(Long.MAX_VALUE, 1);
+            for (int from = 0; from < missing.size(); from += most) {
+                List<Candidate> part = List.copyOf(missing.subList(from, Math.min(missing.size(), from + most)));
+                effects.accept(add(job.target(), rest.with(part)).publish());
             }
         }
     }

@@ -8,11 +8,21 @@ final class JobSize {
     private static final int MOST = 256;
 
     private double variantsPerSecond = FIRST;
+    private int lookahead;
 
     void observe(int variants, Duration took) {
         double rate = Math.min(MOST, variants / Math.max(took.toMillis() / 1e3, 1e-3));
         // One job of unusually quick failures must not make the next ones take minutes.
         variantsPerSecond = Math.max(1, Math.min(rate, variantsPerSecond * 4));
+    }
+
+    /** While the store answers everything, more is asked of it at a time. */
+    void recalled(int asked, int missing) {
+        lookahead = missing == 0 ? Math.min(MOST, 2 * asked) : 0;
+    }
+
+    int toAsk(long remaining, int workers) {
+        return Math.max(lookahead, next(remaining, workers));
     }
 
     /** Near the end jobs shrink, so that all workers finish together. */

@@ -51,7 +51,8 @@ public final class Plan {
 
     public CampaignRecord begin(String id, boolean local, Instant now) {
         Hash source = Hash.ofValues(campaign.instances().get(0).workload().kernel());
-        return new CampaignRecord(id, campaign.name(), request, local, source, now, State.RUNNING, List.of(), List.of());
+        boolean forTime = campaign.objective() instanceof Objective.Time;
+return new CampaignRecord(id, campaign.name(), request, local, source, forTime, now, State.RUNNING, List.of(), List.of());
     }
 
     boolean runsOn(DeviceKind kind) {

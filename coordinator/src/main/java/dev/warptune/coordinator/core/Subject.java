@@ -24,7 +24,7 @@ final class Subject {
         campaign = plan.campaign();
         this.instance = campaign.instances().get(instance);
         seed = plan.seed();
-        replayed = kind.backend() == DeviceKind.Backend.REPLAY;
+        replayed = kind.replayed();
         sharedKey = Hash.ofValues(Timing.METHOD, kind, this.instance.size(), this.instance.workload());
     }
 

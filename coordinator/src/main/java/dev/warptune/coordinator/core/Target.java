@@ -104,7 +104,7 @@ final class Target {
         }
         List<Candidate> candidates = new ArrayList<>();
         long remaining = plan.planned(opened.instance()) - screening.taken();
-        for (long index : screening.propose(jobSize.next(remaining, workers))) {
+        for (long index : screening.propose(jobSize.toAsk(remaining, workers))) {
             try {
                 Candidate candidate = subject.candidate(index);
                 screening.sent(candidate);

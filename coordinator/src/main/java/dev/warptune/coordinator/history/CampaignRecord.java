@@ -7,6 +7,8 @@ import java.util.List;
 /**
  * @param local whether {@code tune} ran it, on its own machine, rather than a fleet
  * @param source a hash of the kernel's files and options
+ * @param forTime whether its objective is time
+ * @param created when it began, or when {@code tune} last took it up again
  * @param waiting what keeps a running campaign from going on
  */
 public record CampaignRecord(
@@ -15,12 +17,18 @@ public record CampaignRecord(
         Request request,
         boolean local,
         Hash source,
+        boolean forTime,
         Instant created,
         State state,
         List<TargetRecord> targets,
         List<String> waiting) {
 
     public CampaignRecord with(State state, List<TargetRecord> targets, List<String> waiting) {
-        return new CampaignRecord(id, name, request, local, source, created, state, targets, waiting);
+        return new CampaignRecord(id, name, request, local, source, forTime, created, state, targets, waiting);
+    }
+
+    public CampaignRecord reopened(Instant now) {
+        List<TargetRecord> reused = targets.stream().map(TargetRecord::allReused).toList();
+        return new CampaignRecord(id, name, request, local, source, forTime, now, State.RUNNING, reused, List.of());
     }
 }

@@ -1,0 +1,2 @@
+/** Background threads. Imports nothing of ours. */
+package dev.warptune.common.thread;

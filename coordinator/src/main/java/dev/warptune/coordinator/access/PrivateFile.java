@@ -1,0 +1,19 @@
+package dev.warptune.coordinator.access;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+
+/** A file that only its owner can read, and that is never seen half written. */
+final class PrivateFile {
+    private PrivateFile() {}
+
+    static void write(Path file, byte[] content) throws IOException {
+        // A temporary file is made for its owner alone.
+        Path draft = Files.createTempFile(file.toAbsolutePath().getParent(), "draft-", null);
+        Files.write(draft, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    }
+}

@@ -1,0 +1,54 @@
+package dev.warptune.coordinator.access;
+
+import dev.warptune.coordinator.store.DataFolder;
+import java.nio.file.Files;
+import dev.warptune.common.content.Hash;
+import java.util.HexFormat;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import dev.warptune.common.problem.Problem;
+import java.security.SecureRandom;
+import java.nio.charset.StandardCharsets;
+import dev.warptune.common.http.Token;
+
+/** The two tokens of a data folder. Deleting one's file and starting again replaces it. */
+public record Tokens(Token full, Token readOnly) {
+    public enum Right {
+        NONE,
+        READ,
+        FULL
+    }
+
+    /** @param certificate null when the coordinator listens on loopback only */
+    public static Tokens of(DataFolder data, @Nullable Hash certificate) {
+        return new Tokens(keep(data.token(), certificate), keep(data.root().resolve("read-token"), certificate));
+    }
+
+    public Right rightOf(String presented) {
+        return Token.parse(presented)
+                .map(token -> full.sameSecret(token) ? Right.FULL : readOnly.sameSecret(token) ? Right.READ : Right.NONE)
+                .orElse(Right.NONE);
+    }
+
+    private static Token keep(Path file, @Nullable Hash certificate) {
+        try {
+            String secret = Files.exists(file)
+                    ? Token.parse(Files.readString(file))
+                            .orElseThrow(() -> Problem.badInput(file + " holds no token; delete it to get a new one"))
+                            .secret()
+                    : newSecret();
+            Token token = new Token(secret, certificate);
+            PrivateFile.write(file, (token.reveal() + "\n").getBytes(StandardCharsets.UTF_8));
+            return token;
+        } catch (IOException e) {
+            throw Problem.environment("cannot keep a token in " + file + ": " + e, e);
+        }
+    }
+
+    private static String newSecret() {
+        byte[] secret = new byte[24];
+        new SecureRandom().nextBytes(secret);
+        return HexFormat.of().formatHex(secret);
+    }
+}

@@ -1,0 +1,171 @@
+package dev.warptune.coordinator.api;
+
+import java.util.Arrays;
+import dev.warptune.coordinator.query.CampaignStatus;
+import dev.warptune.coordinator.engine.Coordinator;
+import java.nio.file.Files;
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.message.Heartbeat;
+import java.io.IOException;
+import dev.warptune.common.json.Json;
+import dev.warptune.common.json.JsonArray;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.query.Queries;
+import dev.warptune.coordinator.history.Request;
+import dev.warptune.coordinator.query.Selection;
+import dev.warptune.common.http.Server;
+import dev.warptune.coordinator.store.Store;
+import dev.warptune.coordinator.access.Tokens;
+import java.util.UUID;
+import dev.warptune.coordinator.query.WorkerStatus;
+
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
+import io.javalin.http.Handler;
+import io.javalin.http.HandlerType;
+
+/** What each route does, and which token it takes. */
+final class Routes {
+    private static final String JSON = "application/json";
+
+    private final Coordinator coordinator;
+    private final Store store;
+    private final Queries queries;
+    private final Path scratch;
+
+    record Route(HandlerType method, String path, Tokens.Right right, Handler handler) {}
+
+    record Health(String status) {}
+
+    Routes(Coordinator coordinator, Store store, Path scratch) {
+        this.coordinator = coordinator;
+        this.store = store;
+        this.scratch = scratch;
+        queries = new Queries(store, coordinator::campaigns);
+    }
+
+    List<Route> all() {
+        Metrics metrics = new Metrics(coordinator);
+        return List.of(
+                new Route(HandlerType.GET, "/health", Tokens.Right.NONE, this::health),
+                new Route(HandlerType.GET, "/metrics", Tokens.Right.READ, metrics::scrape),
+                new Route(HandlerType.GET, Server.API + "openapi.yaml", Tokens.Right.NONE, Routes::description),
+                query("campaigns", http -> answer(http, queries.statuses().stream().map(this::explained).toList())),
+                query("campaign", http -> answer(http, status(name(http)))),
+                query("results", this::results),
+                query("best", http -> answer(http, queries.best(name(http), selection(http)))),
+                query("workers", http -> answer(http, coordinator.workers().stream().map(WorkerStatus::of).toList())),
+                command(HandlerType.POST, "campaigns", this::submit),
+                command(HandlerType.POST, "cancel", this::cancel),
+                command(HandlerType.POST, "heartbeats", http -> answer(http, coordinator.heartbeat(body(http, Heartbeat.class)))),
+                command(HandlerType.POST, "blobs/missing", this::missing),
+                command(HandlerType.PUT, "blobs/{hash}", this::upload),
+                command(HandlerType.GET, "blobs/{hash}", this::download),
+                command(HandlerType.GET, "backup", http -> store.backup().write(http.contentType("application/gzip").res().getOutputStream())),
+                command(HandlerType.POST, "restore", this::restore));
+    }
+
+    static void answer(Context http, Object document) {
+        http.contentType(JSON).result(Json.write(document));
+    }
+
+    private static Route query(String path, Handler handler) {
+        return new Route(HandlerType.GET, Server.API + path, Tokens.Right.READ, handler);
+    }
+
+    private static Route command(HandlerType method, String path, Handler handler) {
+        return new Route(method, Server.API + path, Tokens.Right.FULL, handler);
+    }
+
+    private void health(Context http) {
+        boolean well = coordinator.vitals().brokerTrouble().isEmpty();
+        answer(http.status(well ? 200 : 503), new Health(well ? "ok" : "no_broker"));
+    }
+
+    private static void description(Context http) {
+        http.contentType("application/yaml").result(Objects.requireNonNull(Routes.class.getResourceAsStream("openapi.yaml")));
+    }
+
+    /** By id without reading every campaign, since that is what a waiting client asks again and again. */
+    private CampaignStatus status(String name) {
+        return explained(coordinator.campaign(name).map(CampaignStatus::of).orElseGet(() -> queries.status(name)));
+    }
+
+    private CampaignStatus explained(CampaignStatus status) {
+        return coordinator.vitals().brokerTrouble().map(why -> status.alsoWaitingFor("Kafka: " + why)).orElse(status);
+    }
+
+    private void results(Context http) throws IOException {
+        JsonArray rows = new JsonArray(http.contentType(JSON).res().getOutputStream());
+        queries.results(name(http), selection(http), rows);
+        rows.finish();
+    }
+
+    private void submit(Context http) {
+        answer(http.status(201), status(coordinator.submit(body(http, Request.class))));
+    }
+
+    private void cancel(Context http) {
+        String id = status(name(http)).id();
+        coordinator.cancel(id);
+        answer(http, status(id));
+    }
+
+    private void missing(Context http) {
+        answer(http, Arrays.stream(body(http, Hash[].class)).filter(hash -> hash != null && !store.blobs().has(hash)).toList());
+    }
+
+    private void upload(Context http) throws IOException {
+        store.blobs().put(hash(http), http.req().getInputStream());
+        answer(http, hash(http));
+    }
+
+    private void download(Context http) throws IOException {
+        if (!store.blobs().has(hash(http))) {
+            throw Problem.noAnswer("there is no file with the hash " + hash(http));
+        }
+        http.contentType("application/octet-stream").result(store.blobs().open(hash(http)));
+    }
+
+    private void restore(Context http) throws IOException {
+        Path file = scratch.resolve("restore-" + UUID.randomUUID());
+        try {
+            Files.copy(http.req().getInputStream(), file);
+            store.backup().restore(file, "the file");
+        } finally {
+            Files.deleteIfExists(file);
+        }
+        coordinator.resumeFleet();
+        answer(http, queries.statuses());
+    }
+
+    private static String name(Context http) {
+        return Optional.ofNullable(http.queryParam("name"))
+                .orElseThrow(() -> Problem.badInput("the query needs name, a campaign's name or id"));
+    }
+
+    private static Selection selection(Context http) {
+        return new Selection(http.queryParam("arch"), http.queryParam("device"), http.queryParams("size"));
+    }
+
+    private static Hash hash(Context http) {
+        try {
+            return new Hash(http.pathParam("hash"));
+        } catch (IllegalArgumentException e) {
+            throw Problem.badInput(Problem.rootCause(e));
+        }
+    }
+
+    private static <T> T body(Context http, Class<T> type) {
+        try {
+            return Optional.ofNullable(Json.mapper().readValue(http.bodyAsBytes(), type))
+                    .orElseThrow(() -> Problem.badInput("the request's body is null"));
+        } catch (IOException e) {
+            throw Problem.badInput("the request's body is not as openapi.yaml describes it: " + Problem.rootCause(e));
+        }
+    }
+}

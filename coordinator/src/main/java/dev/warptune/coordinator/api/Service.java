@@ -1,0 +1,67 @@
+package dev.warptune.coordinator.api;
+
+import dev.warptune.coordinator.transport.Cluster;
+import java.util.concurrent.CompletableFuture;
+import dev.warptune.coordinator.engine.Coordinator;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.warptune.coordinator.access.Identity;
+import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import dev.warptune.coordinator.broker.PublicListener;
+import dev.warptune.coordinator.engine.Station;
+import dev.warptune.common.http.Token;
+import dev.warptune.coordinator.access.Tokens;
+
+/** A long-lived coordinator behind its API. It has resumed its campaigns and reached Kafka by the time it is made. */
+public final class Service implements AutoCloseable {
+    private final Station station;
+    private final HttpApi api;
+    private final Tokens tokens;
+    private final String url;
+
+    /** @param external null for the embedded broker */
+    public Service(Station station, Listening listening, @Nullable Cluster external) throws IOException, InterruptedException {
+        this.station = station;
+        Path scratch = station.scratch().folder("api");
+        Identity identity = listening.beyondLoopback() ? Identity.of(station.data(), scratch, listening.host()) : null;
+        tokens = Tokens.of(station.data(), identity == null ? null : identity.fingerprint());
+        if (external == null) {
+            station.startBroker(identity == null ? null : new PublicListener(
+                    listening.address().getHostAddress(),
+                    listening.brokerPort(),
+                    listening.host(),
+                    identity.certificatePem(),
+                    identity.privateKeyPem()));
+        } else {
+            station.use(external);
+        }
+        Coordinator coordinator = station.coordinator();
+        // Reports that wait in Kafka are deleted once read, so their campaigns must be open by then.
+        coordinator.resumeFleet();
+        CompletableFuture<Void> connected = station.connect();
+        api = new HttpApi(
+                new InetSocketAddress(listening.address(), listening.port()),
+                identity,
+                tokens,
+                new Routes(coordinator, station.store(), scratch).all());
+        url = listening.url(api.port());
+        station.await(connected);
+        Files.writeString(station.data().url(), url + "\n");
+    }
+
+    public String url() {
+        return url;
+    }
+
+    public Token token() {
+        return tokens.full();
+    }
+
+    @Override
+    public void close() throws IOException {
+        Files.deleteIfExists(station.data().url());
+        api.close();
+    }
+}

@@ -1,0 +1,212 @@
+package dev.warptune.coordinator.engine;
+
+import dev.warptune.common.message.Assignment;
+import dev.warptune.coordinator.history.CampaignRecord;
+import dev.warptune.coordinator.transport.Cluster;
+import java.util.stream.Collectors;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import dev.warptune.coordinator.core.Core;
+import dev.warptune.coordinator.store.DataFolder;
+import dev.warptune.common.message.DeviceKind;
+import dev.warptune.coordinator.core.Event;
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.message.Heartbeat;
+import java.time.Instant;
+import dev.warptune.common.message.Job;
+import java.util.LinkedHashMap;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import java.util.Optional;
+import dev.warptune.coordinator.core.Plan;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.history.Request;
+import dev.warptune.common.message.Roster;
+import java.util.Set;
+import dev.warptune.coordinator.transport.SetAside;
+import dev.warptune.common.message.Signed;
+import dev.warptune.coordinator.history.State;
+import dev.warptune.coordinator.store.Store;
+import dev.warptune.coordinator.history.TargetId;
+import dev.warptune.coordinator.history.TargetRecord;
+import dev.warptune.coordinator.transport.Transport;
+import java.util.UUID;
+
+/** Runs campaigns on whatever workers join. The same one serves {@code tune} on a laptop and {@code serve} on a fleet. */
+public final class Coordinator implements Roster, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Coordinator.class);
+
+    private final Store store;
+    private final SetAside setAside;
+    private final Transport transport;
+    private final Engine engine;
+
+    /** @param fatal hears of a failure after which nothing more can be stored */
+    public Coordinator(DataFolder data, Store store, Consumer<RuntimeException> fatal) {
+        this.store = store;
+        setAside = new SetAside(data.setAside());
+        transport = new Transport(new Inbox(), setAside);
+        engine = new Engine(store, transport::publish, fatal);
+    }
+
+    /** Campaigns can be opened before this: their jobs wait. See {@link Transport#connect}. */
+    public CompletableFuture<Void> connect(Cluster cluster) {
+        return transport.connect(cluster);
+    }
+
+    /** Resumes every campaign of the fleet that the store has as running and that is not running here. */
+    public void resumeFleet() {
+        for (CampaignRecord record : store.campaigns()) {
+            if (record.state() != State.RUNNING) {
+                continue;
+            }
+            if (record.local()) {
+                markCancelled(record);
+                continue;
+            }
+            try {
+                Plan plan = plan(record.request());
+                engine.exclusively(core -> store.campaign(record.id())
+                        .filter(stored -> stored.state() == State.RUNNING && core.running(stored.id()).isEmpty())
+                        .map(stored -> open(plan, stored)));
+            } catch (Problem problem) {
+                LOG.warn("cannot resume {} ({}): {}", record.name(), record.id(), problem.getMessage());
+            }
+        }
+    }
+
+    /** The request's files must be in the store. One that equals a running request joins it, and gets its id. */
+    public String submit(Request request) {
+        Plan plan = plan(request);
+        return engine.exclusively(core -> core.running().stream()
+                .filter(running -> running.request().equals(request))
+                .map(CampaignRecord::id)
+                .findFirst()
+                .orElseGet(() -> open(plan, plan.begin(newId(), false, Instant.now()))));
+    }
+
+    /** Runs a campaign on this machine's devices, going on from where the same command last stopped. */
+    public String tune(Plan plan, Set<DeviceKind> kinds) {
+        CampaignRecord record = plan.begin(newId(), true, Instant.now());
+        Optional<CampaignRecord> previous = Optional.empty();
+        for (CampaignRecord stored : store.campaigns()) {
+            if (stored.local() && stored.state() == State.RUNNING) {
+                markCancelled(stored);
+            }
+            if (stored.local() && stored.request().equals(plan.request())
+                    && stored.targets().stream().map(TargetRecord::kind).collect(Collectors.toSet()).equals(kinds)) {
+                previous = Optional.of(stored);
+            }
+        }
+        return open(plan, previous
+                .filter(stored -> stored.state() == State.RUNNING || stored.state() == State.CANCELLED)
+                .map(stored -> stored.reopened(record.created()))
+                .orElse(record));
+    }
+
+    /** Its results stay. Does nothing to a campaign that has ended. */
+    public void cancel(String id) {
+        engine.handle(List.of(new Event.Cancelled(id)));
+        store.campaign(id).filter(record -> record.state() == State.RUNNING).ifPresent(this::markCancelled);
+    }
+
+    /** As it stands this instant, which the store may not have yet. */
+    public Optional<CampaignRecord> campaign(String id) {
+        return engine.exclusively(core -> core.running(id)).or(() -> store.campaign(id));
+    }
+
+    /** The oldest first. */
+    public List<CampaignRecord> campaigns() {
+        Map<String, CampaignRecord> all = new LinkedHashMap<>();
+        store.campaigns().forEach(record -> all.put(record.id(), record));
+        engine.exclusively(Core::running).forEach(record -> all.put(record.id(), record));
+        return List.copyOf(all.values());
+    }
+
+    public List<Heartbeat> workers() {
+        return engine.exclusively(Core::workers);
+    }
+
+    @Override
+    public Assignment heartbeat(Heartbeat heartbeat) {
+        if (heartbeat.protocol() != Heartbeat.PROTOCOL) {
+            throw Problem.badInput("the worker speaks protocol " + heartbeat.protocol() + " and the coordinator "
+                    + Heartbeat.PROTOCOL + ": run the same release on both");
+        }
+        engine.handle(List.of(new Event.Heard(heartbeat)));
+        List<Job.Id> unwanted = engine.exclusively(
+                core -> heartbeat.holding().stream().filter(job -> !core.wanted(job)).toList());
+        return new Assignment(transport.address(heartbeat.kind()), unwanted);
+    }
+
+    public Vitals vitals() {
+        return engine.exclusively(core -> new Vitals(
+                transport.trouble(),
+                core.running().size(),
+                core.openJobs(),
+                engine.jobsPublished(),
+                engine.resultsStored(),
+                setAside.count()));
+    }
+
+    /** The counts are since this process started. */
+    public record Vitals(
+            Optional<String> brokerTrouble,
+            int runningCampaigns,
+            int openJobs,
+            long jobsPublished,
+            long resultsStored,
+            long messagesSetAside) {}
+
+    @Override
+    public void close() {
+        transport.close();
+        engine.close();
+    }
+
+    private Plan plan(Request request) {
+        request.submission().files().forEach((name, hash) -> {
+            if (!store.blobs().has(hash)) {
+                throw Problem.badInput(name + " has not been uploaded");
+            }
+        });
+        return new Plan(Campaign.of(request.submission(), store.blobs()), request);
+    }
+
+    private String open(Plan plan, CampaignRecord record) {
+        return engine.exclusively(core -> {
+            engine.handle(List.of(new Event.Opened(plan, record)));
+            for (int place = 0; place < record.targets().size(); place++) {
+                TargetId target = new TargetId(record.id(), place);
+                if (record.targets().get(place).stage() != TargetRecord.Stage.DONE) {
+                    store.results(target, result -> engine.handle(
+                            List.of(new Event.Restored(target, record.local() ? result.asReused() : result))));
+                }
+            }
+            return record.id();
+        });
+    }
+
+    private void markCancelled(CampaignRecord record) {
+        store.change().save(record.with(State.CANCELLED, record.targets(), List.of())).commit();
+    }
+
+    private static String newId() {
+        return Hash.ofValues(UUID.randomUUID()).brief();
+    }
+
+    private final class Inbox implements Transport.Listener {
+        @Override
+        public void reports(List<Signed> reports) {
+            engine.handle(reports.stream().map(Event.Reported::new).toList());
+            engine.wake();
+        }
+
+        @Override
+        public void queueOpened(DeviceKind kind) {
+            engine.handle(List.of(new Event.QueueOpened(kind)));
+        }
+    }
+}

@@ -1,0 +1,104 @@
+package dev.warptune.coordinator.engine;
+
+import dev.warptune.coordinator.transport.Cluster;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import dev.warptune.coordinator.store.DataFolder;
+import dev.warptune.coordinator.broker.EmbeddedBroker;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.warptune.coordinator.broker.PublicListener;
+import dev.warptune.common.content.Scratch;
+import dev.warptune.coordinator.store.Store;
+import dev.warptune.common.thread.Threads;
+
+/**
+ * What a process that coordinates holds: the data folder, the store, the coordinator and perhaps the broker. The broker
+ * takes seconds to start, so it starts first and in the background, and the rest opens when it is first asked for.
+ */
+public final class Station implements AutoCloseable {
+    private final DataFolder data;
+    private final DataFolder.Claim claim;
+    private final CompletableFuture<Cluster> cluster = new CompletableFuture<>();
+    private final CompletableFuture<Void> failure = new CompletableFuture<>();
+    private @Nullable Store store;
+    private @Nullable Coordinator coordinator;
+
+    public Station(DataFolder data) {
+        this.data = data;
+        claim = data.claim();
+    }
+
+    public DataFolder data() {
+        return data;
+    }
+
+    public Scratch scratch() {
+        return claim.scratch();
+    }
+
+    /** The broker keeps nothing, so it is never stopped: it ends with the process. */
+    public void startBroker(@Nullable PublicListener outside) {
+        Threads.start("broker", () -> {
+            try {
+                EmbeddedBroker broker = EmbeddedBroker.start(scratch().root().resolve("broker"), outside, this::fail);
+                use(Cluster.embedded(broker.localClient(), broker.workerClient()));
+            } catch (RuntimeException e) {
+                fail(e);
+            }
+        });
+    }
+
+    public void use(Cluster reachable) {
+        cluster.complete(reachable);
+    }
+
+    public synchronized Store store() {
+        if (store == null) {
+            store = Store.open(data);
+        }
+        return store;
+    }
+
+    public synchronized Coordinator coordinator() {
+        if (coordinator == null) {
+            coordinator = new Coordinator(data, store(), this::fail);
+        }
+        return coordinator;
+    }
+
+    /** Connects the coordinator as soon as there is a cluster. */
+    public CompletableFuture<Void> connect() {
+        return cluster.thenCompose(coordinator()::connect).whenComplete((done, cause) -> {
+            if (cause != null) {
+                fail(cause);
+            }
+        });
+    }
+
+    public void fail(Throwable cause) {
+        failure.completeExceptionally(cause);
+    }
+
+    /** Waits for the future, unless something fails first. */
+    public void await(CompletableFuture<?> future) {
+        try {
+            CompletableFuture.anyOf(failure, future).join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+
+    /** Throws whatever has stopped the broker, the store or a worker. */
+    public void requireWell() {
+        await(CompletableFuture.completedFuture(true));
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        Optional.ofNullable(coordinator).ifPresent(Coordinator::close);
+        Optional.ofNullable(store).ifPresent(Store::close);
+        claim.close();
+    }
+}

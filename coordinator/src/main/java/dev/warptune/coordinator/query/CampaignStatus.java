@@ -1,0 +1,27 @@
+package dev.warptune.coordinator.query;
+
+import dev.warptune.coordinator.history.CampaignRecord;
+import java.time.Instant;
+import java.util.List;
+import dev.warptune.coordinator.history.State;
+import java.util.stream.Stream;
+
+/** @param waiting what keeps a running campaign from going on */
+public record CampaignStatus(
+        String id, String name, State state, Instant created, List<String> waiting, List<TargetStatus> targets) {
+
+    public static CampaignStatus of(CampaignRecord record) {
+        return new CampaignStatus(
+                record.id(),
+                record.name(),
+                record.state(),
+                record.created(),
+                record.waiting(),
+                record.targets().stream().map(TargetStatus::of).toList());
+    }
+
+    public CampaignStatus alsoWaitingFor(String what) {
+        List<String> all = Stream.concat(waiting.stream(), Stream.of(what)).toList();
+        return state == State.RUNNING ? new CampaignStatus(id, name, state, created, all, targets) : this;
+    }
+}

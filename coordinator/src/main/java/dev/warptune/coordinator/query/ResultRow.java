@@ -1,0 +1,52 @@
+package dev.warptune.coordinator.query;
+
+import dev.warptune.common.outcome.Conditions;
+import dev.warptune.common.config.Config;
+import dev.warptune.common.statistics.Estimate;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import org.jspecify.annotations.Nullable;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Resources;
+import dev.warptune.coordinator.history.Result;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.coordinator.history.TargetRecord;
+
+/**
+ * @param timeUs null unless it passed
+ * @param message null if it passed
+ * @param finalist whether the time is from the final round
+ * @param card the host and device that measured it
+ */
+public record ResultRow(
+        String device,
+        String arch,
+        Config size,
+        Config config,
+        Status status,
+        @Nullable Double timeUs,
+        @Nullable String message,
+        boolean finalist,
+        boolean replayed,
+        String card,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double energyUj,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Resources resources,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Conditions conditions) {
+
+    static ResultRow of(TargetRecord target, Result result) {
+        Outcome.Passed passed = result.outcome() instanceof Outcome.Passed pass ? pass : null;
+        return new ResultRow(
+                target.kind().device(),
+                target.kind().arch(),
+                target.size(),
+                result.config(),
+                result.outcome().status(),
+                result.timeUs(),
+                result.outcome() instanceof Outcome.Failed failed ? failed.message() : null,
+                result.finalUs() != null,
+                target.kind().replayed(),
+                result.card(),
+                passed == null || passed.energyUj().isEmpty() ? null : Estimate.location(passed.energyUj()),
+                passed == null ? null : passed.resources(),
+                passed == null ? null : passed.conditions());
+    }
+}

@@ -1,0 +1,61 @@
+package dev.warptune.coordinator.query;
+
+import dev.warptune.common.config.Config;
+import dev.warptune.common.message.DeviceKind;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.warptune.coordinator.history.Pick;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.coordinator.history.TargetRecord;
+import dev.warptune.coordinator.history.Verdict;
+
+/** One size on one kind of device. See {@link TargetRecord} and {@link Verdict} for the parts. */
+public record TargetStatus(
+        String device,
+        String arch,
+        Config size,
+        String driver,
+        String compiler,
+        boolean replayed,
+        TargetRecord.Stage stage,
+        @Nullable Long planned,
+        Map<Status, Long> counts,
+        long reused,
+        @Nullable Pick best,
+        List<Pick> ties,
+        @Nullable Pick baseline,
+        boolean fasterThanBaseline,
+        int finalists,
+        List<TargetRecord.Failure> failures,
+        List<String> warnings,
+        TargetRecord.@Nullable Stop stop) {
+
+    static TargetStatus of(TargetRecord target) {
+        DeviceKind kind = target.kind();
+        Verdict verdict = target.verdict();
+        return new TargetStatus(
+                kind.device(),
+                kind.arch(),
+                target.size(),
+                kind.driver(),
+                kind.compiler(),
+                kind.replayed(),
+                target.stage(),
+                target.progress().planned(),
+                target.progress().counts(),
+                target.progress().reused(),
+                verdict == null ? null : verdict.best(),
+                verdict == null ? List.of() : verdict.ties(),
+                verdict == null ? null : verdict.baseline(),
+                verdict != null && verdict.fasterThanBaseline(),
+                verdict == null ? 0 : verdict.finalists(),
+                target.progress().failures(),
+                target.warnings(),
+                target.stop());
+    }
+
+    public long done() {
+        return counts.values().stream().mapToLong(Long::longValue).sum();
+    }
+}

@@ -1,0 +1,132 @@
+package dev.warptune.coordinator.store;
+
+import java.util.ArrayList;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.util.function.Consumer;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.EOFException;
+import java.nio.file.Files;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import java.util.HashMap;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Map;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import dev.warptune.common.problem.Problem;
+import java.io.UncheckedIOException;
+
+/**
+ * The whole store at one instant, as a gzip stream: a heading, the format version, then each key and value with its
+ * length, and a length of zero.
+ */
+public final class Backup {
+    private static final String HEADING = "warptune backup";
+    private static final int LARGEST_ENTRY_BYTES = 256 << 20;
+    private static final int BYTES_IN_A_WRITE = 8 << 20;
+
+    private final Database database;
+
+    Backup(Database database) {
+        this.database = database;
+    }
+
+    /** Closes the stream only when the backup is whole. */
+    public void write(OutputStream to) throws IOException {
+        DataOutputStream out = new DataOutputStream(new BufferedOutputStream(new GZIPOutputStream(to, 1 << 16), 1 << 16));
+        out.writeUTF(HEADING);
+        out.writeInt(Format.VERSION);
+        try {
+            database.scan(new byte[0], entry -> {
+                writeBytes(out, entry.key);
+                writeBytes(out, entry.value);
+            });
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+        out.writeInt(0);
+        out.close();
+    }
+
+    /** @throws Problem unless the file is a whole backup of a known format */
+    public static void verify(Path file, String name) {
+        read(file, name, entry -> {});
+    }
+
+    /** Adds what the store lacks and changes nothing that it has. A damaged file adds nothing. */
+    public void restore(Path file, String name) {
+        verify(file, name);
+        Additions additions = new Additions();
+        read(file, name, additions);
+        additions.flush();
+    }
+
+    private final class Additions implements Consumer<Database.Entry> {
+        private final Map<String, Boolean> campaignPresent = new HashMap<>();
+        private final List<Database.Entry> batch = new ArrayList<>();
+        private long bytes;
+
+        @Override
+        public void accept(Database.Entry entry) {
+            boolean present = Keys.campaignOfResult(entry.key)
+                    .map(id -> campaignPresent.computeIfAbsent(id, unknown -> database.get(Keys.campaign(id)).isPresent()))
+                    .orElseGet(() -> database.get(entry.key).isPresent());
+            if (!present) {
+                batch.add(entry);
+                bytes += entry.value.length;
+            }
+            if (bytes >= BYTES_IN_A_WRITE) {
+                flush();
+            }
+        }
+
+        void flush() {
+            database.write(batch);
+            batch.clear();
+            bytes = 0;
+        }
+    }
+
+    private static void read(Path file, String name, Consumer<Database.Entry> entries) {
+        try (InputStream raw = Files.newInputStream(file);
+                DataInputStream in = new DataInputStream(new BufferedInputStream(new GZIPInputStream(raw, 1 << 16)))) {
+            if (!in.readUTF().equals(HEADING)) {
+                throw new IOException("it has another heading");
+            }
+            Format.require(Integer.toString(in.readInt()), name);
+            for (byte[] key = readBytes(in); key.length > 0; key = readBytes(in)) {
+                entries.accept(new Database.Entry(key, readBytes(in)));
+            }
+            // Gzip checks its sum only when it is read to the end.
+            if (in.read() >= 0) {
+                throw new IOException("it goes on after its end");
+            }
+        } catch (IOException e) {
+            String cause = e instanceof EOFException ? "it ends too soon" : e.getMessage();
+            throw Problem.badInput(name + " is not a whole warptune backup: " + cause);
+        }
+    }
+
+    private static byte[] readBytes(DataInputStream in) throws IOException {
+        int length = in.readInt();
+        if (length < 0 || length > LARGEST_ENTRY_BYTES) {
+            throw new IOException("it is damaged");
+        }
+        byte[] bytes = new byte[length];
+        in.readFully(bytes);
+        return bytes;
+    }
+
+    private static void writeBytes(DataOutputStream out, byte[] bytes) {
+        try {
+            out.writeInt(bytes.length);
+            out.write(bytes);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package dev.warptune.coordinator.store;
+
+import dev.warptune.common.content.Blobs;
+import java.io.ByteArrayInputStream;
+import java.nio.ByteBuffer;
+import java.io.FileNotFoundException;
+import dev.warptune.common.content.Hash;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.io.OutputStream;
+import dev.warptune.common.problem.Problem;
+import java.io.SequenceInputStream;
+import java.util.stream.Stream;
+
+/** Sources and input files by their hash, in chunks, so that none is ever in memory whole. */
+public final class BlobStore implements Blobs {
+    private static final int CHUNK_BYTES = 4 << 20;
+
+    private final Database database;
+
+    /** Two uploads under one hash take turns, lest a wrong one spoil the chunks of a right one. */
+    private final List<Object> turns = Stream.generate(Object::new).limit(256).toList();
+
+    BlobStore(Database database) {
+        this.database = database;
+    }
+
+    public boolean has(Hash content) {
+        return database.get(Keys.blob(content)).isPresent();
+    }
+
+    /** @throws Problem when the content does not have this hash */
+    public void put(Hash hash, InputStream content) throws IOException {
+        synchronized (turns.get(Byte.toUnsignedInt(hash.bytes()[0]))) {
+            if (has(hash)) {
+                content.transferTo(OutputStream.nullOutputStream());
+                return;
+            }
+            int chunks = 0;
+            for (byte[] chunk = content.readNBytes(CHUNK_BYTES); chunk.length > 0; chunk = content.readNBytes(CHUNK_BYTES)) {
+                database.write(List.of(new Database.Entry(Keys.chunk(hash, chunks++), chunk)));
+            }
+            if (!Hash.of(chunks(hash, chunks)).equals(hash)) {
+                throw Problem.badInput("the content does not have the hash " + hash + "; did the file change meanwhile?");
+            }
+            database.write(List.of(new Database.Entry(Keys.blob(hash), ByteBuffer.allocate(4).putInt(chunks).array())));
+        }
+    }
+
+    @Override
+    public InputStream open(Hash content) throws IOException {
+        byte[] count = database.get(Keys.blob(content))
+                .orElseThrow(() -> new FileNotFoundException("the store has no file with the hash " + content));
+        return chunks(content, ByteBuffer.wrap(count).getInt());
+    }
+
+    private InputStream chunks(Hash content, int count) {
+        return new SequenceInputStream(new java.util.Enumeration<InputStream>() {
+            private int next;
+
+            @Override
+            public boolean hasMoreElements() {
+                return next < count;
+            }
+
+            @Override
+            public InputStream nextElement() {
+                return new ByteArrayInputStream(database.get(Keys.chunk(content, next++)).orElseThrow());
+            }
+        });
+    }
+}

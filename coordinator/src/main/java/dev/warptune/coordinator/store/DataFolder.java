@@ -1,0 +1,62 @@
+package dev.warptune.coordinator.store;
+
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.content.Scratch;
+import java.nio.file.StandardOpenOption;
+
+/** Where a coordinator keeps all that it has. One process at a time may claim it; any number may read its store. */
+public record DataFolder(Path root) {
+    public Path store() {
+        return root.resolve("store");
+    }
+
+    /** Messages that could not be read. */
+    public Path setAside() {
+        return root.resolve("set-aside");
+    }
+
+    /** Holds the address of the coordinator that last served this folder. */
+    public Path url() {
+        return root.resolve("url");
+    }
+
+    public Path token() {
+        return root.resolve("token");
+    }
+
+    /** @throws Problem when another process has it */
+    public Claim claim() {
+        try {
+            if (!Files.isDirectory(root)) {
+                Files.createDirectories(root);
+                Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
+            }
+            FileChannel lock = FileChannel.open(root.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            if (lock.tryLock() == null) {
+                lock.close();
+                throw Problem.environment("another tune or serve is using " + root
+                        + ". Wait for it, hand the campaign to that serve with submit, or name another folder with --data.");
+            }
+            Path scratch = root.resolve("run");
+            Scratch.delete(scratch);
+            Files.deleteIfExists(url());
+            return new Claim(lock, new Scratch(Files.createDirectories(scratch)));
+        } catch (IOException e) {
+            throw Problem.environment("cannot use " + root + " as the data folder: " + e, e);
+        }
+    }
+
+    /** @param scratch empty at first, and nothing in it outlives the process */
+    public record Claim(FileChannel lock, Scratch scratch) implements AutoCloseable {
+        @Override
+        public void close() throws IOException {
+            scratch.close();
+            lock.close();
+        }
+    }
+}

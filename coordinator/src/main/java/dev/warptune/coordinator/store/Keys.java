@@ -1,0 +1,56 @@
+package dev.warptune.coordinator.store;
+
+import java.nio.ByteBuffer;
+import dev.warptune.common.content.Hash;
+import java.util.Optional;
+import java.nio.charset.StandardCharsets;
+import dev.warptune.coordinator.history.TargetId;
+
+/**
+ * The store's keys. Their first byte sorts them so that whatever a record refers to comes before it, which lets a
+ * restore that is cut short leave nothing half there.
+ */
+final class Keys {
+    private static final byte CHUNK = 1;
+    private static final byte BLOB = 2;
+    private static final byte OUTCOME = 3;
+    private static final byte RESULT = 4;
+    private static final byte CAMPAIGN = 5;
+
+    private Keys() {}
+
+    static byte[] chunk(Hash blob, int number) {
+        return ByteBuffer.allocate(37).put(CHUNK).put(blob.bytes()).putInt(number).array();
+    }
+
+    /** Holds the number of chunks, and is written after them. */
+    static byte[] blob(Hash blob) {
+        return ByteBuffer.allocate(33).put(BLOB).put(blob.bytes()).array();
+    }
+
+    static byte[] outcome(Hash key) {
+        return ByteBuffer.allocate(33).put(OUTCOME).put(key.bytes()).array();
+    }
+
+    static byte[] results(TargetId target) {
+        byte[] id = target.campaign().getBytes(StandardCharsets.UTF_8);
+        return ByteBuffer.allocate(id.length + 6).put(RESULT).put(id).put((byte) 0).putInt(target.place()).array();
+    }
+
+    static byte[] result(TargetId target, long index) {
+        byte[] prefix = results(target);
+        return ByteBuffer.allocate(prefix.length + 8).put(prefix).putLong(index).array();
+    }
+
+    /** The empty id gives the prefix of all campaigns. */
+    static byte[] campaign(String id) {
+        byte[] name = id.getBytes(StandardCharsets.UTF_8);
+        return ByteBuffer.allocate(name.length + 1).put(CAMPAIGN).put(name).array();
+    }
+
+    static Optional<String> campaignOfResult(byte[] key) {
+        return key[0] == RESULT
+                ? Optional.of(new String(key, 1, key.length - 14, StandardCharsets.UTF_8))
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,41 @@
+package dev.warptune.coordinator.transport;
+
+import java.util.concurrent.atomic.AtomicLong;
+import java.nio.file.Files;
+import java.io.IOException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Objects;
+import java.nio.file.Path;
+import dev.warptune.common.problem.Problem;
+
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+
+/** Messages that cannot be read. All are counted, and the latest are kept as files for someone to look at. */
+public final class SetAside {
+    private static final Logger LOG = LoggerFactory.getLogger(SetAside.class);
+    private static final int KEPT = 100;
+
+    private final Path folder;
+    private final AtomicLong count = new AtomicLong();
+
+    public SetAside(Path folder) {
+        this.folder = folder;
+    }
+
+    public long count() {
+        return count.get();
+    }
+
+    void add(ConsumerRecord<byte[], byte[]> record, IOException why) {
+        count.incrementAndGet();
+        Path file = folder.resolve("message-" + record.offset() % KEPT);
+        LOG.warn("set aside a message as {}: {}", file, Problem.rootCause(why).lines().findFirst().orElse(""));
+        try {
+            Files.createDirectories(folder);
+            Files.write(file, Objects.requireNonNullElse(record.value(), new byte[0]));
+        } catch (IOException e) {
+            LOG.warn("cannot write {}: {}", file, e.toString());
+        }
+    }
+}

@@ -1,0 +1,121 @@
+package dev.warptune.coordinator.transport;
+
+import dev.warptune.common.kafka.Clients;
+import java.util.Collection;
+import java.util.stream.Collectors;
+import dev.warptune.common.message.DeviceKind;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import dev.warptune.common.content.Hash;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.message.QueueAddress;
+import java.util.stream.Stream;
+
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.CreateTopicsResult;
+import org.apache.kafka.clients.admin.FinalizedVersionRange;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.TopicExistsException;
+
+/** Makes topics and groups, and notices when the cluster has lost them. The admin client bounds every wait. */
+final class Topics {
+    private static final Map<String, String> BOUNDED = Map.of(
+            "max.message.bytes", Integer.toString(Clients.MOST_MESSAGE_BYTES),
+            "cleanup.policy", "delete",
+            "segment.bytes", Integer.toString(32 << 20),
+            "segment.ms", Long.toString(Duration.ofHours(1).toMillis()),
+            "retention.bytes", Integer.toString(512 << 20),
+            "retention.ms", Long.toString(Duration.ofDays(1).toMillis()));
+
+    /** Left to itself, a new group would skip the jobs that are already there. */
+    private static final List<AlterConfigOp> GROUP = List.of(
+            set("share.auto.offset.reset", "earliest"),
+            set("share.record.lock.duration.ms", Long.toString(Clients.JOB_LOCK.toMillis())));
+
+    private final Admin admin;
+    private final Cluster cluster;
+    private final short replication;
+    private final Map<String, Uuid> ids = new HashMap<>();
+
+    Topics(Admin admin, Cluster cluster) throws ExecutionException, InterruptedException {
+        this.admin = admin;
+        this.cluster = cluster;
+        if (cluster.embedded()) {
+            // The broker would make this when the first worker joins, and keep the worker waiting meanwhile.
+            admin.createTopics(List.of(new NewTopic("__consumer_offsets", 1, (short) 1)
+                    .configs(Map.of("cleanup.policy", "compact", "segment.bytes", Integer.toString(8 << 20)))));
+        } else {
+            requireShareGroups(cluster, admin.describeFeatures().featureMetadata().get().finalizedFeatures());
+        }
+        replication = cluster.replication() != null
+                ? cluster.replication()
+                : (short) Math.min(3, admin.describeCluster().nodes().get().size());
+    }
+
+    static void requireShareGroups(Cluster cluster, Map<String, FinalizedVersionRange> features) {
+        FinalizedVersionRange share = features.get("share.version");
+        if (share == null || share.maxVersionLevel() < 1) {
+            throw Problem.environment(cluster + " is too old: it has no share groups. They need Kafka 4.2 or later and,"
+                    + " on an upgraded cluster, `kafka-features.sh upgrade --feature share.version=1`."
+                    + " Without --kafka, serve runs a broker of its own.");
+        }
+    }
+
+    /** Makes the reports topic and these kinds' queues, where they are missing. */
+    void ensure(Collection<DeviceKind> kinds) throws ExecutionException, InterruptedException {
+        List<String> queues = kinds.stream().map(cluster::jobsTopic).toList();
+        List<String> names = Stream.concat(Stream.of(cluster.reportsTopic()), queues.stream())
+                .filter(name -> !ids.containsKey(name))
+                .toList();
+        KafkaFuture<Void> groups = admin.incrementalAlterConfigs(queues.stream()
+                        .collect(Collectors.toMap(name -> new ConfigResource(ConfigResource.Type.GROUP, name), name -> GROUP)))
+                .all();
+        CreateTopicsResult made = admin.createTopics(names.stream()
+                .map(name -> new NewTopic(name, 1, replication).configs(BOUNDED))
+                .toList());
+        for (String name : names) {
+            try {
+                ids.put(name, made.topicId(name).get());
+            } catch (ExecutionException e) {
+                if (!(e.getCause() instanceof TopicExistsException)) {
+                    throw e;
+                }
+                ids.putAll(describe(List.of(name)));
+            }
+        }
+        groups.get();
+    }
+
+    /** The client id tells one life of the topics from another, so that workers connect anew when they are remade. */
+    QueueAddress address(DeviceKind kind) {
+        Map<String, String> client = new HashMap<>(cluster.forWorkers());
+        String life = Hash.ofValues(ids.get(cluster.reportsTopic()) + " " + ids.get(cluster.jobsTopic(kind))).brief();
+        client.put("client.id", "warptune-worker-" + life);
+        return new QueueAddress(client, cluster.jobsTopic(kind), cluster.reportsTopic());
+    }
+
+    void requireUnchanged() throws ExecutionException, InterruptedException {
+        if (!describe(ids.keySet()).equals(ids)) {
+            throw new KafkaException("its topics were replaced");
+        }
+    }
+
+    private Map<String, Uuid> describe(Collection<String> names) throws ExecutionException, InterruptedException {
+        Map<String, Uuid> found = new HashMap<>();
+        admin.describeTopics(names).allTopicNames().get().forEach((name, topic) -> found.put(name, topic.topicId()));
+        return found;
+    }
+
+    private static AlterConfigOp set(String key, String value) {
+        return new AlterConfigOp(new ConfigEntry(key, value), AlterConfigOp.OpType.SET);
+    }
+}

@@ -1,0 +1,170 @@
+package dev.warptune.coordinator.transport;
+
+import java.util.concurrent.BlockingQueue;
+import dev.warptune.common.kafka.Clients;
+import java.util.Collection;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.warptune.common.message.DeviceKind;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import dev.warptune.common.message.Job;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.message.QueueAddress;
+import java.util.Set;
+import dev.warptune.common.message.Signed;
+import dev.warptune.common.thread.Threads;
+import java.util.concurrent.TimeUnit;
+import dev.warptune.common.kafka.Wire;
+
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.errors.InterruptException;
+
+/**
+ * Keeps a connection to the cluster, and makes it anew after any trouble. No method waits for Kafka: a job that cannot
+ * be sent is dropped, and the listener is told when its queue is open again.
+ */
+public final class Transport implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Transport.class);
+    private static final Duration CHECK_INTERVAL = Duration.ofSeconds(3);
+    private static final Duration PAUSE = Duration.ofSeconds(1);
+
+    private final Listener listener;
+    private final SetAside setAside;
+    private final Set<DeviceKind> wanted = ConcurrentHashMap.newKeySet();
+    private final Map<DeviceKind, QueueAddress> open = new ConcurrentHashMap<>();
+    private final BlockingQueue<Outgoing> outgoing = new LinkedBlockingQueue<>(100_000);
+    private final CompletableFuture<Void> firstContact = new CompletableFuture<>();
+    private volatile @Nullable String trouble = "the broker is starting";
+    private volatile @Nullable Thread thread;
+
+    public interface Listener {
+        /** Returns once they are stored. */
+        void reports(List<Signed> reports);
+
+        void queueOpened(DeviceKind kind);
+    }
+
+    private record Outgoing(DeviceKind kind, Job job) {}
+
+    public Transport(Listener listener, SetAside setAside) {
+        this.listener = listener;
+        this.setAside = setAside;
+    }
+
+    /** Completes when the cluster has first been reached, or with a {@link Problem} if the first try fails. */
+    public CompletableFuture<Void> connect(Cluster cluster) {
+        thread = Threads.start("transport", () -> keepConnected(cluster));
+        return firstContact;
+    }
+
+    /** Null until the kind's queue is open, which asking for it sets in motion. */
+    public @Nullable QueueAddress address(DeviceKind kind) {
+        wanted.add(kind);
+        return open.get(kind);
+    }
+
+    public void publish(DeviceKind kind, Job job) {
+        if (address(kind) != null) {
+            outgoing.offer(new Outgoing(kind, job));
+        }
+    }
+
+    /** Why the cluster cannot be reached just now. */
+    public Optional<String> trouble() {
+        return Optional.ofNullable(trouble);
+    }
+
+    private void keepConnected(Cluster cluster) throws InterruptedException {
+        while (!firstContact.isCompletedExceptionally()) {
+            try {
+                serve(cluster);
+            } catch (InterruptException closed) {
+                return;
+            } catch (ExecutionException | RuntimeException e) {
+                Problem problem = e instanceof Problem known
+                        ? known
+                        : Problem.environment("cannot use " + cluster + ": " + Problem.rootCause(e), e);
+                if (!firstContact.completeExceptionally(problem) && trouble == null) {
+                    LOG.warn("{} Trying again until it is back.", problem.getMessage());
+                }
+                trouble = problem.getMessage();
+            }
+            open.clear();
+            outgoing.clear();
+            Thread.sleep(PAUSE.toMillis());
+        }
+    }
+
+    private void serve(Cluster cluster) throws ExecutionException, InterruptedException {
+        Clients clients = new Clients(cluster.own());
+        Admin admin = clients.admin();
+        try {
+            Topics topics = new Topics(admin, cluster);
+            Set<DeviceKind> kinds = Set.copyOf(wanted);
+            topics.ensure(kinds);
+            announce(topics, kinds);
+            Producer<byte[], byte[]> producer = clients.producer();
+            try (ReportReader reader = new ReportReader(clients, admin, cluster.reportsTopic(), listener, setAside)) {
+                if (!firstContact.complete(null)) {
+                    LOG.info("{} is back", cluster);
+                }
+                trouble = null;
+                send(cluster, topics, producer, reader);
+            } finally {
+                producer.close(Duration.ZERO);
+            }
+        } finally {
+            admin.close(Duration.ZERO);
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void send(Cluster cluster, Topics topics, Producer<byte[], byte[]> producer, ReportReader reader)
+            throws ExecutionException, InterruptedException {
+        long checkedAt = System.nanoTime();
+        while (true) {
+            Outgoing next = outgoing.poll(20, TimeUnit.MILLISECONDS);
+            if (next != null) {
+                producer.send(Wire.encode(cluster.jobsTopic(next.kind()), next.job()), Transport::sent);
+            }
+            if (open.size() < wanted.size()) {
+                List<DeviceKind> fresh = wanted.stream().filter(kind -> !open.containsKey(kind)).toList();
+                topics.ensure(fresh);
+                announce(topics, fresh);
+            }
+            if (System.nanoTime() - checkedAt > CHECK_INTERVAL.toNanos()) {
+                reader.requireAlive();
+                topics.requireUnchanged();
+                checkedAt = System.nanoTime();
+            }
+        }
+    }
+
+    private void announce(Topics topics, Collection<DeviceKind> kinds) {
+        for (DeviceKind kind : kinds) {
+            open.put(kind, topics.address(kind));
+            listener.queueOpened(kind);
+        }
+    }
+
+    private static void sent(RecordMetadata record, @Nullable Exception failure) {
+        if (failure != null) {
+            LOG.warn("a job did not reach Kafka, and will be published again: {}", Problem.rootCause(failure));
+        }
+    }
+
+    @Override
+    public void close() {
+        Optional.ofNullable(thread).ifPresent(Thread::interrupt);
+    }
+}
