@@ -7,8 +7,33 @@ import java.nio.file.Path;
 
 /** A folder of working files, deleted on close. */
 public record Scratch(Path root) implements AutoCloseable {
+    private static final String PREFIX = "warptune-scratch-";
+
+    /** Held until the process ends, which is how a later one tells a folder in use from one left by a kill. */
+    private static final List<FileLock> HELD = new CopyOnWriteArrayList<>();
+
+    /** In the system's folder for such things, where it also clears away what killed processes left. */
     public static Scratch temporary() throws IOException {
-        return new Scratch(Files.createTempDirectory("warptune-"));
+        Path root = Files.createTempDirectory(PREFIX);
+        if (HELD.isEmpty()) {
+            try (java.nio.file.DirectoryStream<Path> others = Files.newDirectoryStream(root.getParent(), PREFIX + "*")) {
+                others.forEach(Scratch::deleteIfAbandoned);
+            }
+        }
+        Path draft = root.resolve("lock.new");
+        HELD.add(FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE).lock());
+        Files.move(draft, root.resolve("lock"));
+        return new Scratch(root);
+    }
+
+    private static void deleteIfAbandoned(Path folder) {
+        try (FileChannel lock = FileChannel.open(folder.resolve("lock"), StandardOpenOption.WRITE)) {
+            if (Files.getOwner(folder).getName().equals(System.getProperty("user.name")) && lock.tryLock() != null) {
+                delete(folder);
+            }
+        } catch (IOException e) {
+            // It is someone else's, or is only now being made.
+        }
     }
 
     public Path folder(String name) throws IOException {

@@ -40,7 +40,7 @@ public record Listening(InetAddress address, int port, int brokerPort, String ho
         }
     }
 
-    boolean beyondLoopback() {
+    public boolean beyondLoopback() {
         return !address.isLoopbackAddress();
     }
 

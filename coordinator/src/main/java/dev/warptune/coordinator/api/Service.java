@@ -28,7 +28,7 @@ public final class Service implements AutoCloseable {
         Identity identity = listening.beyondLoopback() ? Identity.of(station.data(), scratch, listening.host()) : null;
         tokens = Tokens.of(station.data(), identity == null ? null : identity.fingerprint());
         if (external == null) {
-            station.startBroker(identity == null ? null : new PublicListener(
+            station.startBrokerForFleet(identity == null ? null : new PublicListener(
                     listening.address().getHostAddress(),
                     listening.brokerPort(),
                     listening.host(),
@@ -40,14 +40,14 @@ public final class Service implements AutoCloseable {
         Coordinator coordinator = station.coordinator();
         // Reports that wait in Kafka are deleted once read, so their campaigns must be open by then.
         coordinator.resumeFleet();
-        CompletableFuture<Void> connected = station.connect();
+        station.connect();
         api = new HttpApi(
                 new InetSocketAddress(listening.address(), listening.port()),
                 identity,
                 tokens,
                 new Routes(coordinator, station.store(), scratch).all());
         url = listening.url(api.port());
-        station.await(connected);
+        station.awaitConnected();
         Files.writeString(station.data().url(), url + "\n");
     }
 

@@ -11,6 +11,7 @@ record BrokerSettings(
         int controllerPort,
         int localPort,
         @Nullable PublicListener outside,
+        Duration heartbeat,
         String password) {
     static final int NODE = 1;
     static final String CONTROLLER = "CONTROLLER";
@@ -99,12 +100,12 @@ record BrokerSettings(
     }
 
     /** With Kafka's defaults a worker waits five seconds for its first job. */
-    private static void quickStart(Map<String, String> settings) {
+    private void quickStart(Map<String, String> settings) {
         settings.put("metric.reporters", "");
         settings.put("num.network.threads", "2");
         settings.put("num.io.threads", "4");
-        settings.put("group.share.min.heartbeat.interval.ms", "50");
-        settings.put("group.share.heartbeat.interval.ms", "200");
+        settings.put("group.share.min.heartbeat.interval.ms", Long.toString(heartbeat.toMillis()));
+        settings.put("group.share.heartbeat.interval.ms", Long.toString(heartbeat.toMillis()));
         settings.put("group.share.assignment.interval.ms", "0");
         settings.put("group.coordinator.append.linger.ms", "0");
         // This broker never restarts on its data, so who holds which job need not be written to a topic.

@@ -37,9 +37,10 @@ public final class EmbeddedBroker implements AutoCloseable {
     /**
      * @param folder empty or absent
      * @param outside null to be reachable from this machine only
+     * @param heartbeat of the workers' consumers: a new one waits one or two of these for its first job
      * @param fatal hears of a failure that the broker cannot survive, such as a full disk
      */
-    public static EmbeddedBroker start(Path folder, @Nullable PublicListener outside, Consumer<Problem> fatal) {
+    public static EmbeddedBroker start(Path folder, @Nullable PublicListener outside, Duration heartbeat, Consumer<Problem> fatal) {
         // Left to itself, Kafka would halt the process without a word.
         Exit.Procedure giveUp = (status, message) -> {
             Problem problem = Problem.environment(
@@ -50,7 +51,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         Exit.setHaltProcedure(giveUp);
         Exit.setExitProcedure(giveUp);
         try {
-            BrokerSettings settings = onFreePorts(folder, outside);
+            BrokerSettings settings = onFreePorts(folder, outside, heartbeat);
             format(folder);
             KafkaRaftServer server = new KafkaRaftServer(new KafkaConfig(settings.server(), false), Time.SYSTEM);
             server.startup();
@@ -77,14 +78,14 @@ public final class EmbeddedBroker implements AutoCloseable {
         server.awaitShutdown();
     }
 
-    private static BrokerSettings onFreePorts(Path folder, @Nullable PublicListener outside) throws IOException {
+    private static BrokerSettings onFreePorts(Path folder, @Nullable PublicListener outside, Duration heartbeat) throws IOException {
         try (ServerSocket controller = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 ServerSocket local = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return new BrokerSettings(
                     folder,
                     controller.getLocalPort(),
                     local.getLocalPort(),
-                    outside,
+                    outside, heartbeat,
                     UUID.randomUUID().toString());
         }
     }

@@ -41,6 +41,11 @@ public final class Plan {
         }
     }
 
+    /** Just as its file has it. */
+    public static Plan of(Campaign campaign) {
+        return new Plan(campaign, new Request(campaign.submission(), null, null, null, false, List.of()));
+    }
+
     public Campaign campaign() {
         return campaign;
     }
@@ -55,7 +60,7 @@ public final class Plan {
 return new CampaignRecord(id, campaign.name(), request, local, source, forTime, now, State.RUNNING, List.of(), List.of());
     }
 
-    boolean runsOn(DeviceKind kind) {
+    public boolean runsOn(DeviceKind kind) {
         boolean able = switch (kind.backend()) {
             case CUDA -> campaign.language() == Language.CUDA;
             case CPU -> campaign.language() == Language.C;

@@ -18,13 +18,11 @@ final class Subject {
     private final Instance instance;
     private final long seed;
     private final Hash sharedKey;
-    private final boolean replayed;
 
     Subject(Plan plan, int instance, DeviceKind kind) {
         campaign = plan.campaign();
         this.instance = campaign.instances().get(instance);
         seed = plan.seed();
-        replayed = kind.replayed();
         sharedKey = Hash.ofValues(Timing.METHOD, kind, this.instance.size(), this.instance.workload());
     }
 
@@ -60,35 +58,7 @@ final class Subject {
                 seed ^ id.number());
     }
 
-    /**
-     * Whether there is no going on without the baseline. There is when it is merely the first variant of the space,
-     * failed when run, and is not what others are checked against; and when all results come from a recording.
-     */
-    boolean needsBaseline(Outcome.Failed failure) {
-        return !replayed && (failure.phase() != Outcome.Phase.RUN || campaign.namesBaseline() || baselineIsReference());
-    }
-
-    private boolean baselineIsReference() {
-        Workload.Reference reference = instance.workload().reference();
-        return reference != null && reference.kernel().equals(instance.workload().kernel());
-    }
-
-    TargetRecord.Stop referenceFailed(Outcome.Failed failure) {
-        return baselineIsReference() ? baselineFailed(failure) : stop("verify", "the reference", failure);
-    }
-
-    TargetRecord.Stop baselineFailed(Outcome.Failed failure) {
-        String key = failure.phase() == Outcome.Phase.COMPILE ? "kernel" : "baseline";
-        return stop(key, "the baseline " + instance.space().config(instance.baseline()), failure);
-    }
-
-    private TargetRecord.Stop stop(String key, String what, Outcome.Failed failure) {
-        String message = switch (failure.phase()) {
-            case ARGUMENTS -> campaign.place("arguments") + ": ";
-            case CONSTANTS -> campaign.place("constants") + ": ";
-            case COMPILE -> campaign.place(key) + ": " + what + " does not compile:\n";
-            case RUN -> campaign.place(key) + ": " + what + " failed (" + failure.status() + "): ";
-        };
-        return new TargetRecord.Stop(message + failure.message(), failure.phase() != Outcome.Phase.RUN);
+    Blame blame() {
+        return new Blame(campaign, instance);
     }
 }

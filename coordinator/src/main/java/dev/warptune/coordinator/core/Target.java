@@ -188,7 +188,7 @@ final class Target {
     }
 
     void referenceFailed(Outcome.Failed failure) {
-        stop(subject.referenceFailed(failure));
+        stop(subject.blame().reference(failure));
     }
 
     /** Ends with the leader unconfirmed. */
@@ -251,8 +251,8 @@ final class Target {
     }
 
     private void baselineFailed(Outcome.Failed failure) {
-        TargetRecord.Stop cause = subject.baselineFailed(failure);
-        if (subject.needsBaseline(failure)) {
+        TargetRecord.Stop cause = subject.blame().baseline(failure);
+        if (!kind().replayed() && subject.blame().fatal(failure)) {
             stop(cause);
         } else {
             warn(cause.message());

@@ -22,6 +22,7 @@ public final class Station implements AutoCloseable {
     private final DataFolder.Claim claim;
     private final CompletableFuture<Cluster> cluster = new CompletableFuture<>();
     private final CompletableFuture<Void> failure = new CompletableFuture<>();
+    private CompletableFuture<Void> connected = new CompletableFuture<>();
     private @Nullable Store store;
     private @Nullable Coordinator coordinator;
 
@@ -38,11 +39,20 @@ public final class Station implements AutoCloseable {
         return claim.scratch();
     }
 
+    /** Its few workers can afford heartbeats so frequent that their first job comes at once. */
+    public void startBrokerForOneMachine() {
+        startBroker(null, Duration.ofMillis(50));
+    }
+
+    public void startBrokerForFleet(@Nullable PublicListener outside) {
+        startBroker(outside, Duration.ofMillis(500));
+    }
+
     /** The broker keeps nothing, so it is never stopped: it ends with the process. */
-    public void startBroker(@Nullable PublicListener outside) {
+    private void startBroker(@Nullable PublicListener outside, Duration heartbeat) {
         Threads.start("broker", () -> {
             try {
-                EmbeddedBroker broker = EmbeddedBroker.start(scratch().root().resolve("broker"), outside, this::fail);
+                EmbeddedBroker broker = EmbeddedBroker.start(scratch().root().resolve("broker"), outside, heartbeat, this::fail);
                 use(Cluster.embedded(broker.localClient(), broker.workerClient()));
             } catch (RuntimeException e) {
                 fail(e);
@@ -68,13 +78,17 @@ public final class Station implements AutoCloseable {
         return coordinator;
     }
 
-    /** Connects the coordinator as soon as there is a cluster. */
-    public CompletableFuture<Void> connect() {
-        return cluster.thenCompose(coordinator()::connect).whenComplete((done, cause) -> {
+    /** Has the coordinator connect as soon as there is a cluster. Returns at once. */
+    public void connect() {
+        connected = cluster.thenCompose(coordinator()::connect).whenComplete((done, cause) -> {
             if (cause != null) {
                 fail(cause);
             }
         });
+    }
+
+    public void awaitConnected() {
+        await(connected);
     }
 
     public void fail(Throwable cause) {

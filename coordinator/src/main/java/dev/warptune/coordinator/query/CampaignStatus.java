@@ -20,6 +20,10 @@ public record CampaignStatus(
                 record.targets().stream().map(TargetStatus::of).toList());
     }
 
+    public long done() {
+        return targets.stream().mapToLong(TargetStatus::done).sum();
+    }
+
     public CampaignStatus alsoWaitingFor(String what) {
         List<String> all = Stream.concat(waiting.stream(), Stream.of(what)).toList();
         return state == State.RUNNING ? new CampaignStatus(id, name, state, created, all, targets) : this;

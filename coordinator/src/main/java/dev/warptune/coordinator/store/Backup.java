@@ -35,9 +35,10 @@ public final class Backup {
         this.database = database;
     }
 
-    /** Closes the stream only when the backup is whole. */
+    /** Leaves the stream open. */
     public void write(OutputStream to) throws IOException {
-        DataOutputStream out = new DataOutputStream(new BufferedOutputStream(new GZIPOutputStream(to, 1 << 16), 1 << 16));
+        GZIPOutputStream gzip = new GZIPOutputStream(new BufferedOutputStream(to, 4 << 20), 1 << 16, true);
+DataOutputStream out = new DataOutputStream(new BufferedOutputStream(gzip, 1 << 16));
         out.writeUTF(HEADING);
         out.writeInt(Format.VERSION);
         try {
@@ -49,7 +50,18 @@ public final class Backup {
             throw e.getCause();
         }
         out.writeInt(0);
-        out.close();
+        out.flush();
+ gzip.finish();
+ gzip.flush();
+    }
+
+    public static boolean beginsLikeOne(Path file) {
+        try (InputStream raw = Files.newInputStream(file);
+                DataInputStream in = new DataInputStream(new GZIPInputStream(raw))) {
+            return in.readUTF().equals(HEADING);
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     /** @throws Problem unless the file is a whole backup of a known format */
@@ -105,6 +117,8 @@ public final class Backup {
             if (in.read() >= 0) {
                 throw new IOException("it goes on after its end");
             }
+        } catch (NoSuchFileException e) {
+ throw Problem.badInput(name + ": there is no such file");
         } catch (IOException e) {
             String cause = e instanceof EOFException ? "it ends too soon" : e.getMessage();
             throw Problem.badInput(name + " is not a whole warptune backup: " + cause);

@@ -1,0 +1,56 @@
+package dev.warptune.cli;
+
+import dev.warptune.cli.command.Commands;
+import dev.warptune.cli.command.Context;
+import java.util.List;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.cli.terminal.Terminal;
+
+import picocli.CommandLine;
+
+public final class Main {
+    private Main() {}
+
+    /** Halts, since the embedded broker keeps nothing worth the seconds that it takes to stop. */
+    public static void main(String[] arguments) {
+        Terminal terminal = Terminal.ofProcess();
+        int status = run(terminal, arguments);
+        terminal.flush();
+        Runtime.getRuntime().halt(status);
+    }
+
+    private static int run(Terminal terminal, String[] arguments) {
+        Context context = new Context(terminal);
+        CommandLine line = Commands.forArguments(context, List.of(arguments))
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((mistake, typed) -> {
+                    terminal.error(String.valueOf(mistake.getMessage()));
+                    CommandLine.UnmatchedArgumentException.printSuggestions(mistake, mistake.getCommandLine().getErr());
+                    terminal.note("See: " + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+                    return Problem.Kind.BAD_INPUT.exitStatus();
+                })
+                .setExecutionExceptionHandler((failure, command, parsed) -> explain(context, failure))
+                .setExecutionStrategy(parsed -> {
+                    Logging.configure(context.debug());
+                    return new CommandLine.RunLast().execute(parsed);
+                });
+        try {
+            return line.execute(arguments);
+        } catch (VirtualMachineError | LinkageError e) {
+            return explain(context, e);
+        }
+    }
+
+    private static int explain(Context context, Throwable failure) {
+        if (context.debug()) {
+            failure.printStackTrace();
+        }
+        if (failure instanceof Problem problem) {
+            context.terminal().error(problem.getMessage());
+            return problem.kind().exitStatus();
+        }
+        context.terminal().error(failure + (context.debug() ? "" : " (--debug shows where)"));
+        return Problem.Kind.ENVIRONMENT.exitStatus();
+    }
+}

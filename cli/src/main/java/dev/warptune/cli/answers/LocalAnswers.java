@@ -1,0 +1,64 @@
+package dev.warptune.cli.answers;
+
+import dev.warptune.coordinator.query.Best;
+import dev.warptune.coordinator.query.CampaignStatus;
+import java.util.function.Consumer;
+import dev.warptune.coordinator.store.DataFolder;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.io.OutputStream;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.query.Queries;
+import dev.warptune.coordinator.query.ResultRow;
+import dev.warptune.coordinator.query.Selection;
+import dev.warptune.coordinator.store.Store;
+
+/** Reads the store without claiming it, so it starts no broker and disturbs no campaign. */
+public final class LocalAnswers implements Answers {
+    private final DataFolder data;
+    private final Optional<Store> store;
+
+    public LocalAnswers(DataFolder data) {
+        this.data = data;
+        store = Store.read(data);
+    }
+
+    @Override
+    public List<CampaignStatus> statuses() {
+        return store.isPresent() ? queries().statuses() : List.of();
+    }
+
+    @Override
+    public CampaignStatus status(String name) {
+        return queries().status(name);
+    }
+
+    @Override
+    public void results(String name, Selection selection, Consumer<ResultRow> rows) {
+        queries().results(name, selection, rows);
+    }
+
+    @Override
+    public Best best(String name, Selection selection) {
+        return queries().best(name, selection);
+    }
+
+    @Override
+    public void backup(OutputStream to) throws IOException {
+        store().backup().write(to);
+    }
+
+    @Override
+    public void close() {
+        store.ifPresent(Store::close);
+    }
+
+    private Queries queries() {
+        return new Queries(store(), store()::campaigns);
+    }
+
+    private Store store() {
+        return store.orElseThrow(() -> Problem.noAnswer("nothing is stored in " + data.root() + " yet; `warptune tune` runs a campaign"));
+    }
+}

@@ -1,0 +1,131 @@
+package dev.warptune.cli.answers;
+
+import dev.warptune.coordinator.query.Best;
+import dev.warptune.common.content.Blobs;
+import java.io.ByteArrayInputStream;
+import dev.warptune.coordinator.query.CampaignStatus;
+import java.util.function.Consumer;
+import java.nio.file.Files;
+import dev.warptune.common.content.Hash;
+import java.io.IOException;
+import java.io.InputStream;
+import dev.warptune.common.json.Json;
+import java.util.List;
+import java.util.Optional;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.history.Request;
+import dev.warptune.coordinator.query.ResultRow;
+import dev.warptune.coordinator.query.Selection;
+import dev.warptune.common.http.Server;
+import java.util.Set;
+import dev.warptune.coordinator.query.WorkerStatus;
+
+import com.fasterxml.jackson.databind.MappingIterator;
+
+/** A coordinator's API. */
+public final class Remote implements Answers {
+    private final Server server;
+
+    @FunctionalInterface
+    private interface Call<T> {
+        T make() throws IOException;
+    }
+
+    public Remote(Server server) {
+        this.server = server;
+    }
+
+    /** Uploads the files that the coordinator lacks. */
+    public CampaignStatus submit(Request request, Blobs files) {
+        return once(() -> {
+            for (Hash hash : server.post("blobs/missing", Set.copyOf(request.submission().files().values()), Hash[].class)) {
+                try (InputStream content = files.open(hash)) {
+                    server.send("PUT", "blobs/" + hash, content, Hash.class);
+                }
+            }
+            return server.post("campaigns", request, CampaignStatus.class);
+        });
+    }
+
+    /** @throws IOException when the coordinator is away for now */
+    public CampaignStatus poll(String name) throws IOException {
+        return server.get("campaign" + query(name), CampaignStatus.class);
+    }
+
+    public CampaignStatus cancel(String name) {
+        return once(() -> server.send("POST", "cancel" + query(name), new ByteArrayInputStream(new byte[0]), CampaignStatus.class));
+    }
+
+    public List<WorkerStatus> workers() {
+        return once(() -> List.of(server.get("workers", WorkerStatus[].class)));
+    }
+
+    public List<CampaignStatus> restore(Path file) {
+        return once(() -> {
+            // A refusal that comes in the middle of an upload is seen only as a broken connection.
+            server.post("blobs/missing", List.of(), Hash[].class);
+            try (InputStream backup = Files.newInputStream(file)) {
+                return List.of(server.send("POST", "restore", backup, CampaignStatus[].class));
+            }
+        });
+    }
+
+    @Override
+    public List<CampaignStatus> statuses() {
+        return once(() -> List.of(server.get("campaigns", CampaignStatus[].class)));
+    }
+
+    @Override
+    public CampaignStatus status(String name) {
+        return once(() -> poll(name));
+    }
+
+    @Override
+    public void results(String name, Selection selection, Consumer<ResultRow> rows) {
+        once(() -> {
+            try (MappingIterator<ResultRow> all = Json.mapper().readerFor(ResultRow.class).readValues(server.get("results" + query(name, selection)))) {
+                while (all.hasNextValue()) {
+                    rows.accept(all.nextValue());
+                }
+            }
+            return true;
+        });
+    }
+
+    @Override
+    public Best best(String name, Selection selection) {
+        return once(() -> server.get("best" + query(name, selection), Best.class));
+    }
+
+    @Override
+    public void backup(OutputStream to) throws IOException {
+        try (InputStream backup = once(() -> server.get("backup"))) {
+            backup.transferTo(to);
+        }
+    }
+
+    @Override
+    public void close() {}
+
+    private <T> T once(Call<T> call) {
+        try {
+            return call.make();
+        } catch (IOException e) {
+            throw Problem.environment("no answer from " + server + ": " + Problem.rootCause(e) + ". Is `warptune serve` running there?", e);
+        }
+    }
+
+    private static String query(String name) {
+        return "?name=" + Server.encode(name);
+    }
+
+    private static String query(String name, Selection selection) {
+        StringBuilder query = new StringBuilder(query(name));
+        Optional.ofNullable(selection.arch()).ifPresent(arch -> query.append("&arch=").append(Server.encode(arch)));
+        Optional.ofNullable(selection.device()).ifPresent(device -> query.append("&device=").append(Server.encode(device)));
+        selection.sizes().forEach(size -> query.append("&size=").append(Server.encode(size)));
+        return query.toString();
+    }
+}

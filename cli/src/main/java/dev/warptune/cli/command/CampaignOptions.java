@@ -1,0 +1,39 @@
+package dev.warptune.cli.command;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import java.nio.file.Path;
+import dev.warptune.coordinator.core.Plan;
+import dev.warptune.coordinator.history.Request;
+
+/** What {@code tune} and {@code submit} both take. */
+final class CampaignOptions {
+    @Parameters(paramLabel = "CAMPAIGN", description = "A campaign file, YAML or JSON.")
+    private Path file;
+
+    @Option(names = "--size", paramLabel = "NAME=VALUE", description = "Replaces a size of the file.")
+    private List<String> sizes = new ArrayList<>();
+
+    @Option(names = "--strategy", paramLabel = "S", description = "auto, exhaustive or random.")
+    private @Nullable String strategy;
+
+    @Option(names = "--budget", paramLabel = "N", description = "For each size and device: a count, or a time such as 10m.")
+    private @Nullable String budget;
+
+    @Option(names = "--seed", paramLabel = "N", description = "Seeds the search.")
+    private @Nullable Long seed;
+
+    @Option(names = "--fresh", description = "Measure everything anew, whatever is stored.")
+    private boolean fresh;
+
+    LocalCampaign read() {
+        return LocalCampaign.read(file, sizes);
+    }
+
+    Plan plan(LocalCampaign read, List<String> on) {
+        return new Plan(read.campaign(), new Request(read.campaign().submission(), strategy, budget, seed, fresh, on));
+    }
+}

@@ -1,0 +1,26 @@
+package dev.warptune.cli.command;
+
+import java.util.concurrent.Callable;
+import dev.warptune.coordinator.query.CampaignStatus;
+import picocli.CommandLine.Command;
+import java.io.IOException;
+import picocli.CommandLine.Parameters;
+
+@Command(description = "Stop a campaign. Its results stay.")
+final class CancelCommand implements Callable<Integer> {
+    private final Context context;
+
+    @Parameters(paramLabel = "ID", description = "A campaign's id, or its name for its newest run.")
+    private String name;
+
+    CancelCommand(Context context) {
+        this.context = context;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        CampaignStatus status = context.remote().cancel(name);
+        context.answer(status, () -> context.terminal().print(status.name() + " (" + status.id() + ") is " + status.state()));
+        return 0;
+    }
+}

@@ -1,0 +1,75 @@
+package dev.warptune.cli.command;
+
+import dev.warptune.cli.answers.Answers;
+import java.util.ArrayList;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import dev.warptune.cli.answers.LocalAnswers;
+import java.util.Locale;
+import java.util.Objects;
+import java.nio.file.Path;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.content.Scratch;
+import java.util.stream.Stream;
+import dev.warptune.cli.terminal.Table;
+
+@Command(description = "Say what this machine has and lacks, with the fix for each.")
+final class DoctorCommand implements Callable<Integer> {
+    private static final long ROOM_WANTED = 1L << 30;
+
+    private final Context context;
+
+    DoctorCommand(Context context) {
+        this.context = context;
+    }
+
+    /** A report of what is lacking is a job done, so the exit status is 0 whatever it finds. */
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        List<Finding> findings = new ArrayList<>();
+        findings.add(new Finding("Java", true, Runtime.version() + " in " + System.getProperty("java.home"), ""));
+        try (Scratch scratch = Scratch.temporary()) {
+            findings.addAll(Diagnosis.run(scratch.folder("diagnosis")));
+        }
+        findings.add(dataFolder());
+        context.serverNamed().map(this::server).ifPresent(findings::add);
+        context.answer(findings, () -> {
+            Table table = new Table("", "what", "found");
+            for (Finding finding : findings) {
+                table.add(finding.ok() ? "ok" : "missing", finding.subject(), finding.detail());
+                if (!finding.ok()) {
+                    table.add("", "", "Fix: " + finding.fix());
+                }
+            }
+            context.terminal().print(table.toString());
+        });
+        return 0;
+    }
+
+    private Finding dataFolder() throws IOException {
+        Path root = context.data().root();
+        Path existing = Stream.iterate(root, Objects::nonNull, Path::getParent).filter(Files::exists).findFirst().orElseThrow();
+        String fix = "name a folder that you can write to, with 1 GiB free, in --data or WARPTUNE_DATA";
+        if (!Files.isDirectory(existing) || !Files.isWritable(existing)) {
+            return new Finding("data folder", false, root + " cannot be written", fix);
+        }
+        try (Answers store = new LocalAnswers(context.data())) {
+            long room = Files.getFileStore(existing).getUsableSpace();
+            String detail = String.format(Locale.ROOT, "%s: %d campaigns, %,d MiB free", root, store.statuses().size(), room >> 20);
+            return new Finding("data folder", room >= ROOM_WANTED, detail, room >= ROOM_WANTED ? "" : fix);
+        } catch (Problem problem) {
+            return new Finding("data folder", false, problem.getMessage(), fix);
+        }
+    }
+
+    private Finding server(String url) {
+        try {
+            return new Finding("server", true, url + ": " + context.remote().workers().size() + " workers", "");
+        } catch (IOException | Problem e) {
+            return new Finding("server", false, String.valueOf(e.getMessage()), "check its address and WARPTUNE_TOKEN");
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package dev.warptune.cli.command;
+
+import dev.warptune.coordinator.store.Backup;
+import java.util.concurrent.Callable;
+import dev.warptune.coordinator.query.CampaignStatus;
+import picocli.CommandLine.Command;
+import dev.warptune.coordinator.store.DataFolder;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import dev.warptune.cli.terminal.Listings;
+import picocli.CommandLine.Parameters;
+import java.nio.file.Path;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.query.Queries;
+import dev.warptune.coordinator.store.Store;
+
+@Command(description = "Add what a backup holds to the store. Nothing that is there changes, and a coordinator may be running.")
+final class RestoreCommand implements Callable<Integer> {
+    private final Context context;
+
+    @Parameters(paramLabel = "FILE", description = "As `warptune backup` wrote it.")
+    private Path file;
+
+    RestoreCommand(Context context) {
+        this.context = context;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        Backup.verify(file, file.toString());
+        List<CampaignStatus> all = context.serverNamed().isPresent() ? context.remote().restore(file) : restoreHere();
+        context.answer(all, () -> Listings.campaigns(context.terminal(), all));
+        return 0;
+    }
+
+    private List<CampaignStatus> restoreHere() throws IOException {
+        DataFolder data = context.data();
+        DataFolder.Claim claim;
+        try {
+            claim = data.claim();
+        } catch (Problem taken) {
+            if (Files.exists(data.url())) {
+                return context.remote().restore(file);
+            }
+            throw taken;
+        }
+        try (claim;
+                Store store = Store.open(data)) {
+            store.backup().restore(file, file.toString());
+            return new Queries(store, store::campaigns).statuses();
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package dev.warptune.cli.command;
+
+import java.util.ArrayList;
+import java.util.concurrent.Callable;
+import dev.warptune.coordinator.query.CampaignStatus;
+import picocli.CommandLine.Command;
+import dev.warptune.coordinator.store.DataFolder;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.query.ResultRow;
+import dev.warptune.common.content.Scratch;
+import dev.warptune.coordinator.query.Selection;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.cli.terminal.Table;
+import dev.warptune.cli.local.Tuning;
+import dev.warptune.cli.terminal.Words;
+
+@Command(description = "Run a kernel that fails in every known way, and check that each failure is named correctly.")
+final class SelftestCommand implements Callable<Integer> {
+    private final Context context;
+
+    /** @param fault begins with the status that it must get */
+    record Check(String fault, String device, Status status, boolean ok, @Nullable String message) {
+        static Check of(ResultRow row) {
+            String fault = String.valueOf(row.config().values().get("FAULT"));
+            return new Check(fault, row.device(), row.status(), fault.startsWith(row.status() + "_"), row.message());
+        }
+    }
+
+    SelftestCommand(Context context) {
+        this.context = context;
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        context.requireNoServerOption("run it on the worker's machine");
+        List<Check> checks = new ArrayList<>();
+        try (Scratch scratch = Scratch.temporary();
+                Tuning tuning = new Tuning(new DataFolder(scratch.folder("data")), context.terminal())) {
+            CampaignStatus status = tuning.runOnGpuOrCpu(context.shipped("faults/faults.yaml"), context.shipped("faults/faults-cpu.yaml")).status();
+            Ending.of(status);
+            tuning.queries().results(status.id(), new Selection(null, null, List.of()), row -> checks.add(Check.of(row)));
+        }
+        context.answer(checks, () -> {
+            Table table = new Table("", "fault", "device", "named", "message");
+            checks.forEach(check -> table.add(check.ok() ? "ok" : "WRONG", check.fault(), check.device(), check.status().toString(), Words.firstLine(check.message())));
+            context.terminal().print(table.toString());
+        });
+        if (!checks.stream().allMatch(Check::ok)) {
+            throw Problem.noAnswer("some faults were named wrongly");
+        }
+        return 0;
+    }
+}

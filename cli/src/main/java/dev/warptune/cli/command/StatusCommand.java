@@ -1,0 +1,41 @@
+package dev.warptune.cli.command;
+
+import dev.warptune.cli.answers.Answers;
+import java.util.concurrent.Callable;
+import dev.warptune.coordinator.query.CampaignStatus;
+import picocli.CommandLine.Command;
+import java.io.IOException;
+import java.util.List;
+import dev.warptune.cli.terminal.Listings;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Parameters;
+import dev.warptune.cli.terminal.Summary;
+
+@Command(description = "Show one campaign, or list them all.")
+final class StatusCommand implements Callable<Integer> {
+    private final Context context;
+
+    @Parameters(paramLabel = "ID", arity = "0..1", description = "A campaign's id, or its name for its newest run.")
+    private @Nullable String name;
+
+    StatusCommand(Context context) {
+        this.context = context;
+    }
+
+    @Override
+    public Integer call() throws IOException {
+        try (Answers answers = context.answers()) {
+            if (name == null) {
+                List<CampaignStatus> all = answers.statuses();
+                context.answer(all, () -> Listings.campaigns(context.terminal(), all));
+            } else {
+                CampaignStatus status = answers.status(name);
+                context.answer(status, () -> {
+                    Summary.print(context.terminal(), status);
+                    Summary.printStops(context.terminal(), status);
+                });
+            }
+        }
+        return 0;
+    }
+}

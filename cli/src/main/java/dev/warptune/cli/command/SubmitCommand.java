@@ -1,0 +1,71 @@
+package dev.warptune.cli.command;
+
+import java.util.ArrayList;
+import java.util.concurrent.Callable;
+import dev.warptune.coordinator.query.CampaignStatus;
+import picocli.CommandLine.Command;
+import java.time.Duration;
+import java.io.IOException;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import dev.warptune.cli.terminal.ProgressDisplay;
+import dev.warptune.cli.answers.Remote;
+import dev.warptune.coordinator.history.Request;
+import dev.warptune.coordinator.history.State;
+import dev.warptune.cli.terminal.Summary;
+
+@Command(description = "Run a campaign on the fleet, on each kind of device that can run it.")
+final class SubmitCommand implements Callable<Integer> {
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(200);
+
+    private final Context context;
+
+    @Mixin
+    private CampaignOptions campaign;
+
+    @Option(names = "--on", paramLabel = "TARGET", split = ",", description = "Only these: architectures, or parts of device names.")
+    private List<String> on = new ArrayList<>();
+
+    @Option(names = "--wait", description = "Follow it to its end, through any restart of the coordinator.")
+    private boolean follow;
+
+    record Submitted(String id) {}
+
+    SubmitCommand(Context context) {
+        this.context = context;
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        LocalCampaign read = campaign.read();
+        Request request = campaign.plan(read, on).request();
+        Remote remote = context.remote();
+        CampaignStatus submitted = remote.submit(request, read.blobs());
+        if (!follow) {
+            context.answer(new Submitted(submitted.id()), () -> context.terminal().print(submitted.id()));
+            submitted.waiting().forEach(what -> context.terminal().note("It waits for " + what + "."));
+            return 0;
+        }
+        context.terminal().note("Submitted as " + submitted.id() + ". It goes on if this command is stopped.");
+        CampaignStatus status = follow(remote, submitted);
+        context.answer(status, () -> Summary.print(context.terminal(), status));
+        return Ending.of(status);
+    }
+
+    private CampaignStatus follow(Remote remote, CampaignStatus submitted) throws InterruptedException {
+        CampaignStatus status = submitted;
+        try (ProgressDisplay progress = new ProgressDisplay(context.terminal())) {
+            while (status.state() == State.RUNNING) {
+                Thread.sleep(POLL_INTERVAL.toMillis());
+                try {
+                    status = remote.poll(status.id());
+                    progress.show(status);
+                } catch (IOException away) {
+                    progress.show(status.alsoWaitingFor("the coordinator, which does not answer"));
+                }
+            }
+        }
+        return status;
+    }
+}

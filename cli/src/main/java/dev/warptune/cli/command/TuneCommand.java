@@ -1,0 +1,43 @@
+package dev.warptune.cli.command;
+
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import java.io.IOException;
+import java.util.List;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import dev.warptune.coordinator.core.Plan;
+import dev.warptune.cli.local.Rig;
+import dev.warptune.cli.local.Tuning;
+
+@Command(description = "Tune a campaign here, on every local device. Run again, it resumes.")
+final class TuneCommand implements Callable<Integer> {
+    private final Context context;
+
+    @Mixin
+    private CampaignOptions campaign;
+
+    @Mixin
+    private DeviceOptions devices;
+
+    @Option(names = "--timings", description = "Also print where the time went.")
+    private boolean timings;
+
+    TuneCommand(Context context) {
+        this.context = context;
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        context.requireNoServerOption("`warptune submit --wait` runs a campaign on a fleet");
+        context.serverNamed().ifPresent(server -> context.terminal().note(
+                "The results stay on this machine, while queries go to " + server + " as long as WARPTUNE_SERVER is set."));
+        try (Tuning tuning = new Tuning(context.data(), context.terminal())) {
+            LocalCampaign read = campaign.read();
+            Plan plan = campaign.plan(read, List.of());
+            try (Rig rig = tuning.devicesFor(read, devices.choice())) {
+                return Ending.ofTuning(context, tuning.run(plan, read.blobs(), rig), timings);
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.warptune.cli.command;
+
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import java.util.concurrent.CompletableFuture;
+import dev.warptune.worker.fleet.Crew;
+import dev.warptune.common.message.DeviceKind;
+import java.time.Duration;
+import java.io.IOException;
+import picocli.CommandLine.Mixin;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import dev.warptune.worker.fleet.RemoteCoordinator;
+import dev.warptune.cli.local.Rig;
+import dev.warptune.worker.runner.Runner;
+import dev.warptune.common.content.Scratch;
+import dev.warptune.cli.local.Signals;
+
+@Command(description = "Lend this machine's devices to a coordinator.")
+final class WorkerCommand implements Callable<Integer> {
+    private final Context context;
+
+    @Mixin
+    private DeviceOptions devices;
+
+    @Option(names = "--idle-exit", paramLabel = "TIME", description = "Exit after so long with no job, such as 5m.")
+    private @Nullable String idleExit;
+
+    WorkerCommand(Context context) {
+        this.context = context;
+    }
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        Duration mostIdle = idleExit == null ? Duration.ofNanos(Long.MAX_VALUE) : Times.parse("--idle-exit", idleExit);
+        RemoteCoordinator coordinator = new RemoteCoordinator(context.server(Duration.ofSeconds(10)));
+        try (Scratch scratch = Scratch.temporary();
+                Rig rig = Rig.open(devices.choice().orElse("cuda"), coordinator, scratch, "--device cpu lends the CPU, and --device replay:FILE a recording")) {
+            for (Runner runner : rig.runners()) {
+                DeviceKind kind = runner.kind();
+                context.terminal().note("Lending %s: %s (%s, driver %s, %s)".formatted(runner.label(), kind.device(), kind.arch(), kind.driver(), kind.compiler()));
+            }
+            CompletableFuture<Void> stop = Signals.watch();
+            AtomicReference<@Nullable RuntimeException> refusal = new AtomicReference<>();
+            Crew crew = new Crew(rig.runners(), new Crew.Setting(coordinator, Crew.hostName(), refusal::set));
+            while (!stop.isDone() && refusal.get() == null && crew.idleFor().compareTo(mostIdle) <= 0) {
+                Thread.sleep(100);
+            }
+            crew.leave();
+            RuntimeException refused = refusal.get();
+            if (refused != null) {
+                throw refused;
+            }
+            context.terminal().note(stop.isDone() ? "Handed back all work." : "No job for " + idleExit + "; leaving.");
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,28 @@
+package dev.warptune.cli.local;
+
+import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
+
+/** Lets the main thread answer Ctrl-C and SIGTERM in its own way, and choose the exit status. */
+public final class Signals {
+    /** What shells report for Ctrl-C. */
+    public static final int INTERRUPTED = 130;
+
+    private static final Duration GRACE = Duration.ofSeconds(15);
+
+    private Signals() {}
+
+    /** Completes at the signal. The process then has a few seconds to end by itself. */
+    public static CompletableFuture<Void> watch() {
+        CompletableFuture<Void> signalled = new CompletableFuture<>();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            signalled.complete(null);
+            try {
+                Thread.sleep(GRACE.toMillis());
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }));
+        return signalled;
+    }
+}

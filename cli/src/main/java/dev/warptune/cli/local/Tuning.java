@@ -1,0 +1,167 @@
+package dev.warptune.cli.local;
+
+import java.util.function.BiConsumer;
+import dev.warptune.common.content.Blobs;
+import dev.warptune.coordinator.query.CampaignStatus;
+import java.util.stream.Collectors;
+import java.util.concurrent.CompletableFuture;
+import dev.warptune.coordinator.engine.Coordinator;
+import dev.warptune.worker.fleet.Crew;
+import dev.warptune.coordinator.store.DataFolder;
+import dev.warptune.common.message.DeviceKind;
+import java.time.Duration;
+import dev.warptune.coordinator.core.Forecast;
+import dev.warptune.common.content.Hash;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Instant;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.warptune.common.workload.Language;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import dev.warptune.coordinator.core.Plan;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.cli.terminal.ProgressDisplay;
+import dev.warptune.coordinator.query.Queries;
+import dev.warptune.worker.runner.Runner;
+import dev.warptune.coordinator.history.State;
+import dev.warptune.coordinator.engine.Station;
+import dev.warptune.coordinator.store.Store;
+import dev.warptune.cli.terminal.Terminal;
+import dev.warptune.cli.terminal.Words;
+
+import java.lang.management.ManagementFactory;
+
+/** A fleet of one machine. The broker starts as soon as this is made, while the campaign is read and compiling begins. */
+public final class Tuning implements AutoCloseable {
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
+    private static final List<String> PHASES = List.of("compile", "verify", "time", "idle");
+
+    private final Station station;
+    private final Terminal terminal;
+
+    /** @param timings seconds by phase; phases overlap */
+    public record Finish(@JsonUnwrapped CampaignStatus status, Map<String, Double> timings) {}
+
+    public Tuning(DataFolder data, Terminal terminal) {
+        this.terminal = terminal;
+        station = new Station(data);
+        station.startBrokerForOneMachine();
+    }
+
+    public Rig devicesFor(LocalCampaign read, Rig.Choice choice) throws IOException {
+        return Rig.open(
+                choice.orElse(read.campaign().language() == Language.CUDA ? "cuda" : "cpu"),
+                read.blobs(),
+                station.scratch(),
+                "Without a GPU here, `warptune submit` runs it on a fleet, `warptune check --compile` compiles it, and a C"
+                        + " campaign tunes on the CPU");
+    }
+
+    /** Says so when it has to take the C campaign. */
+    public Finish runOnGpuOrCpu(Path cuda, Path c) throws IOException, InterruptedException {
+        LocalCampaign read = LocalCampaign.read(cuda, List.of());
+        Rig found;
+        try {
+            found = devicesFor(read, Rig.Choice.DEFAULT);
+        } catch (Problem missing) {
+            terminal.note("No GPU can be used, so this runs the C version on the CPU: " + Words.firstLine(missing.getMessage()));
+            read = LocalCampaign.read(c, List.of());
+            found = devicesFor(read, Rig.Choice.DEFAULT);
+        }
+        try (Rig rig = found) {
+            return run(Plan.of(read.campaign()), read.blobs(), rig);
+        }
+    }
+
+    /** After Ctrl-C the campaign comes back cancelled. */
+    public Finish run(Plan plan, Blobs blobs, Rig rig) throws IOException, InterruptedException {
+        CompletableFuture<Void> stop = Signals.watch();
+        Store store = station.store();
+        Map<DeviceKind, Runner> kinds = new LinkedHashMap<>();
+        for (Runner runner : rig.runners()) {
+            if (!plan.runsOn(runner.kind())) {
+                throw Problem.badInput(runner.label() + " cannot run " + plan.campaign().name()
+                        + ": a GPU runs CUDA, the CPU runs C, and a recording must have all of the campaign's parameters");
+            }
+            kinds.putIfAbsent(runner.kind(), runner);
+        }
+        kinds.forEach((kind, runner) -> Forecast.of(plan, kind, key -> store.recall(key).isPresent(), runner::anticipate));
+        keepSources(plan, blobs, store);
+        Coordinator coordinator = station.coordinator();
+        Crew crew = new Crew(rig.runners(), new Crew.Setting(coordinator, Crew.hostName(), station::fail));
+        station.connect();
+        while (coordinator.workers().size() < rig.runners().size()) {
+            station.requireWell();
+            Thread.sleep(1);
+        }
+        return new Finish(follow(coordinator, coordinator.tune(plan, kinds.keySet()), stop), timings(crew, rig));
+    }
+
+    public Queries queries() {
+        return new Queries(station.store(), station.store()::campaigns);
+    }
+
+    @Override
+    public void close() throws IOException {
+        station.close();
+    }
+
+    /** Input files can be gigabytes, and no local run reads them from the store. */
+    private static void keepSources(Plan plan, Blobs blobs, Store store) throws IOException {
+        for (Map.Entry<String, Hash> file : plan.request().submission().files().entrySet()) {
+            if (!file.getKey().endsWith(".npy") && !store.blobs().has(file.getValue())) {
+                try (InputStream content = blobs.open(file.getValue())) {
+                    store.blobs().put(file.getValue(), content);
+                }
+            }
+        }
+    }
+
+    private CampaignStatus follow(Coordinator coordinator, String id, CompletableFuture<Void> stop) throws InterruptedException {
+        try (ProgressDisplay progress = new ProgressDisplay(terminal)) {
+            while (true) {
+                station.requireWell();
+                if (stop.isDone()) {
+                    coordinator.cancel(id);
+                }
+                CampaignStatus status = CampaignStatus.of(coordinator.campaign(id).orElseThrow());
+                progress.show(status);
+                if (status.state() != State.RUNNING) {
+                    return status;
+                }
+                if (!status.waiting().isEmpty()) {
+                    giveUpOnFaults(coordinator, id);
+                }
+                Thread.sleep(POLL_INTERVAL.toMillis());
+            }
+        }
+    }
+
+    /** A fleet can wait for a device to recover. Someone at a terminal would rather be told. */
+    private static void giveUpOnFaults(Coordinator coordinator, String id) {
+        String faults = coordinator.workers().stream()
+                .filter(worker -> worker.fault() != null)
+                .map(worker -> worker.label() + " cannot be used: " + worker.fault() + "\n")
+                .collect(Collectors.joining());
+        if (!faults.isEmpty()) {
+            coordinator.cancel(id);
+            throw Problem.environment(faults + "No variant is blamed, and the same command goes on from here.");
+        }
+    }
+
+    private static Map<String, Double> timings(Crew crew, Rig rig) {
+        Instant now = Instant.now();
+        Instant began = Instant.ofEpochMilli(ManagementFactory.getRuntimeMXBean().getStartTime());
+        Map<String, Duration> spent = rig.timeSpent();
+        Map<String, Double> seconds = new LinkedHashMap<>();
+        BiConsumer<String, Duration> put = (phase, time) -> seconds.put(phase, time.toMillis() / 1e3);
+        put.accept("startup", Duration.between(began, crew.firstJob().orElse(now)));
+        put.accept("transport", crew.transport());
+        PHASES.forEach(phase -> put.accept(phase, spent.getOrDefault(phase, Duration.ZERO)));
+        put.accept("total", Duration.between(began, now));
+        return seconds;
+    }
+}

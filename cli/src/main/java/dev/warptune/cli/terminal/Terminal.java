@@ -1,0 +1,62 @@
+package dev.warptune.cli.terminal;
+
+import java.io.BufferedOutputStream;
+import dev.warptune.common.json.Json;
+import java.util.regex.Pattern;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+
+/**
+ * Results go to stdout and all else to stderr. Text may come from users' files or compilers, so no control character
+ * in it reaches the terminal.
+ *
+ * @param columns of the terminal that stderr is, or 0 when it is none
+ */
+public record Terminal(PrintStream out, PrintStream err, int columns) {
+    private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
+
+    /** Java cannot tell whether stderr is a terminal, so the launcher says. */
+    public static Terminal ofProcess() {
+        return new Terminal(stream(FileDescriptor.out), stream(FileDescriptor.err), Integer.getInteger("warptune.columns", 0));
+    }
+
+    public boolean interactive() {
+        return columns > 0;
+    }
+
+    public void print(String result) {
+        out.println(plain(result));
+    }
+
+    public void json(Object document) {
+        out.println(new String(Json.write(document), StandardCharsets.UTF_8));
+    }
+
+    public void note(String message) {
+        err.println(plain(message));
+    }
+
+    public void warning(String message) {
+        note("warning: " + message);
+    }
+
+    public void error(String message) {
+        note("warptune: " + message);
+    }
+
+    public void flush() {
+        out.flush();
+        err.flush();
+    }
+
+    static String plain(String text) {
+        return CONTROL.matcher(text).replaceAll(" ");
+    }
+
+    private static PrintStream stream(FileDescriptor descriptor) {
+        return new PrintStream(new BufferedOutputStream(new FileOutputStream(descriptor)), true, StandardCharsets.UTF_8);
+    }
+}

@@ -1,0 +1,53 @@
+package dev.warptune.cli.terminal;
+
+import java.math.BigDecimal;
+import dev.warptune.common.config.Config;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+import java.math.MathContext;
+
+/** Figures and messages as people read them. */
+public final class Words {
+    private static final MathContext FOUR_DIGITS = new MathContext(4);
+    private static final int LONGEST_LINE = 200;
+
+    private Words() {}
+
+    /** Of a compiler's log, the first line that reports an error. */
+    public static String firstLine(@Nullable String message) {
+        List<String> lines = message == null ? List.of() : message.strip().lines().toList();
+        String line = lines.stream().filter(one -> one.contains("error:")).findFirst().orElse(lines.isEmpty() ? "" : lines.get(0));
+        return line.length() <= LONGEST_LINE ? line : line.substring(0, LONGEST_LINE) + "...";
+    }
+
+    static String figure(double value) {
+        return BigDecimal.valueOf(value).round(FOUR_DIGITS).toPlainString();
+    }
+
+    static String count(long value) {
+        return String.format(Locale.ROOT, "%,d", value);
+    }
+
+    static String time(double us) {
+        return figure(us / scale(us)) + unit(us);
+    }
+
+    static String interval(List<Double> us) {
+        double high = us.get(1);
+        return figure(us.get(0) / scale(high)) + " to " + time(high);
+    }
+
+    static String target(String device, String arch, Config size, boolean replayed) {
+        return device + " (" + arch + (replayed ? ", replayed" : "") + ")" + (size.values().isEmpty() ? "" : ", " + size);
+    }
+
+    private static double scale(double us) {
+        return us < 1e3 ? 1 : us < 1e6 ? 1e3 : 1e6;
+    }
+
+    private static String unit(double us) {
+        return us < 1e3 ? " us" : us < 1e6 ? " ms" : " s";
+    }
+}

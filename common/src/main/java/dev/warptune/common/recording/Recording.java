@@ -1,0 +1,75 @@
+package dev.warptune.common.recording;
+
+import java.util.Arrays;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.warptune.common.config.Config;
+import dev.warptune.common.content.Hash;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import dev.warptune.common.outcome.Outcome;
+import java.nio.file.Path;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.common.config.Value;
+
+/** One device's outcomes for the variants of one kernel at one size. */
+public final class Recording {
+    private final String device;
+    private final String arch;
+    private final Hash content;
+    private final List<String> parameters;
+    private final Map<List<Value>, Outcome> outcomes;
+    private final Map<List<String>, Map<List<Value>, Outcome>> byNames = new ConcurrentHashMap<>();
+
+    /** @param outcomes by the values of the parameters, in order */
+    Recording(String device, String arch, Hash content, List<String> parameters, Map<List<Value>, Outcome> outcomes) {
+        this.device = device;
+        this.arch = arch;
+        this.content = content;
+        this.parameters = List.copyOf(parameters);
+        this.outcomes = outcomes;
+        byNames.put(this.parameters, outcomes);
+    }
+
+    /** Reads a Kernel Tuner cache or the JSON of {@code warptune results}; gzipped if the name ends in .gz. */
+    public static Recording read(Path file) {
+        return new RecordingReader(file).read();
+    }
+
+    public String device() {
+        return device;
+    }
+
+    public String arch() {
+        return arch;
+    }
+
+    public Hash content() {
+        return content;
+    }
+
+    public List<String> parameters() {
+        return parameters;
+    }
+
+    /** @param config of some or all of the recording's parameters */
+    public Outcome outcome(Config config) {
+        return byNames.computeIfAbsent(List.copyOf(config.values().keySet()), this::indexBy)
+                .getOrDefault(List.copyOf(config.values().values()), absent("the recording does not have this variant"));
+    }
+
+    private Map<List<Value>, Outcome> indexBy(List<String> names) {
+        Outcome ambiguous = absent("the recording has several such variants; its parameters are " + String.join(", ", parameters));
+        int[] places = names.stream().mapToInt(parameters::indexOf).toArray();
+        Map<List<Value>, Outcome> index = new HashMap<>();
+        if (parameters.containsAll(names)) {
+            outcomes.forEach((values, outcome) ->
+                    index.merge(Arrays.stream(places).mapToObj(values::get).toList(), outcome, (one, other) -> ambiguous));
+        }
+        return index;
+    }
+
+    private static Outcome absent(String why) {
+        return new Outcome.Failed(Status.LAUNCH_ERROR, Outcome.Phase.RUN, why);
+    }
+}

@@ -1,0 +1,40 @@
+package dev.warptune.coordinator.core;
+
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.coordinator.history.TargetRecord;
+import dev.warptune.common.workload.Workload;
+
+/** Words the failure of a baseline or a reference, pointing at the line of the campaign file to look at. */
+public record Blame(Campaign campaign, Instance instance) {
+    public TargetRecord.Stop reference(Outcome.Failed failure) {
+        return baselineIsReference() ? baseline(failure) : stop("verify", "the reference", failure);
+    }
+
+    public TargetRecord.Stop baseline(Outcome.Failed failure) {
+        String key = failure.phase() == Outcome.Phase.COMPILE ? "kernel" : "baseline";
+        return stop(key, "the baseline " + instance.space().config(instance.baseline()), failure);
+    }
+
+    /**
+     * Whether there is no going on without the baseline. There is when it is merely the first variant of the space,
+     * failed when run, and is not what the others are checked against.
+     */
+    boolean fatal(Outcome.Failed ofBaseline) {
+        return ofBaseline.phase() != Outcome.Phase.RUN || campaign.namesBaseline() || baselineIsReference();
+    }
+
+    private boolean baselineIsReference() {
+        Workload.Reference reference = instance.workload().reference();
+        return reference != null && reference.kernel().equals(instance.workload().kernel());
+    }
+
+    private TargetRecord.Stop stop(String key, String what, Outcome.Failed failure) {
+        String message = switch (failure.phase()) {
+            case ARGUMENTS -> campaign.place("arguments") + ": ";
+            case CONSTANTS -> campaign.place("constants") + ": ";
+            case COMPILE -> campaign.place(key) + ": " + what + " does not compile:\n";
+            case RUN -> campaign.place(key) + ": " + what + " failed (" + failure.status() + "): ";
+        };
+        return new TargetRecord.Stop(message + failure.message(), failure.phase() != Outcome.Phase.RUN);
+    }
+}

@@ -1,0 +1,64 @@
+package dev.warptune.worker.fleet;
+
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.Comparator;
+import java.util.function.Consumer;
+import java.time.Duration;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import dev.warptune.common.message.Roster;
+import dev.warptune.worker.runner.Runner;
+
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+
+/** This process's devices, at work for one coordinator from the moment it is made. */
+public final class Crew {
+    private static final Duration TO_LEAVE = Duration.ofSeconds(5);
+
+    private final List<Member> members;
+    private final AtomicReference<@Nullable Instant> firstJob = new AtomicReference<>();
+
+    /** @param fatal hears when the coordinator refuses the crew, as for a wrong token */
+    public record Setting(Roster roster, String host, Consumer<RuntimeException> fatal) {}
+
+    public Crew(List<Runner> runners, Setting setting) {
+        ReadWriteLock isolation = new ReentrantReadWriteLock(true);
+        members = runners.stream()
+                .map(runner -> new Member(runner, setting, isolation, () -> firstJob.compareAndSet(null, Instant.now())))
+                .toList();
+    }
+
+    /** Asks no name server, which can take seconds. */
+    public static String hostName() throws IOException {
+        return Files.readAllLines(Path.of("/proc/sys/kernel/hostname")).get(0);
+    }
+
+    /** How long no device has had a job. */
+    public Duration idleFor() {
+        return members.stream().map(Member::idleFor).min(Comparator.naturalOrder()).orElseThrow();
+    }
+
+    public Optional<Instant> firstJob() {
+        return Optional.ofNullable(firstJob.get());
+    }
+
+    /** How long a lane has waited for Kafka to take its reports, on average. */
+    public Duration transport() {
+        return members.stream().map(Member::transport).reduce(Duration.ZERO, Duration::plus).dividedBy(members.size());
+    }
+
+    /** Hands back its jobs and tells the coordinator, as far as a few seconds allow. */
+    public void leave() throws InterruptedException {
+        members.forEach(Member::beginToLeave);
+        long deadline = System.nanoTime() + TO_LEAVE.toNanos();
+        for (Member member : members) {
+            member.finishLeaving(deadline);
+        }
+    }
+}

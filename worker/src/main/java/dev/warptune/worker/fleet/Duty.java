@@ -1,0 +1,76 @@
+package dev.warptune.worker.fleet;
+
+import java.util.concurrent.CountDownLatch;
+import dev.warptune.worker.runner.DeviceFault;
+import java.time.Duration;
+import java.util.function.Function;
+import dev.warptune.common.message.Job;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.concurrent.atomic.LongAdder;
+import dev.warptune.common.message.Report;
+import dev.warptune.worker.runner.Runner;
+import dev.warptune.common.message.Signed;
+import dev.warptune.common.kafka.Wire;
+
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+
+/**
+ * Runs jobs on one device and tells the coordinator how each ended.
+ *
+ * @param isolation shared by all devices of the process: an isolated job runs with nothing beside it, so that if the
+ *     process dies there is only one suspect
+ * @param transport sums the nanoseconds for which finished jobs waited on Kafka
+ */
+record Duty(Runner runner, Desk desk, Outbox outbox, Function<Report, Signed> signature, ReadWriteLock isolation, LongAdder transport) {
+    private static final Logger LOG = LoggerFactory.getLogger(Duty.class);
+
+    CountDownLatch post(Report report) {
+        return outbox.post(topic -> Wire.encode(topic, signature.apply(report)));
+    }
+
+    /** Returns when Kafka has the job's last report. */
+    void perform(Job job) throws InterruptedException {
+        desk.hold(job.id());
+        try {
+            Report last = attempt(job);
+            long ended = System.nanoTime();
+            post(last).await();
+            transport.add(System.nanoTime() - ended);
+        } finally {
+            desk.release();
+        }
+    }
+
+    private Report attempt(Job job) {
+        try {
+            Duration took = run(job);
+            desk.succeeded();
+            return new Report.Finished(job.id(), job.purpose() == Job.Purpose.SCREEN ? job.entries().size() : 0, took);
+        } catch (DeviceFault fault) {
+            desk.setAside(String.valueOf(fault.getMessage()));
+        } catch (RuntimeException e) {
+            LOG.debug("the runner failed", e);
+            desk.setAside(e.toString());
+        } catch (InterruptedException unwanted) {
+            LOG.debug("stopped job {}", job.id());
+        }
+        return new Report.HandedBack(job.id());
+    }
+
+    private Duration run(Job job) throws DeviceFault, InterruptedException {
+        Lock turn = job.purpose() == Job.Purpose.ISOLATE ? isolation.writeLock() : isolation.readLock();
+        turn.lockInterruptibly();
+        try {
+            if (job.purpose() != Job.Purpose.SCREEN) {
+                post(new Report.Started(job.id())).await();
+            }
+            long began = System.nanoTime();
+            runner.run(job, this::post);
+            return Duration.ofNanos(System.nanoTime() - began);
+        } finally {
+            turn.unlock();
+        }
+    }
+}

@@ -1,0 +1,129 @@
+package dev.warptune.worker.fleet;
+
+import java.util.ArrayList;
+import java.util.concurrent.BlockingQueue;
+import dev.warptune.common.kafka.Clients;
+import java.util.concurrent.CountDownLatch;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
+import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import java.util.Optional;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.message.QueueAddress;
+import dev.warptune.common.thread.Threads;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.KafkaException;
+
+/** Sends a device's reports in order, and keeps them through any outage or move of the broker. */
+final class Outbox implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Outbox.class);
+
+    /** After this long with no answer the connection is made anew, and the coordinator hears that it is down. */
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    private final Desk desk;
+    private final BlockingQueue<Letter> letters = new LinkedBlockingQueue<>(10_000);
+    private final Thread sender;
+    private volatile boolean connected;
+
+    /** @param record for a topic's name */
+    private record Letter(Function<String, ProducerRecord<byte[], byte[]>> record, CountDownLatch sent) {}
+
+    Outbox(Desk desk) {
+        this.desk = desk;
+        sender = Threads.start("outbox", this::keepSending);
+    }
+
+    /** The latch opens when Kafka has this and everything before it. Waits only while the outbox is full. */
+    CountDownLatch post(Function<String, ProducerRecord<byte[], byte[]>> record) {
+        Letter letter = new Letter(record, new CountDownLatch(1));
+        // An interrupt means that the job is to stop, not that what it found is to be dropped.
+        while (!letters.offer(letter)) {
+            LockSupport.parkNanos(1_000_000);
+        }
+        return letter.sent();
+    }
+
+    boolean connected() {
+        return connected;
+    }
+
+    private void keepSending() throws InterruptedException {
+        List<Letter> unsent = new ArrayList<>();
+        boolean warned = false;
+        while (!Thread.currentThread().isInterrupted()) {
+            QueueAddress address = desk.address();
+            if (address == null) {
+                Thread.sleep(10);
+                continue;
+            }
+            try {
+                sendTo(address, unsent);
+            } catch (KafkaException | ExecutionException | TimeoutException e) {
+                warned &= !connected;
+                if (!warned && !Thread.currentThread().isInterrupted() && address.equals(desk.address())) {
+                    LOG.warn("cannot reach Kafka ({}), and will keep trying: {}", address, Problem.rootCause(e));
+                    warned = true;
+                }
+                connected = false;
+                Thread.sleep(200);
+            }
+        }
+    }
+
+    /** Returns when the address changes. */
+    private void sendTo(QueueAddress address, List<Letter> unsent)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        Producer<byte[], byte[]> producer = new Clients(address.kafka()).producer();
+        try {
+            producer.partitionsFor(address.reportsTopic());
+            connected = true;
+            while (address.equals(desk.address())) {
+                if (unsent.isEmpty()) {
+                    Optional.ofNullable(letters.poll(100, TimeUnit.MILLISECONDS)).ifPresent(unsent::add);
+                    letters.drainTo(unsent, 100);
+                }
+                List<Future<RecordMetadata>> sends = unsent.stream()
+                        .map(letter -> producer.send(letter.record().apply(address.reportsTopic())))
+                        .toList();
+                for (Future<RecordMetadata> send : sends) {
+                    await(send, address);
+                    unsent.remove(0).sent().countDown();
+                }
+            }
+        } finally {
+            producer.close(Duration.ZERO);
+        }
+    }
+
+    private void await(Future<RecordMetadata> send, QueueAddress address)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (true) {
+            try {
+                send.get(100, TimeUnit.MILLISECONDS);
+                return;
+            } catch (TimeoutException e) {
+                if (System.nanoTime() - deadline > 0 || !address.equals(desk.address())) {
+                    throw new TimeoutException("no answer");
+                }
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        sender.interrupt();
+    }
+}

@@ -1,0 +1,28 @@
+package dev.warptune.worker.fleet;
+
+import dev.warptune.common.message.Assignment;
+import dev.warptune.common.content.Blobs;
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.message.Heartbeat;
+import java.io.IOException;
+import java.io.InputStream;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.message.Roster;
+import dev.warptune.common.http.Server;
+
+/** The coordinator over HTTP: all that a worker needs of it besides Kafka. */
+public record RemoteCoordinator(Server server) implements Roster, Blobs {
+    @Override
+    public Assignment heartbeat(Heartbeat heartbeat) throws IOException {
+        return server.post("heartbeats", heartbeat, Assignment.class);
+    }
+
+    @Override
+    public InputStream open(Hash content) throws IOException {
+        try {
+            return server.get("blobs/" + content);
+        } catch (Problem refused) {
+            throw new IOException(refused.getMessage(), refused);
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** The back end that answers from a recording, for trying fleets with no GPU. May import {@code runner}. */
+package dev.warptune.worker.replay;
