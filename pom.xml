@@ -96,6 +96,13 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -130,6 +137,18 @@
   </build>
 
   <profiles>
+    <!-- The launcher's build keeps apart, or the linters would find its classes up to date and pass them over. -->
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <build>
+        <directory>${project.basedir}/target/quick</directory>
+      </build>
+    </profile>
     <!-- On unless -Dquick is given, as the launcher does: a user's first build need not wait for the linters. -->
     <profile>
       <id>lint</id>

@@ -1,5 +1,7 @@
 package dev.warptune.cli.command;
 
+import dev.warptune.common.campaign.LocalCampaign;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,11 @@
 package dev.warptune.cli.command;
 
+import dev.warptune.common.campaign.Campaign;
+import dev.warptune.common.campaign.Instance;
+import dev.warptune.common.campaign.LocalCampaign;
+import dev.warptune.common.space.Space;
+import dev.warptune.common.campaign.UnlaunchableException;
+
 import java.util.ArrayList;
 import java.math.BigInteger;
 import dev.warptune.coordinator.core.Blame;

@@ -1,5 +1,7 @@
 package dev.warptune.cli.command;
 
+import dev.warptune.common.campaign.LocalCampaign;
+
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import java.io.IOException;

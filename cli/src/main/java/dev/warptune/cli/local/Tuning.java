@@ -1,5 +1,7 @@
 package dev.warptune.cli.local;
 
+import dev.warptune.common.campaign.LocalCampaign;
+
 import java.util.function.BiConsumer;
 import dev.warptune.common.content.Blobs;
 import dev.warptune.coordinator.query.CampaignStatus;

@@ -1,9 +1,14 @@
 package dev.warptune.common.content;
 
-import java.util.Arrays;
-import java.nio.file.Files;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A folder of working files, deleted on close. */
 public record Scratch(Path root) implements AutoCloseable {
@@ -16,12 +21,14 @@ public record Scratch(Path root) implements AutoCloseable {
     public static Scratch temporary() throws IOException {
         Path root = Files.createTempDirectory(PREFIX);
         if (HELD.isEmpty()) {
-            try (java.nio.file.DirectoryStream<Path> others = Files.newDirectoryStream(root.getParent(), PREFIX + "*")) {
+            try (java.nio.file.DirectoryStream<Path> others =
+                    Files.newDirectoryStream(root.getParent(), PREFIX + "*")) {
                 others.forEach(Scratch::deleteIfAbandoned);
             }
         }
         Path draft = root.resolve("lock.new");
-        HELD.add(FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE).lock());
+        HELD.add(FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)
+                .lock());
         Files.move(draft, root.resolve("lock"));
         return new Scratch(root);
     }
@@ -42,7 +49,8 @@ public record Scratch(Path root) implements AutoCloseable {
 
     /** Leaves what it cannot delete, such as a file that a dying process has just made. Follows no link. */
     public static void delete(Path path) {
-        java.io.File[] children = Files.isSymbolicLink(path) ? null : path.toFile().listFiles();
+        java.io.File[] children =
+                Files.isSymbolicLink(path) ? null : path.toFile().listFiles();
         if (children != null) {
             Arrays.stream(children).forEach(child -> delete(child.toPath()));
         }

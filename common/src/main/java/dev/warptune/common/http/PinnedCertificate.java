@@ -1,8 +1,7 @@
 package dev.warptune.common.http;
 
-import java.security.GeneralSecurityException;
 import dev.warptune.common.content.Hash;
-
+import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;
 import java.security.cert.X509Certificate;
 import javax.net.ssl.SSLContext;

@@ -1,26 +1,25 @@
 package dev.warptune.common.http;
 
-import java.io.ByteArrayInputStream;
-import java.time.Duration;
-import java.net.HttpURLConnection;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.io.InputStream;
 import dev.warptune.common.json.Json;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.io.OutputStream;
 import dev.warptune.common.problem.Problem;
-import java.nio.charset.StandardCharsets;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.InetAddress;
 import java.net.URI;
+import java.net.URISyntaxException;
 import java.net.URLEncoder;
 import java.net.UnknownHostException;
-
-import java.net.URISyntaxException;
+import java.nio.charset.StandardCharsets;
 import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.util.List;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLSocketFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A coordinator somewhere. Its methods throw {@link IOException} when trying again may help, and {@link Problem} when
@@ -92,15 +91,18 @@ public final class Server {
             return connection.getInputStream();
         } catch (SSLHandshakeException e) {
             if (e.getCause() instanceof CertificateException) {
-                throw Problem.environment("cannot trust " + url + ": " + Problem.rootCause(e)
-                        + ". Use the whole token from the file 'token' in its data folder.", e);
+                throw Problem.environment(
+                        "cannot trust " + url + ": " + Problem.rootCause(e)
+                                + ". Use the whole token from the file 'token' in its data folder.",
+                        e);
             }
             throw e;
         }
     }
 
     private HttpURLConnection open(String method, String path) throws IOException {
-        HttpURLConnection connection = (HttpURLConnection) URI.create(url + API + path).toURL().openConnection();
+        HttpURLConnection connection =
+                (HttpURLConnection) URI.create(url + API + path).toURL().openConnection();
         connection.setRequestMethod(method);
         connection.setInstanceFollowRedirects(false);
         connection.setConnectTimeout((int) TO_CONNECT.toMillis());
@@ -117,10 +119,12 @@ public final class Server {
 
     private void refuse(HttpURLConnection connection, int status) throws IOException {
         InputStream body = connection.getErrorStream();
-        boolean ours = body != null && String.valueOf(connection.getContentType()).startsWith("application/json");
+        boolean ours =
+                body != null && String.valueOf(connection.getContentType()).startsWith("application/json");
         String message = ours ? Json.mapper().readValue(body, Refusal.class).error() : null;
         if (status == 401 || status == 403) {
-            throw Problem.environment(url + " refused the token (" + status + ")" + (message == null ? "" : ": " + message));
+            throw Problem.environment(
+                    url + " refused the token (" + status + ")" + (message == null ? "" : ": " + message));
         } else if (status >= 500) {
             throw new IOException(message == null ? "it answered " + status : message);
         } else if (message == null) {
@@ -132,12 +136,17 @@ public final class Server {
     private static String checked(String typed) {
         try {
             URI uri = new URI(typed.strip());
-            if (uri.getHost() == null || !List.of("http", "https").contains(String.valueOf(uri.getScheme()))
-                    || uri.getQuery() != null || uri.getUserInfo() != null || uri.getPort() > 65535) {
+            if (uri.getHost() == null
+                    || !List.of("http", "https").contains(String.valueOf(uri.getScheme()))
+                    || uri.getQuery() != null
+                    || uri.getUserInfo() != null
+                    || uri.getPort() > 65535) {
                 throw new URISyntaxException(typed, "not an address");
             }
-            if (uri.getScheme().equals("http") && !InetAddress.getByName(uri.getHost()).isLoopbackAddress()) {
-                throw Problem.badInput("the token would cross the network in the clear; use https://" + uri.getAuthority());
+            if (uri.getScheme().equals("http")
+                    && !InetAddress.getByName(uri.getHost()).isLoopbackAddress()) {
+                throw Problem.badInput(
+                        "the token would cross the network in the clear; use https://" + uri.getAuthority());
             }
             return uri.toString().replaceFirst("/+$", "");
         } catch (URISyntaxException e) {

@@ -1,12 +1,12 @@
 package dev.warptune.common.http;
 
 import dev.warptune.common.content.Hash;
-import java.util.regex.Matcher;
-import java.security.MessageDigest;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A secret and, after a dot, the hash of the coordinator's certificate. So one string lets a client prove who it is and
@@ -28,7 +28,8 @@ public record Token(String secret, @Nullable Hash certificate) {
 
     /** Takes the same time wherever the secrets differ. */
     public boolean sameSecret(Token other) {
-        return MessageDigest.isEqual(secret.getBytes(StandardCharsets.UTF_8), other.secret.getBytes(StandardCharsets.UTF_8));
+        return MessageDigest.isEqual(
+                secret.getBytes(StandardCharsets.UTF_8), other.secret.getBytes(StandardCharsets.UTF_8));
     }
 
     @Override

@@ -1,11 +1,11 @@
 package dev.warptune.common.json;
 
 import java.io.BufferedOutputStream;
-import java.util.function.Consumer;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.function.Consumer;
 
 /** Writes values as one JSON array, a line each, without holding them. Writes nothing before the first value. */
 public final class JsonArray implements Consumer<Object> {

@@ -22,13 +22,20 @@ public final class Clients {
     public static final Duration JOB_LOCK = Duration.ofSeconds(15);
 
     private static final Map<String, String> DEFAULTS = Map.of(
-            "metric.reporters", "",
-            "enable.metrics.push", "false",
-            "retry.backoff.ms", "20",
-            "reconnect.backoff.ms", "20",
-"reconnect.backoff.max.ms", "1000",
-            "request.timeout.ms", "10000",
-            "default.api.timeout.ms", "15000");
+            "metric.reporters",
+            "",
+            "enable.metrics.push",
+            "false",
+            "retry.backoff.ms",
+            "20",
+            "reconnect.backoff.ms",
+            "20",
+            "reconnect.backoff.max.ms",
+            "1000",
+            "request.timeout.ms",
+            "10000",
+            "default.api.timeout.ms",
+            "15000");
 
     private final Map<String, String> cluster;
 
@@ -59,12 +66,17 @@ public final class Clients {
     public ShareConsumer<byte[], byte[]> jobConsumer(String group) {
         return new KafkaShareConsumer<>(
                 with(Map.of(
-                        "group.id", group,
-                        "share.acquire.mode", "record_limit",
-                        "share.acknowledgement.mode", "explicit",
-                        "max.poll.records", "1",
- // A worker does not poll while it runs a job, however long that takes.
-"max.poll.interval.ms", Integer.toString(Integer.MAX_VALUE))),
+                        "group.id",
+                        group,
+                        "share.acquire.mode",
+                        "record_limit",
+                        "share.acknowledgement.mode",
+                        "explicit",
+                        "max.poll.records",
+                        "1",
+                        // A worker does not poll while it runs a job, however long that takes.
+                        "max.poll.interval.ms",
+                        Integer.toString(Integer.MAX_VALUE))),
                 new ByteArrayDeserializer(),
                 new ByteArrayDeserializer());
     }

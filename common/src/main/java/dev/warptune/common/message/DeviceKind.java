@@ -3,6 +3,7 @@ package dev.warptune.common.message;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.warptune.common.content.Hash;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 
 /**

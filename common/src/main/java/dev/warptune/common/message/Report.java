@@ -59,10 +59,10 @@ public sealed interface Report {
     }
 
     /**
- * How long the job took, from which later jobs are sized.
- *
- * @param variants how many it screened in the ordinary way
- */
+     * How long the job took, from which later jobs are sized.
+     *
+     * @param variants how many it screened in the ordinary way
+     */
     record Finished(Job.Id job, int variants, Duration took) implements Report {
         public Finished {
             Objects.requireNonNull(job, "job");

@@ -24,7 +24,8 @@ final class Architectures {
 
     static String of(String device) {
         return KNOWN.stream()
-                .filter(known -> known.getKey().matcher(device.replace('_', ' ')).find())
+                .filter(known ->
+                        known.getKey().matcher(device.replace('_', ' ')).find())
                 .map(Map.Entry::getValue)
                 .findFirst()
                 .orElse("unknown");

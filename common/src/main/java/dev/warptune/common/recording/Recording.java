@@ -1,16 +1,16 @@
 package dev.warptune.common.recording;
 
-import java.util.Arrays;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.warptune.common.config.Config;
+import dev.warptune.common.config.Value;
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Status;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.warptune.common.outcome.Outcome;
-import java.nio.file.Path;
-import dev.warptune.common.outcome.Status;
-import dev.warptune.common.config.Value;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** One device's outcomes for the variants of one kernel at one size. */
 public final class Recording {
@@ -55,16 +55,18 @@ public final class Recording {
     /** @param config of some or all of the recording's parameters */
     public Outcome outcome(Config config) {
         return byNames.computeIfAbsent(List.copyOf(config.values().keySet()), this::indexBy)
-                .getOrDefault(List.copyOf(config.values().values()), absent("the recording does not have this variant"));
+                .getOrDefault(
+                        List.copyOf(config.values().values()), absent("the recording does not have this variant"));
     }
 
     private Map<List<Value>, Outcome> indexBy(List<String> names) {
-        Outcome ambiguous = absent("the recording has several such variants; its parameters are " + String.join(", ", parameters));
+        Outcome ambiguous =
+                absent("the recording has several such variants; its parameters are " + String.join(", ", parameters));
         int[] places = names.stream().mapToInt(parameters::indexOf).toArray();
         Map<List<Value>, Outcome> index = new HashMap<>();
         if (parameters.containsAll(names)) {
-            outcomes.forEach((values, outcome) ->
-                    index.merge(Arrays.stream(places).mapToObj(values::get).toList(), outcome, (one, other) -> ambiguous));
+            outcomes.forEach((values, outcome) -> index.merge(
+                    Arrays.stream(places).mapToObj(values::get).toList(), outcome, (one, other) -> ambiguous));
         }
         return index;
     }

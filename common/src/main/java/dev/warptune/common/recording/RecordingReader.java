@@ -1,31 +1,30 @@
 package dev.warptune.common.recording;
 
-import java.util.ArrayList;
-import java.nio.file.Files;
-import java.util.zip.GZIPInputStream;
-import dev.warptune.common.content.Hash;
-import java.util.HashMap;
-import java.io.IOException;
-import java.io.InputStream;
-import dev.warptune.common.json.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.NoSuchFileException;
-import org.jspecify.annotations.Nullable;
-import dev.warptune.common.outcome.Outcome;
-import java.nio.file.Path;
-import dev.warptune.common.problem.Problem;
-import java.util.Set;
-import dev.warptune.common.outcome.Status;
-import dev.warptune.common.config.Value;
-
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.warptune.common.config.Value;
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.json.Json;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.common.problem.Problem;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a recording one entry at a time. */
 final class RecordingReader {
@@ -47,7 +46,8 @@ final class RecordingReader {
     Recording read() {
         try (InputStream raw = Files.newInputStream(file);
                 InputStream again = Files.newInputStream(file);
-                JsonParser json = Json.mapper().createParser(file.toString().endsWith(".gz") ? new GZIPInputStream(raw) : raw)) {
+                JsonParser json =
+                        Json.mapper().createParser(file.toString().endsWith(".gz") ? new GZIPInputStream(raw) : raw)) {
             // Python writes NaN and Infinity.
             json.enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS.mappedFeature());
             if (json.nextToken() == JsonToken.START_ARRAY) {
@@ -56,10 +56,14 @@ final class RecordingReader {
                 readCache(json);
             }
             if (outcomes.isEmpty()) {
-                throw mistake("it holds no results; a recording is a Kernel Tuner cache or the JSON of `warptune results`");
+                throw mistake(
+                        "it holds no results; a recording is a Kernel Tuner cache or the JSON of `warptune results`");
             }
-            String name = device.isBlank() ? String.valueOf(file.getFileName()).replaceFirst("(\\.json)?(\\.gz)?$", "") : device;
-            return new Recording(name, arch == null ? Architectures.of(name) : arch, Hash.of(again), parameters, outcomes);
+            String name = device.isBlank()
+                    ? String.valueOf(file.getFileName()).replaceFirst("(\\.json)?(\\.gz)?$", "")
+                    : device;
+            return new Recording(
+                    name, arch == null ? Architectures.of(name) : arch, Hash.of(again), parameters, outcomes);
         } catch (JsonProcessingException e) {
             JsonLocation place = e.getLocation();
             line = place == null ? line : place.getLineNr();
@@ -122,7 +126,8 @@ final class RecordingReader {
     }
 
     private static Outcome failed(Status status, String message) {
-        return new Outcome.Failed(status, status == Status.COMPILE_ERROR ? Outcome.Phase.COMPILE : Outcome.Phase.RUN, message);
+        return new Outcome.Failed(
+                status, status == Status.COMPILE_ERROR ? Outcome.Phase.COMPILE : Outcome.Phase.RUN, message);
     }
 
     private List<Value> values(JsonNode entry) {

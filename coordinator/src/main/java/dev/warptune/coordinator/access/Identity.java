@@ -1,21 +1,20 @@
 package dev.warptune.coordinator.access;
 
-import java.util.ArrayList;
-import dev.warptune.coordinator.store.DataFolder;
-import java.nio.file.Files;
-import java.security.GeneralSecurityException;
 import dev.warptune.common.content.Hash;
-import java.io.IOException;
-import java.security.KeyStore;
-import java.util.List;
-import java.nio.file.Path;
-import dev.warptune.coordinator.transport.Pem;
-import java.nio.file.attribute.PosixFilePermissions;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.store.DataFolder;
+import dev.warptune.coordinator.transport.Pem;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.util.concurrent.TimeUnit;
-
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
 import java.security.cert.Certificate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
 
 /** A self-signed certificate, made once for a data folder. Clients know it by the hash in their token. */
 public record Identity(KeyStore keys, Hash fingerprint, String certificatePem, String privateKeyPem) {
@@ -45,7 +44,8 @@ public record Identity(KeyStore keys, Hash fingerprint, String certificatePem, S
     private static byte[] make(Path draft, String host) throws IOException, InterruptedException {
         Files.setPosixFilePermissions(draft.getParent(), PosixFilePermissions.fromString("rwx------"));
         String name = (host.matches("[0-9.]+|.*:.*") ? "ip:" : "dns:") + host;
-        String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
+        String keytool =
+                Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
         List<String> command = new ArrayList<>(List.of(keytool, "-genkeypair", "-keystore", draft.toString()));
         command.addAll(List.of("-alias", ALIAS, "-storepass", PASSWORD, "-keyalg", "EC", "-groupname", "secp256r1"));
         command.addAll(List.of("-dname", "CN=warptune", "-startdate", "-2d", "-validity", "36500"));

@@ -1,16 +1,16 @@
 package dev.warptune.coordinator.access;
 
-import dev.warptune.coordinator.store.DataFolder;
-import java.nio.file.Files;
 import dev.warptune.common.content.Hash;
-import java.util.HexFormat;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.warptune.common.problem.Problem;
-import java.security.SecureRandom;
-import java.nio.charset.StandardCharsets;
 import dev.warptune.common.http.Token;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.store.DataFolder;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /** The two tokens of a data folder. Deleting one's file and starting again replaces it. */
 public record Tokens(Token full, Token readOnly) {
@@ -27,7 +27,8 @@ public record Tokens(Token full, Token readOnly) {
 
     public Right rightOf(String presented) {
         return Token.parse(presented)
-                .map(token -> full.sameSecret(token) ? Right.FULL : readOnly.sameSecret(token) ? Right.READ : Right.NONE)
+                .map(token ->
+                        full.sameSecret(token) ? Right.FULL : readOnly.sameSecret(token) ? Right.READ : Right.NONE)
                 .orElse(Right.NONE);
     }
 

@@ -1,24 +1,23 @@
 package dev.warptune.coordinator.api;
 
-import dev.warptune.coordinator.access.Identity;
-import java.net.InetSocketAddress;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.warptune.common.problem.Problem;
 import dev.warptune.common.http.Refusal;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.access.Identity;
 import dev.warptune.coordinator.access.Tokens;
-
 import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Objects;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Listens, checks tokens, and turns failures into answers. */
 final class HttpApi implements AutoCloseable {
@@ -41,13 +40,16 @@ final class HttpApi implements AutoCloseable {
                 }
             }));
             config.routes.exception(Exception.class, HttpApi::fail);
-            config.routes.exception(HttpResponseException.class, (e, http) -> refuse(http, e.getStatus(), Problem.rootCause(e)));
+            config.routes.exception(
+                    HttpResponseException.class, (e, http) -> refuse(http, e.getStatus(), Problem.rootCause(e)));
         });
         try {
             server.start();
         } catch (RuntimeException e) {
-            throw Problem.environment("cannot listen on " + address.getHostString() + ":" + address.getPort() + ": "
-                    + Problem.rootCause(e) + ". Choose another with --port or --listen.", e);
+            throw Problem.environment(
+                    "cannot listen on " + address.getHostString() + ":" + address.getPort() + ": "
+                            + Problem.rootCause(e) + ". Choose another with --port or --listen.",
+                    e);
         }
     }
 
@@ -74,12 +76,17 @@ final class HttpApi implements AutoCloseable {
 
     private static boolean admitted(Context http, Tokens tokens, Tokens.Right needed) {
         String header = Objects.requireNonNullElse(http.header("Authorization"), "");
-        Tokens.Right right = header.regionMatches(true, 0, "Bearer ", 0, 7) ? tokens.rightOf(header.substring(7)) : Tokens.Right.NONE;
+        Tokens.Right right = header.regionMatches(true, 0, "Bearer ", 0, 7)
+                ? tokens.rightOf(header.substring(7))
+                : Tokens.Right.NONE;
         if (right.compareTo(needed) >= 0) {
             return true;
         }
         if (right == Tokens.Right.NONE) {
-            refuse(http.header("WWW-Authenticate", "Bearer"), 401, "the right one is in the file 'token' in the coordinator's data folder");
+            refuse(
+                    http.header("WWW-Authenticate", "Bearer"),
+                    401,
+                    "the right one is in the file 'token' in the coordinator's data folder");
         } else {
             refuse(http, 403, "it is the read-only token");
         }

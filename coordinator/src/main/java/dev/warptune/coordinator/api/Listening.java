@@ -1,16 +1,15 @@
 package dev.warptune.coordinator.api;
 
-import java.util.Comparator;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.warptune.common.problem.Problem;
-import java.net.ServerSocket;
-
+import java.io.IOException;
 import java.net.Inet4Address;
+import java.net.InetAddress;
 import java.net.NetworkInterface;
+import java.net.ServerSocket;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a coordinator listens.
@@ -27,12 +26,15 @@ public record Listening(InetAddress address, int port, int brokerPort, String ho
                 throw Problem.badInput("a port is from 0 to 65534, not " + given);
             }
         }
-        if (advertise != null && !advertise.matches("[A-Za-z0-9][A-Za-z0-9.-]*|[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*")) {
+        if (advertise != null
+                && !advertise.matches("[A-Za-z0-9][A-Za-z0-9.-]*|[0-9A-Fa-f]*:[0-9A-Fa-f]*:[0-9A-Fa-f:.]*")) {
             throw Problem.badInput("--advertise takes a host's name or address, with no port, not '" + advertise + "'");
         }
         try {
             InetAddress address = InetAddress.getByName(listen);
-            String host = advertise != null ? advertise : (address.isAnyLocalAddress() ? ownAddress() : address).getHostAddress();
+            String host = advertise != null
+                    ? advertise
+                    : (address.isAnyLocalAddress() ? ownAddress() : address).getHostAddress();
             int broker = brokerPort != null ? brokerPort : port == 0 ? 0 : port + 1;
             return new Listening(address, port, broker == 0 ? freePort() : broker, host);
         } catch (IOException e) {
@@ -45,7 +47,8 @@ public record Listening(InetAddress address, int port, int brokerPort, String ho
     }
 
     String url(int boundPort) {
-        return (beyondLoopback() ? "https://" : "http://") + (host.contains(":") ? "[" + host + "]" : host) + ":" + boundPort;
+        return (beyondLoopback() ? "https://" : "http://") + (host.contains(":") ? "[" + host + "]" : host) + ":"
+                + boundPort;
     }
 
     /** Physical interfaces are numbered before the bridges and tunnels that software adds. */

@@ -1,15 +1,14 @@
 package dev.warptune.coordinator.api;
 
-import dev.warptune.coordinator.engine.Coordinator;
 import dev.warptune.common.message.Heartbeat;
-import java.util.function.ToDoubleFunction;
-
+import dev.warptune.coordinator.engine.Coordinator;
 import io.javalin.http.Context;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.function.ToDoubleFunction;
 
 /** The coordinator's figures for Prometheus. */
 final class Metrics {
@@ -20,12 +19,22 @@ final class Metrics {
         this.coordinator = coordinator;
         counter("results.stored", "Results written to the store", Coordinator.Vitals::resultsStored);
         counter("jobs.published", "Jobs sent to a queue, repeats included", Coordinator.Vitals::jobsPublished);
-        counter("messages.set.aside", "Messages that were malformed or of an unknown version", Coordinator.Vitals::messagesSetAside);
+        counter(
+                "messages.set.aside",
+                "Messages that were malformed or of an unknown version",
+                Coordinator.Vitals::messagesSetAside);
         gauge("jobs.open", "Jobs that are not answered yet", Coordinator.Vitals::openJobs);
         gauge("campaigns.running", "Campaigns that have not ended", Coordinator.Vitals::runningCampaigns);
-        gauge("broker.up", "1 while Kafka can be reached", vitals -> vitals.brokerTrouble().isEmpty() ? 1 : 0);
+        gauge(
+                "broker.up",
+                "1 while Kafka can be reached",
+                vitals -> vitals.brokerTrouble().isEmpty() ? 1 : 0);
         for (Heartbeat.State state : Heartbeat.State.values()) {
-            Gauge.builder("warptune.workers", () -> coordinator.workers().stream().filter(worker -> worker.state() == state).count())
+            Gauge.builder(
+                            "warptune.workers",
+                            () -> coordinator.workers().stream()
+                                    .filter(worker -> worker.state() == state)
+                                    .count())
                     .description("Devices in the fleet")
                     .tag("state", state.toString())
                     .register(registry);

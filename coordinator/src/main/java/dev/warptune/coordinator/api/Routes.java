@@ -1,32 +1,30 @@
 package dev.warptune.coordinator.api;
 
-import java.util.Arrays;
-import dev.warptune.coordinator.query.CampaignStatus;
-import dev.warptune.coordinator.engine.Coordinator;
-import java.nio.file.Files;
 import dev.warptune.common.content.Hash;
-import dev.warptune.common.message.Heartbeat;
-import java.io.IOException;
+import dev.warptune.common.http.Server;
 import dev.warptune.common.json.Json;
 import dev.warptune.common.json.JsonArray;
-import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
-import java.nio.file.Path;
+import dev.warptune.common.message.Heartbeat;
 import dev.warptune.common.problem.Problem;
-import dev.warptune.coordinator.query.Queries;
-import dev.warptune.coordinator.history.Request;
-import dev.warptune.coordinator.query.Selection;
-import dev.warptune.common.http.Server;
-import dev.warptune.coordinator.store.Store;
 import dev.warptune.coordinator.access.Tokens;
-import java.util.UUID;
+import dev.warptune.coordinator.engine.Coordinator;
+import dev.warptune.coordinator.history.Request;
+import dev.warptune.coordinator.query.CampaignStatus;
+import dev.warptune.coordinator.query.Queries;
+import dev.warptune.coordinator.query.Selection;
 import dev.warptune.coordinator.query.WorkerStatus;
-
-import io.javalin.config.RoutesConfig;
+import dev.warptune.coordinator.store.Store;
 import io.javalin.http.Context;
 import io.javalin.http.Handler;
 import io.javalin.http.HandlerType;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
 
 /** What each route does, and which token it takes. */
 final class Routes {
@@ -54,18 +52,37 @@ final class Routes {
                 new Route(HandlerType.GET, "/health", Tokens.Right.NONE, this::health),
                 new Route(HandlerType.GET, "/metrics", Tokens.Right.READ, metrics::scrape),
                 new Route(HandlerType.GET, Server.API + "openapi.yaml", Tokens.Right.NONE, Routes::description),
-                query("campaigns", http -> answer(http, queries.statuses().stream().map(this::explained).toList())),
+                query(
+                        "campaigns",
+                        http -> answer(
+                                http,
+                                queries.statuses().stream().map(this::explained).toList())),
                 query("campaign", http -> answer(http, status(name(http)))),
                 query("results", this::results),
                 query("best", http -> answer(http, queries.best(name(http), selection(http)))),
-                query("workers", http -> answer(http, coordinator.workers().stream().map(WorkerStatus::of).toList())),
+                query(
+                        "workers",
+                        http -> answer(
+                                http,
+                                coordinator.workers().stream()
+                                        .map(WorkerStatus::of)
+                                        .toList())),
                 command(HandlerType.POST, "campaigns", this::submit),
                 command(HandlerType.POST, "cancel", this::cancel),
-                command(HandlerType.POST, "heartbeats", http -> answer(http, coordinator.heartbeat(body(http, Heartbeat.class)))),
+                command(
+                        HandlerType.POST,
+                        "heartbeats",
+                        http -> answer(http, coordinator.heartbeat(body(http, Heartbeat.class)))),
                 command(HandlerType.POST, "blobs/missing", this::missing),
                 command(HandlerType.PUT, "blobs/{hash}", this::upload),
                 command(HandlerType.GET, "blobs/{hash}", this::download),
-                command(HandlerType.GET, "backup", http -> store.backup().write(http.contentType("application/gzip").res().getOutputStream())),
+                command(
+                        HandlerType.GET,
+                        "backup",
+                        http -> store.backup()
+                                .write(http.contentType("application/gzip")
+                                        .res()
+                                        .getOutputStream())),
                 command(HandlerType.POST, "restore", this::restore));
     }
 
@@ -87,7 +104,8 @@ final class Routes {
     }
 
     private static void description(Context http) {
-        http.contentType("application/yaml").result(Objects.requireNonNull(Routes.class.getResourceAsStream("openapi.yaml")));
+        http.contentType("application/yaml")
+                .result(Objects.requireNonNull(Routes.class.getResourceAsStream("openapi.yaml")));
     }
 
     /** By id without reading every campaign, since that is what a waiting client asks again and again. */
@@ -96,12 +114,16 @@ final class Routes {
     }
 
     private CampaignStatus explained(CampaignStatus status) {
-        return coordinator.vitals().brokerTrouble().map(why -> status.alsoWaitingFor("Kafka: " + why)).orElse(status);
+        return coordinator
+                .vitals()
+                .brokerTrouble()
+                .map(why -> status.alsoWaitingFor("Kafka: " + why))
+                .orElse(status);
     }
 
     private void results(Context http) throws IOException {
         JsonArray rows = new JsonArray(http.contentType(JSON).res().getOutputStream());
-        queries.results(name(http), selection(http), rows);
+        queries.results(name(http), selection(http), rows::accept);
         rows.finish();
     }
 
@@ -116,7 +138,11 @@ final class Routes {
     }
 
     private void missing(Context http) {
-        answer(http, Arrays.stream(body(http, Hash[].class)).filter(hash -> hash != null && !store.blobs().has(hash)).toList());
+        answer(
+                http,
+                Arrays.stream(body(http, Hash[].class))
+                        .filter(hash -> hash != null && !store.blobs().has(hash))
+                        .toList());
     }
 
     private void upload(Context http) throws IOException {

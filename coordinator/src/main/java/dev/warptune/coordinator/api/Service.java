@@ -1,18 +1,17 @@
 package dev.warptune.coordinator.api;
 
-import dev.warptune.coordinator.transport.Cluster;
-import java.util.concurrent.CompletableFuture;
-import dev.warptune.coordinator.engine.Coordinator;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.warptune.coordinator.access.Identity;
-import java.net.InetSocketAddress;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.warptune.coordinator.broker.PublicListener;
-import dev.warptune.coordinator.engine.Station;
 import dev.warptune.common.http.Token;
+import dev.warptune.coordinator.access.Identity;
 import dev.warptune.coordinator.access.Tokens;
+import dev.warptune.coordinator.broker.PublicListener;
+import dev.warptune.coordinator.engine.Coordinator;
+import dev.warptune.coordinator.engine.Station;
+import dev.warptune.coordinator.transport.Cluster;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** A long-lived coordinator behind its API. It has resumed its campaigns and reached Kafka by the time it is made. */
 public final class Service implements AutoCloseable {
@@ -22,18 +21,22 @@ public final class Service implements AutoCloseable {
     private final String url;
 
     /** @param external null for the embedded broker */
-    public Service(Station station, Listening listening, @Nullable Cluster external) throws IOException, InterruptedException {
+    public Service(Station station, Listening listening, @Nullable Cluster external)
+            throws IOException, InterruptedException {
         this.station = station;
         Path scratch = station.scratch().folder("api");
         Identity identity = listening.beyondLoopback() ? Identity.of(station.data(), scratch, listening.host()) : null;
         tokens = Tokens.of(station.data(), identity == null ? null : identity.fingerprint());
         if (external == null) {
-            station.startBrokerForFleet(identity == null ? null : new PublicListener(
-                    listening.address().getHostAddress(),
-                    listening.brokerPort(),
-                    listening.host(),
-                    identity.certificatePem(),
-                    identity.privateKeyPem()));
+            station.startBrokerForFleet(
+                    identity == null
+                            ? null
+                            : new PublicListener(
+                                    listening.address().getHostAddress(),
+                                    listening.brokerPort(),
+                                    listening.host(),
+                                    identity.certificatePem(),
+                                    identity.privateKeyPem()));
         } else {
             station.use(external);
         }

@@ -8,6 +8,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -40,7 +41,8 @@ public final class EmbeddedBroker implements AutoCloseable {
      * @param heartbeat of the workers' consumers: a new one waits one or two of these for its first job
      * @param fatal hears of a failure that the broker cannot survive, such as a full disk
      */
-    public static EmbeddedBroker start(Path folder, @Nullable PublicListener outside, Duration heartbeat, Consumer<Problem> fatal) {
+    public static EmbeddedBroker start(
+            Path folder, @Nullable PublicListener outside, Duration heartbeat, Consumer<Problem> fatal) {
         // Left to itself, Kafka would halt the process without a word.
         Exit.Procedure giveUp = (status, message) -> {
             Problem problem = Problem.environment(
@@ -78,14 +80,16 @@ public final class EmbeddedBroker implements AutoCloseable {
         server.awaitShutdown();
     }
 
-    private static BrokerSettings onFreePorts(Path folder, @Nullable PublicListener outside, Duration heartbeat) throws IOException {
+    private static BrokerSettings onFreePorts(Path folder, @Nullable PublicListener outside, Duration heartbeat)
+            throws IOException {
         try (ServerSocket controller = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 ServerSocket local = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return new BrokerSettings(
                     folder,
                     controller.getLocalPort(),
                     local.getLocalPort(),
-                    outside, heartbeat,
+                    outside,
+                    heartbeat,
                     UUID.randomUUID().toString());
         }
     }

@@ -1,8 +1,10 @@
 package dev.warptune.coordinator.core;
 
+import dev.warptune.common.campaign.Campaign;
+import dev.warptune.common.campaign.Instance;
 import dev.warptune.common.outcome.Outcome;
-import dev.warptune.coordinator.history.TargetRecord;
 import dev.warptune.common.workload.Workload;
+import dev.warptune.coordinator.history.TargetRecord;
 
 /** Words the failure of a baseline or a reference, pointing at the line of the campaign file to look at. */
 public record Blame(Campaign campaign, Instance instance) {
@@ -20,12 +22,15 @@ public record Blame(Campaign campaign, Instance instance) {
      * failed when run, and is not what the others are checked against.
      */
     boolean fatal(Outcome.Failed ofBaseline) {
-        return ofBaseline.phase() != Outcome.Phase.RUN || campaign.namesBaseline() || baselineIsReference();
+        return ofBaseline.phase() != Outcome.Phase.RUN
+                || campaign.place("baseline").matches(".*:\\d+")
+                || baselineIsReference();
     }
 
     private boolean baselineIsReference() {
         Workload.Reference reference = instance.workload().reference();
-        return reference != null && reference.kernel().equals(instance.workload().kernel());
+        return reference != null
+                && reference.kernel().equals(instance.workload().kernel());
     }
 
     private TargetRecord.Stop stop(String key, String what, Outcome.Failed failure) {

@@ -1,19 +1,19 @@
 package dev.warptune.coordinator.core;
 
-import java.util.ArrayList;
-import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.common.message.DeviceKind;
-import java.time.Duration;
 import dev.warptune.common.message.Heartbeat;
 import dev.warptune.common.message.Job;
+import dev.warptune.common.message.Report;
+import dev.warptune.common.message.Signed;
+import dev.warptune.coordinator.history.CampaignRecord;
+import dev.warptune.coordinator.history.TargetRecord;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import dev.warptune.common.message.Report;
-import dev.warptune.common.message.Signed;
-import dev.warptune.coordinator.history.TargetRecord;
 
 /** All running campaigns and the fleet that serves them. Not safe for use by several threads at once. */
 public final class Core {

@@ -1,24 +1,24 @@
 package dev.warptune.coordinator.core;
 
-import java.util.function.Consumer;
-import dev.warptune.common.message.DeviceKind;
-import java.time.Duration;
 import dev.warptune.common.content.Hash;
-import java.util.HashMap;
+import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.message.Job;
+import dev.warptune.common.message.Measurement;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.coordinator.history.Remembered;
+import dev.warptune.coordinator.history.TargetId;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.warptune.common.message.Measurement;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.warptune.common.outcome.Outcome;
-import dev.warptune.coordinator.history.Remembered;
 import java.util.Set;
 import java.util.SortedMap;
-import dev.warptune.common.outcome.Status;
-import dev.warptune.coordinator.history.TargetId;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps each kind's queue supplied, shares it among campaigns, and has lost jobs redone. */
 final class Dispatcher {
@@ -44,7 +44,8 @@ final class Dispatcher {
         return open.size();
     }
 
-    @Nullable OpenJob find(Job.Id id) {
+    @Nullable
+    OpenJob find(Job.Id id) {
         OpenJob job = open.get(id.number());
         return job != null && job.target().id().equals(new TargetId(id.campaign(), id.target())) ? job : null;
     }
@@ -65,7 +66,8 @@ final class Dispatcher {
             Batch batch = target.next(capacity.workers());
             if (!batch.candidates().isEmpty()) {
                 OpenJob job = add(target, batch);
-                List<Hash> keys = batch.candidates().stream().map(Candidate::key).toList();
+                List<Hash> keys =
+                        batch.candidates().stream().map(Candidate::key).toList();
                 effects.accept(target.fresh() ? job.publish() : new Effect.Recall(job.number(), keys));
             }
         }
@@ -112,15 +114,19 @@ final class Dispatcher {
         int losses = rest.losses() + (workerVanished && job.suspect() ? 1 : 0);
         if (rest.purpose() == Job.Purpose.SCREEN && losses >= LOSSES_TO_ISOLATE) {
             for (Candidate candidate : rest.candidates()) {
-                effects.accept(add(target, new Batch(Job.Purpose.ISOLATE, List.of(candidate), losses)).publish());
+                effects.accept(add(target, new Batch(Job.Purpose.ISOLATE, List.of(candidate), losses))
+                        .publish());
             }
         } else if (losses < LOSSES_TO_CONDEMN) {
-            effects.accept(add(target, new Batch(rest.purpose(), rest.candidates(), losses)).publish());
+            effects.accept(add(target, new Batch(rest.purpose(), rest.candidates(), losses))
+                    .publish());
         } else if (rest.purpose() == Job.Purpose.FINAL) {
             target.giveUpFinalRound(losses + " workers were lost during the final round");
         } else {
             Outcome crashed = new Outcome.Failed(
-                    Status.CRASHED, Outcome.Phase.RUN, "it took down each of the " + losses + " workers that it reached");
+                    Status.CRASHED,
+                    Outcome.Phase.RUN,
+                    "it took down each of the " + losses + " workers that it reached");
             target.screened(new Measurement(rest.candidates().get(0).index(), crashed), "");
         }
     }

@@ -1,13 +1,13 @@
 package dev.warptune.coordinator.core;
 
-import dev.warptune.coordinator.history.CampaignRecord;
-import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.message.Job;
-import java.util.List;
+import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Remembered;
 import dev.warptune.coordinator.history.Result;
 import dev.warptune.coordinator.history.TargetId;
+import java.util.List;
 
 /** Of one event's effects, all that write to the store take place together, and before the others. */
 public sealed interface Effect {

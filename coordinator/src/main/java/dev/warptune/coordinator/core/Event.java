@@ -1,15 +1,15 @@
 package dev.warptune.coordinator.core;
 
-import dev.warptune.coordinator.history.CampaignRecord;
-import dev.warptune.common.message.DeviceKind;
-import java.time.Duration;
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.message.Heartbeat;
-import java.util.Map;
+import dev.warptune.common.message.Signed;
+import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Remembered;
 import dev.warptune.coordinator.history.Result;
-import dev.warptune.common.message.Signed;
 import dev.warptune.coordinator.history.TargetId;
+import java.time.Duration;
+import java.util.Map;
 
 public sealed interface Event {
     /** A campaign begins or resumes. What it has stored follows as {@link Restored}, before the next tick. */

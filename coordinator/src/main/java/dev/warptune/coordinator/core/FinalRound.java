@@ -1,20 +1,20 @@
 package dev.warptune.coordinator.core;
 
-import java.util.ArrayList;
-import java.util.Comparator;
 import dev.warptune.common.content.Hash;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
 import dev.warptune.common.message.Measurement;
-import java.util.Objects;
-import java.util.Optional;
 import dev.warptune.common.outcome.Outcome;
-import dev.warptune.coordinator.history.Pick;
 import dev.warptune.common.statistics.Ranking;
+import dev.warptune.coordinator.history.Pick;
 import dev.warptune.coordinator.history.Result;
 import dev.warptune.coordinator.history.Verdict;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** The leaders and the baseline, measured afresh on one device. One variant of each program runs for its twins. */
 final class FinalRound {
@@ -30,7 +30,8 @@ final class FinalRound {
         this.scoring = scoring;
         this.finalists = finalists;
         // Samples are paired by round, so they can be reused only by a round with the very same entrants.
-        Hash round = Hash.ofValues("final", candidates.stream().map(Candidate::key).toList());
+        Hash round =
+                Hash.ofValues("final", candidates.stream().map(Candidate::key).toList());
         this.candidates = candidates.stream()
                 .map(entrant -> new Candidate(entrant.index(), entrant.variant(), Hash.ofValues(round, entrant.key())))
                 .toList();
@@ -92,6 +93,7 @@ final class FinalRound {
 
     private static Ranking rank(List<List<Double>> samples) {
         int rounds = samples.stream().mapToInt(List::size).min().orElseThrow();
-        return Ranking.of(samples.stream().map(taken -> taken.subList(0, rounds)).toList());
+        return Ranking.of(
+                samples.stream().map(taken -> taken.subList(0, rounds)).toList());
     }
 }

@@ -1,8 +1,8 @@
 package dev.warptune.coordinator.core;
 
 import dev.warptune.common.message.DeviceKind;
-import java.time.Duration;
 import dev.warptune.common.message.Heartbeat;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

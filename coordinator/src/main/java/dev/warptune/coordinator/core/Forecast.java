@@ -1,13 +1,14 @@
 package dev.warptune.coordinator.core;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.campaign.UnlaunchableException;
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.message.Job;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** The variants that a campaign will ask for first, so that they can compile while the broker is still starting. */
@@ -22,7 +23,8 @@ public final class Forecast {
         int left = JOBS;
         for (int i = 0; i < plan.campaign().instances().size() && left > 0; i++) {
             Subject subject = new Subject(plan, i, kind);
-            Screening screening = new Screening(plan.strategy(i), subject.instance().baseline(), plan.mostVariants());
+            Screening screening =
+                    new Screening(plan.strategy(i), subject.instance().baseline(), plan.mostVariants());
             for (; left > 0 && screening.canPropose(); left--) {
                 List<Candidate> candidates = new ArrayList<>();
                 for (long index : screening.propose(VARIANTS_IN_A_JOB)) {

@@ -12,8 +12,8 @@ final class JobSize {
 
     void observe(int variants, Duration took) {
         if (variants <= 0) {
- return;
-}
+            return;
+        }
         double rate = Math.min(MOST, variants / Math.max(took.toMillis() / 1e3, 1e-3));
         // One job of unusually quick failures must not make the next ones take minutes.
         variantsPerSecond = Math.max(1, Math.min(rate, variantsPerSecond * 4));

@@ -1,22 +1,22 @@
 package dev.warptune.coordinator.core;
 
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.statistics.Estimate;
+import dev.warptune.coordinator.history.Pick;
+import dev.warptune.coordinator.history.Result;
+import dev.warptune.coordinator.history.Verdict;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import dev.warptune.common.statistics.Estimate;
-import dev.warptune.common.content.Hash;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.warptune.common.outcome.Outcome;
-import dev.warptune.coordinator.history.Pick;
-import dev.warptune.coordinator.history.Result;
 import java.util.Set;
 import java.util.TreeSet;
-import dev.warptune.coordinator.history.Verdict;
+import org.jspecify.annotations.Nullable;
 
 /** The cheapest results of a target, from which its finalists are drawn. The order of arrival makes no difference. */
 final class Leaders {
@@ -67,12 +67,14 @@ final class Leaders {
         }
     }
 
-    @Nullable Double bestUs() {
+    @Nullable
+    Double bestUs() {
         return leaders.isEmpty() ? null : leaders.first().timeUs();
     }
 
     /** The leader so far, by the very samples that chose it. */
-    @Nullable Verdict provisional() {
+    @Nullable
+    Verdict provisional() {
         return leaders.isEmpty()
                 ? null
                 : new Verdict(pick(leaders.first()), List.of(), baseline == null ? null : pick(baseline), false, 0);
@@ -89,7 +91,8 @@ final class Leaders {
         if (!leaders.isEmpty()) {
             chosen.addAll(withinReach(programs.values(), leaders.first()));
         }
-        Comparator<Leader> byIndex = Comparator.comparingLong(leader -> leader.result().index());
+        Comparator<Leader> byIndex =
+                Comparator.comparingLong(leader -> leader.result().index());
         return chosen.stream()
                 .map(twins -> twins.stream().sorted(byIndex).toList())
                 .sorted(Comparator.comparing(twins -> twins.get(0), byIndex))
@@ -126,6 +129,8 @@ final class Leaders {
 
     private Pick pick(Leader leader) {
         return scoring.pick(
-                leader.result().config(), leader.passed(), Estimate.of(leader.passed().samplesUs()));
+                leader.result().config(),
+                leader.passed(),
+                Estimate.of(leader.passed().samplesUs()));
     }
 }

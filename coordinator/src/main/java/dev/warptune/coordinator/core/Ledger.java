@@ -1,12 +1,13 @@
 package dev.warptune.coordinator.core;
 
-import java.util.function.Consumer;
-import java.util.List;
-import java.util.Optional;
-import java.util.OptionalDouble;
+import dev.warptune.common.campaign.UnlaunchableException;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.coordinator.history.Result;
 import dev.warptune.coordinator.history.TargetId;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.function.Consumer;
 
 /** Every result of a target passes through here once, on its way to the store, the tally and the leaders. */
 final class Ledger {
@@ -69,7 +70,8 @@ final class Ledger {
 
     Optional<FinalRound> finalRound() {
         List<List<Leaders.Leader>> finalists = leaders.finalists();
-        List<Candidate> entrants = finalists.stream().map(twins -> candidate(twins.get(0))).toList();
+        List<Candidate> entrants =
+                finalists.stream().map(twins -> candidate(twins.get(0))).toList();
         return finalists.isEmpty() ? Optional.empty() : Optional.of(new FinalRound(scoring, finalists, entrants));
     }
 

@@ -1,7 +1,7 @@
 package dev.warptune.coordinator.core;
 
-import java.time.Duration;
 import dev.warptune.common.message.Job;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,7 +55,8 @@ final class OpenJob {
         return published && holder == null;
     }
 
-    @Nullable String holder() {
+    @Nullable
+    String holder() {
         return holder;
     }
 

@@ -1,21 +1,24 @@
 package dev.warptune.coordinator.core;
 
-import dev.warptune.coordinator.history.CampaignRecord;
-import dev.warptune.common.message.DeviceKind;
-import java.time.Duration;
-import java.util.function.Function;
+import dev.warptune.common.campaign.Budget;
+import dev.warptune.common.campaign.Campaign;
+import dev.warptune.common.campaign.Objective;
 import dev.warptune.common.content.Hash;
-import java.time.Instant;
-import dev.warptune.common.workload.Language;
-import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.OptionalLong;
+import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.common.workload.Language;
+import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.history.State;
 import dev.warptune.coordinator.search.Strategies;
 import dev.warptune.coordinator.search.Strategy;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
 
 /** A request, checked and with its spaces counted, so that opening it is quick and cannot fail. */
 public final class Plan {
@@ -28,7 +31,8 @@ public final class Plan {
     public Plan(Campaign campaign, Request request) {
         this.campaign = campaign;
         this.request = request;
-        String name = Objects.requireNonNullElse(request.strategy(), campaign.search().strategy());
+        String name =
+                Objects.requireNonNullElse(request.strategy(), campaign.search().strategy());
         strategy = Strategies.named(name)
                 .orElseThrow(() -> Problem.badInput((request.strategy() == null ? campaign.place("search") + ": " : "")
                         + "there is no strategy '" + name + "'; choose from " + String.join(", ", Strategies.names())));
@@ -57,7 +61,8 @@ public final class Plan {
     public CampaignRecord begin(String id, boolean local, Instant now) {
         Hash source = Hash.ofValues(campaign.instances().get(0).workload().kernel());
         boolean forTime = campaign.objective() instanceof Objective.Time;
-return new CampaignRecord(id, campaign.name(), request, local, source, forTime, now, State.RUNNING, List.of(), List.of());
+        return new CampaignRecord(
+                id, campaign.name(), request, local, source, forTime, now, State.RUNNING, List.of(), List.of());
     }
 
     public boolean runsOn(DeviceKind kind) {
@@ -75,8 +80,11 @@ return new CampaignRecord(id, campaign.name(), request, local, source, forTime, 
 
     Strategy strategy(int instance) {
         OptionalLong count = counts.get(instance);
-        boolean affordable = count.isPresent() && count.getAsLong() <= mostVariants() && timeLimit().isEmpty();
-        return strategy.apply(new Strategies.Setting(campaign.instances().get(instance).space(), seed(), affordable));
+        boolean affordable = count.isPresent()
+                && count.getAsLong() <= mostVariants()
+                && timeLimit().isEmpty();
+        return strategy.apply(
+                new Strategies.Setting(campaign.instances().get(instance).space(), seed(), affordable));
     }
 
     long mostVariants() {

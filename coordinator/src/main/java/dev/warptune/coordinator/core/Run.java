@@ -1,21 +1,22 @@
 package dev.warptune.coordinator.core;
 
-import java.util.ArrayList;
-import dev.warptune.coordinator.history.CampaignRecord;
-import java.util.Collection;
-import java.util.function.Consumer;
+import dev.warptune.common.campaign.Instance;
 import dev.warptune.common.message.DeviceKind;
-import java.time.Duration;
 import dev.warptune.common.workload.Language;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import java.util.SortedMap;
+import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.State;
-import java.util.stream.Stream;
 import dev.warptune.coordinator.history.TargetId;
 import dev.warptune.coordinator.history.TargetRecord;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A campaign while it runs. It gains targets as kinds of device that can run it join the fleet. */
 final class Run {
@@ -44,7 +45,8 @@ final class Run {
     }
 
     /** Null once it is done. */
-    @Nullable Target target(int place) {
+    @Nullable
+    Target target(int place) {
         return live.get(place);
     }
 
@@ -64,7 +66,10 @@ final class Run {
         });
         boolean retired = live.values().removeIf(target -> target.stage() == TargetRecord.Stage.DONE);
         waiting = waitingFor(present);
-        if (retired || targets.size() > before || over() || uptime.minus(savedAt).compareTo(SAVE_INTERVAL) >= 0) {
+        if (retired
+                || targets.size() > before
+                || over()
+                || uptime.minus(savedAt).compareTo(SAVE_INTERVAL) >= 0) {
             savedAt = uptime;
             save(record());
         }
@@ -116,7 +121,8 @@ final class Run {
             return targets.isEmpty() ? List.of("a worker with " + able) : List.of();
         }
         return plan.request().on().stream()
-                .filter(name -> targets.stream().noneMatch(target -> target.kind().goesBy(name)))
+                .filter(name ->
+                        targets.stream().noneMatch(target -> target.kind().goesBy(name)))
                 .map(name -> "a worker with " + able + " that matches '" + name + "'")
                 .toList();
     }

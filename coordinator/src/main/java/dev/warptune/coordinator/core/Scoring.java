@@ -1,12 +1,14 @@
 package dev.warptune.coordinator.core;
 
+import dev.warptune.common.campaign.Instance;
+import dev.warptune.common.campaign.Objective;
 import dev.warptune.common.config.Config;
-import dev.warptune.common.statistics.Estimate;
-import java.util.List;
-import java.util.OptionalDouble;
 import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.statistics.Estimate;
 import dev.warptune.coordinator.history.Pick;
 import dev.warptune.coordinator.history.Result;
+import java.util.List;
+import java.util.OptionalDouble;
 
 /** Turns samples into costs under the campaign's objective, where lower is better, and into picks. */
 record Scoring(Objective objective, Instance instance) {

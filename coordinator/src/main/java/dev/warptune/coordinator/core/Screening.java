@@ -1,14 +1,14 @@
 package dev.warptune.coordinator.core;
 
+import dev.warptune.coordinator.search.Strategy;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.OptionalDouble;
 import java.util.Set;
-import dev.warptune.coordinator.search.Strategy;
+import org.jspecify.annotations.Nullable;
 
 /** Which variants of a target are answered, which are out being measured, and how many more may be. */
 final class Screening {
@@ -51,7 +51,8 @@ final class Screening {
         pending.put(candidate.index(), candidate);
     }
 
-    @Nullable Candidate pending(long index) {
+    @Nullable
+    Candidate pending(long index) {
         return pending.get(index);
     }
 

@@ -21,7 +21,9 @@ final class Share {
 
     Optional<Target> nextInLine(List<Target> targets) {
         Map<String, Target> wanting = new LinkedHashMap<>();
-        targets.stream().filter(Target::hasWork).forEach(target -> wanting.putIfAbsent(target.id().campaign(), target));
+        targets.stream()
+                .filter(Target::hasWork)
+                .forEach(target -> wanting.putIfAbsent(target.id().campaign(), target));
         lastTurn.keySet().retainAll(wanting.keySet());
         Optional<String> next = wanting.keySet().stream()
                 .min(Comparator.<String>comparingInt(campaign -> openJobs.getOrDefault(campaign, 0))

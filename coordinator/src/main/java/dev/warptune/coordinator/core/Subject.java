@@ -1,16 +1,18 @@
 package dev.warptune.coordinator.core;
 
-import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.campaign.Campaign;
+import dev.warptune.common.campaign.Instance;
+import dev.warptune.common.campaign.Objective;
+import dev.warptune.common.campaign.UnlaunchableException;
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.message.Job;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.warptune.common.outcome.Outcome;
-import dev.warptune.coordinator.history.Remembered;
-import dev.warptune.coordinator.history.TargetRecord;
 import dev.warptune.common.workload.Timing;
 import dev.warptune.common.workload.Variant;
-import dev.warptune.common.workload.Workload;
+import dev.warptune.coordinator.history.Remembered;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a target tunes: one size of a campaign on one kind of device. Makes its variants, keys and jobs. */
 final class Subject {

@@ -1,17 +1,17 @@
 package dev.warptune.coordinator.core;
 
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.coordinator.history.Result;
+import dev.warptune.coordinator.history.TargetRecord;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.warptune.common.outcome.Outcome;
-import dev.warptune.coordinator.history.Result;
 import java.util.Set;
-import dev.warptune.common.outcome.Status;
-import dev.warptune.coordinator.history.TargetRecord;
+import org.jspecify.annotations.Nullable;
 
 /** A target's results in sum, and its warnings. */
 final class Tally {

@@ -1,24 +1,25 @@
 package dev.warptune.coordinator.core;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import dev.warptune.common.message.DeviceKind;
-import java.time.Duration;
+import dev.warptune.common.campaign.UnlaunchableException;
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.message.Job;
-import java.util.List;
-import java.util.Map;
 import dev.warptune.common.message.Measurement;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Status;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.history.Remembered;
 import dev.warptune.coordinator.history.Result;
-import dev.warptune.common.outcome.Status;
 import dev.warptune.coordinator.history.TargetId;
 import dev.warptune.coordinator.history.TargetRecord;
 import dev.warptune.coordinator.history.Verdict;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One size of a campaign on one kind of device, while it runs.
@@ -50,7 +51,8 @@ final class Target {
         subject = new Subject(plan, opened.instance(), opened.kind());
         Scoring scoring = new Scoring(plan.campaign().objective(), subject.instance());
         ledger = new Ledger(id, subject, scoring, opened.warnings(), effects);
-        screening = new Screening(plan.strategy(opened.instance()), subject.instance().baseline(), plan.mostVariants());
+        screening = new Screening(
+                plan.strategy(opened.instance()), subject.instance().baseline(), plan.mostVariants());
         spent = opened.spent();
     }
 
@@ -83,8 +85,10 @@ final class Target {
     }
 
     void advance() {
-        boolean timeUp = plan.timeLimit().filter(limit -> spent.compareTo(limit) >= 0).isPresent();
-        if (stage == TargetRecord.Stage.SCREENING && (screening.complete() || (timeUp && screening.baselineAnswered()))) {
+        boolean timeUp =
+                plan.timeLimit().filter(limit -> spent.compareTo(limit) >= 0).isPresent();
+        if (stage == TargetRecord.Stage.SCREENING
+                && (screening.complete() || (timeUp && screening.baselineAnswered()))) {
             stage = TargetRecord.Stage.FINAL_ROUND;
         }
     }
@@ -123,13 +127,15 @@ final class Target {
             return stage == TargetRecord.Stage.FINAL_ROUND && round != null ? batch.candidates() : List.of();
         }
         return batch.candidates().stream()
-                .filter(candidate -> stage == TargetRecord.Stage.SCREENING && screening.pending(candidate.index()) != null)
+                .filter(candidate ->
+                        stage == TargetRecord.Stage.SCREENING && screening.pending(candidate.index()) != null)
                 .toList();
     }
 
     Job job(long number, Batch batch) {
         Job.Id jobId = new Job.Id(id.campaign(), id.place(), number);
-        return subject.job(jobId, batch.purpose(), batch.candidates(), ledger.leaders().bestUs());
+        return subject.job(
+                jobId, batch.purpose(), batch.candidates(), ledger.leaders().bestUs());
     }
 
     void recalled(Batch batch, Map<Hash, Remembered> found) {
@@ -142,7 +148,8 @@ final class Target {
             if (batch.purpose() == Job.Purpose.FINAL) {
                 ofFinalRound.add(new Measurement(candidate.index(), known.outcome()));
             } else {
-                accept(new Result(candidate.index(), candidate.variant().config(), known.outcome(), known.card(), true, null));
+                accept(new Result(
+                        candidate.index(), candidate.variant().config(), known.outcome(), known.card(), true, null));
             }
         }
         if (!ofFinalRound.isEmpty()) {
@@ -155,7 +162,8 @@ final class Target {
         Candidate candidate = stage == TargetRecord.Stage.SCREENING ? awaited(measurement.index()) : null;
         if (candidate != null) {
             ledger.remember(candidate, measurement.outcome(), card);
-            accept(new Result(candidate.index(), candidate.variant().config(), measurement.outcome(), card, false, null));
+            accept(new Result(
+                    candidate.index(), candidate.variant().config(), measurement.outcome(), card, false, null));
         }
     }
 
@@ -214,7 +222,9 @@ final class Target {
 
     private @Nullable Candidate awaited(long index) {
         Candidate pending = screening.pending(index);
-        if (pending != null || !screening.hasRoomFor(index) || !subject.instance().space().contains(index)) {
+        if (pending != null
+                || !screening.hasRoomFor(index)
+                || !subject.instance().space().contains(index)) {
             return pending;
         }
         try {

@@ -1,38 +1,39 @@
 package dev.warptune.coordinator.engine;
 
-import dev.warptune.common.message.Assignment;
-import dev.warptune.coordinator.history.CampaignRecord;
-import dev.warptune.coordinator.transport.Cluster;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import dev.warptune.coordinator.core.Core;
-import dev.warptune.coordinator.store.DataFolder;
-import dev.warptune.common.message.DeviceKind;
-import dev.warptune.coordinator.core.Event;
+import dev.warptune.common.campaign.Campaign;
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.message.Assignment;
+import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.message.Heartbeat;
-import java.time.Instant;
 import dev.warptune.common.message.Job;
-import java.util.LinkedHashMap;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import java.util.Optional;
-import dev.warptune.coordinator.core.Plan;
-import dev.warptune.common.problem.Problem;
-import dev.warptune.coordinator.history.Request;
 import dev.warptune.common.message.Roster;
-import java.util.Set;
-import dev.warptune.coordinator.transport.SetAside;
 import dev.warptune.common.message.Signed;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.core.Core;
+import dev.warptune.coordinator.core.Event;
+import dev.warptune.coordinator.core.Plan;
+import dev.warptune.coordinator.history.CampaignRecord;
+import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.history.State;
-import dev.warptune.coordinator.store.Store;
 import dev.warptune.coordinator.history.TargetId;
 import dev.warptune.coordinator.history.TargetRecord;
+import dev.warptune.coordinator.store.DataFolder;
+import dev.warptune.coordinator.store.Store;
+import dev.warptune.coordinator.transport.Cluster;
+import dev.warptune.coordinator.transport.SetAside;
 import dev.warptune.coordinator.transport.Transport;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Runs campaigns on whatever workers join. The same one serves {@code tune} on a laptop and {@code serve} on a fleet. */
 public final class Coordinator implements Roster, AutoCloseable {
@@ -69,7 +70,8 @@ public final class Coordinator implements Roster, AutoCloseable {
             try {
                 Plan plan = plan(record.request());
                 engine.exclusively(core -> store.campaign(record.id())
-                        .filter(stored -> stored.state() == State.RUNNING && core.running(stored.id()).isEmpty())
+                        .filter(stored -> stored.state() == State.RUNNING
+                                && core.running(stored.id()).isEmpty())
                         .map(stored -> open(plan, stored)));
             } catch (Problem problem) {
                 LOG.warn("cannot resume {} ({}): {}", record.name(), record.id(), problem.getMessage());
@@ -95,15 +97,20 @@ public final class Coordinator implements Roster, AutoCloseable {
             if (stored.local() && stored.state() == State.RUNNING) {
                 markCancelled(stored);
             }
-            if (stored.local() && stored.request().equals(plan.request())
-                    && stored.targets().stream().map(TargetRecord::kind).collect(Collectors.toSet()).equals(kinds)) {
+            if (stored.local()
+                    && stored.request().equals(plan.request())
+                    && stored.targets().stream()
+                            .map(TargetRecord::kind)
+                            .collect(Collectors.toSet())
+                            .equals(kinds)) {
                 previous = Optional.of(stored);
             }
         }
-        return open(plan, previous
-                .filter(stored -> stored.state() == State.RUNNING || stored.state() == State.CANCELLED)
-                .map(stored -> stored.reopened(record.created()))
-                .orElse(record));
+        return open(
+                plan,
+                previous.filter(stored -> stored.state() == State.RUNNING || stored.state() == State.CANCELLED)
+                        .map(stored -> stored.reopened(record.created()))
+                        .orElse(record));
     }
 
     /** Its results stay. Does nothing to a campaign that has ended. */
@@ -136,8 +143,8 @@ public final class Coordinator implements Roster, AutoCloseable {
                     + Heartbeat.PROTOCOL + ": run the same release on both");
         }
         engine.handle(List.of(new Event.Heard(heartbeat)));
-        List<Job.Id> unwanted = engine.exclusively(
-                core -> heartbeat.holding().stream().filter(job -> !core.wanted(job)).toList());
+        List<Job.Id> unwanted = engine.exclusively(core ->
+                heartbeat.holding().stream().filter(job -> !core.wanted(job)).toList());
         return new Assignment(transport.address(heartbeat.kind()), unwanted);
     }
 
@@ -181,8 +188,10 @@ public final class Coordinator implements Roster, AutoCloseable {
             for (int place = 0; place < record.targets().size(); place++) {
                 TargetId target = new TargetId(record.id(), place);
                 if (record.targets().get(place).stage() != TargetRecord.Stage.DONE) {
-                    store.results(target, result -> engine.handle(
-                            List.of(new Event.Restored(target, record.local() ? result.asReused() : result))));
+                    store.results(
+                            target,
+                            result -> engine.handle(
+                                    List.of(new Event.Restored(target, record.local() ? result.asReused() : result))));
                 }
             }
             return record.id();
@@ -190,7 +199,9 @@ public final class Coordinator implements Roster, AutoCloseable {
     }
 
     private void markCancelled(CampaignRecord record) {
-        store.change().save(record.with(State.CANCELLED, record.targets(), List.of())).commit();
+        store.change()
+                .save(record.with(State.CANCELLED, record.targets(), List.of()))
+                .commit();
     }
 
     private static String newId() {

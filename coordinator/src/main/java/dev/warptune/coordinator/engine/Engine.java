@@ -1,28 +1,28 @@
 package dev.warptune.coordinator.engine;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
-import dev.warptune.coordinator.core.Core;
+import dev.warptune.common.content.Hash;
 import dev.warptune.common.message.DeviceKind;
-import java.time.Duration;
+import dev.warptune.common.message.Job;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.thread.Threads;
+import dev.warptune.coordinator.core.Core;
 import dev.warptune.coordinator.core.Effect;
 import dev.warptune.coordinator.core.Event;
-import java.util.function.Function;
-import dev.warptune.common.content.Hash;
-import java.util.HashMap;
-import dev.warptune.common.message.Job;
-import java.util.List;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.warptune.common.problem.Problem;
-import java.util.concurrent.locks.ReentrantLock;
 import dev.warptune.coordinator.history.Remembered;
-import java.util.concurrent.Semaphore;
 import dev.warptune.coordinator.store.Store;
-import dev.warptune.common.thread.Threads;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Feeds events to the core one at a time and carries out their effects, the store's first. */
 final class Engine implements AutoCloseable {

@@ -1,17 +1,18 @@
 package dev.warptune.coordinator.engine;
 
+import dev.warptune.common.content.Scratch;
+import dev.warptune.common.thread.Threads;
+import dev.warptune.coordinator.broker.EmbeddedBroker;
+import dev.warptune.coordinator.broker.PublicListener;
+import dev.warptune.coordinator.store.DataFolder;
+import dev.warptune.coordinator.store.Store;
 import dev.warptune.coordinator.transport.Cluster;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import dev.warptune.coordinator.store.DataFolder;
-import dev.warptune.coordinator.broker.EmbeddedBroker;
-import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.warptune.coordinator.broker.PublicListener;
-import dev.warptune.common.content.Scratch;
-import dev.warptune.coordinator.store.Store;
-import dev.warptune.common.thread.Threads;
 
 /**
  * What a process that coordinates holds: the data folder, the store, the coordinator and perhaps the broker. The broker
@@ -52,7 +53,8 @@ public final class Station implements AutoCloseable {
     private void startBroker(@Nullable PublicListener outside, Duration heartbeat) {
         Threads.start("broker", () -> {
             try {
-                EmbeddedBroker broker = EmbeddedBroker.start(scratch().root().resolve("broker"), outside, heartbeat, this::fail);
+                EmbeddedBroker broker =
+                        EmbeddedBroker.start(scratch().root().resolve("broker"), outside, heartbeat, this::fail);
                 use(Cluster.embedded(broker.localClient(), broker.workerClient()));
             } catch (RuntimeException e) {
                 fail(e);

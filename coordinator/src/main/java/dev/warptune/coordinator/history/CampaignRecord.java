@@ -28,7 +28,8 @@ public record CampaignRecord(
     }
 
     public CampaignRecord reopened(Instant now) {
-        List<TargetRecord> reused = targets.stream().map(TargetRecord::allReused).toList();
+        List<TargetRecord> reused =
+                targets.stream().map(TargetRecord::allReused).toList();
         return new CampaignRecord(id, name, request, local, source, forTime, now, State.RUNNING, reused, List.of());
     }
 }

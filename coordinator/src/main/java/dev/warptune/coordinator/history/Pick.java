@@ -1,12 +1,12 @@
 package dev.warptune.coordinator.history;
 
-import dev.warptune.common.outcome.Conditions;
-import dev.warptune.common.config.Config;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.warptune.common.config.Config;
+import dev.warptune.common.outcome.Conditions;
+import dev.warptune.common.outcome.Resources;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.warptune.common.outcome.Resources;
 
 /**
  * A variant with its time.

@@ -1,8 +1,9 @@
 package dev.warptune.coordinator.history;
 
+import dev.warptune.common.campaign.Submission;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A campaign as someone asked for it. Strategy, budget and seed are null where the file's own apply.

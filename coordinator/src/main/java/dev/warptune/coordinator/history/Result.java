@@ -1,10 +1,10 @@
 package dev.warptune.coordinator.history;
 
-import dev.warptune.common.config.Config;
-import dev.warptune.common.statistics.Estimate;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import org.jspecify.annotations.Nullable;
+import dev.warptune.common.config.Config;
 import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.statistics.Estimate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What became of one variant of a target.

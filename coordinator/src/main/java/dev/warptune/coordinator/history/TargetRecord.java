@@ -1,14 +1,14 @@
 package dev.warptune.coordinator.history;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.outcome.Status;
 import java.time.Duration;
-import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.warptune.common.outcome.Status;
 
 /**
  * One size of a campaign on one kind of device.

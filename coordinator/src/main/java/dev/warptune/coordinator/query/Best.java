@@ -1,11 +1,11 @@
 package dev.warptune.coordinator.query;
 
 import dev.warptune.common.config.Config;
-import java.util.List;
-import java.util.Map;
 import dev.warptune.coordinator.history.Pick;
 import dev.warptune.coordinator.history.TargetRecord;
 import dev.warptune.coordinator.history.Verdict;
+import java.util.List;
+import java.util.Map;
 
 /**
  * The config to use.

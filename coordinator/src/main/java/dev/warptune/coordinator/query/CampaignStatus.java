@@ -1,9 +1,9 @@
 package dev.warptune.coordinator.query;
 
 import dev.warptune.coordinator.history.CampaignRecord;
+import dev.warptune.coordinator.history.State;
 import java.time.Instant;
 import java.util.List;
-import dev.warptune.coordinator.history.State;
 import java.util.stream.Stream;
 
 /** @param waiting what keeps a running campaign from going on */

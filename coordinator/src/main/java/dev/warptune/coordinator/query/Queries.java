@@ -1,16 +1,16 @@
 package dev.warptune.coordinator.query;
 
-import dev.warptune.coordinator.history.CampaignRecord;
-import java.util.stream.Collectors;
-import java.util.function.Consumer;
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.history.CampaignRecord;
+import dev.warptune.coordinator.history.TargetRecord;
+import dev.warptune.coordinator.store.Store;
 import java.util.HashSet;
 import java.util.List;
-import dev.warptune.common.problem.Problem;
 import java.util.Set;
-import dev.warptune.coordinator.store.Store;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import dev.warptune.coordinator.history.TargetRecord;
+import java.util.stream.Collectors;
 
 /** A name is a campaign's name or its id. A name stands for the runs of that campaign's latest source. */
 public final class Queries {
@@ -50,25 +50,39 @@ public final class Queries {
     public Best best(String name, Selection selection) {
         List<Standing> matches = matching(name, selection);
         if (matches.stream().anyMatch(standing -> !standing.newest().kind().replayed())) {
-            matches = matches.stream().filter(standing -> !standing.newest().kind().replayed()).toList();
+            matches = matches.stream()
+                    .filter(standing -> !standing.newest().kind().replayed())
+                    .toList();
         }
         if (matches.size() > 1) {
-            throw Problem.badInput("several results of " + name + " match; choose with --arch, --device or --size:" + listed(matches));
+            throw Problem.badInput(
+                    "several results of " + name + " match; choose with --arch, --device or --size:" + listed(matches));
         }
         Standing standing = matches.get(0);
-        return standing.best().orElseThrow(() -> Problem.noAnswer("no variant of " + name + " has passed on "
-                + described(standing) + "; see why with: warptune status " + standing.entries().get(0).campaign().id()));
+        return standing.best()
+                .orElseThrow(() -> Problem.noAnswer("no variant of " + name + " has passed on " + described(standing)
+                        + "; see why with: warptune status "
+                        + standing.entries().get(0).campaign().id()));
     }
 
     private List<Standing> matching(String name, Selection selection) {
         List<CampaignRecord> runs = runs(name);
         Hash latest = runs.get(runs.size() - 1).source();
-        List<CampaignRecord> older = runs.stream().filter(run -> !run.source().equals(latest)).toList();
-        List<Standing> standings = Standing.of(runs.stream().filter(run -> run.source().equals(latest)).toList());
-        List<Standing> matches = standings.stream().filter(standing -> selection.matches(standing.newest())).toList();
+        List<CampaignRecord> older =
+                runs.stream().filter(run -> !run.source().equals(latest)).toList();
+        List<Standing> standings = Standing.of(
+                runs.stream().filter(run -> run.source().equals(latest)).toList());
+        List<Standing> matches = standings.stream()
+                .filter(standing -> selection.matches(standing.newest()))
+                .toList();
         if (matches.isEmpty()) {
-            String has = standings.isEmpty() ? " has no results yet." : " has no result that matches. It has:" + listed(standings);
-            String stale = older.isEmpty() ? "" : "\nRuns of an older source, such as " + older.get(older.size() - 1).id() + ", answer to their id.";
+            String has = standings.isEmpty()
+                    ? " has no results yet."
+                    : " has no result that matches. It has:" + listed(standings);
+            String stale = older.isEmpty()
+                    ? ""
+                    : "\nRuns of an older source, such as "
+                            + older.get(older.size() - 1).id() + ", answer to their id.";
             throw Problem.noAnswer(name + has + stale);
         }
         return matches;
@@ -76,11 +90,16 @@ public final class Queries {
 
     private List<CampaignRecord> runs(String name) {
         List<CampaignRecord> all = campaigns.get();
-        List<CampaignRecord> byId = all.stream().filter(run -> run.id().equals(name)).toList();
-        List<CampaignRecord> runs = byId.isEmpty() ? all.stream().filter(run -> run.name().equals(name)).toList() : byId;
+        List<CampaignRecord> byId =
+                all.stream().filter(run -> run.id().equals(name)).toList();
+        List<CampaignRecord> runs = byId.isEmpty()
+                ? all.stream().filter(run -> run.name().equals(name)).toList()
+                : byId;
         if (runs.isEmpty()) {
-            String known = all.stream().map(CampaignRecord::name).distinct().limit(20).collect(Collectors.joining(", "));
-            throw Problem.noAnswer("no campaign has the name or id '" + name + "'" + (all.isEmpty() ? "" : "; there are: " + known));
+            String known =
+                    all.stream().map(CampaignRecord::name).distinct().limit(20).collect(Collectors.joining(", "));
+            throw Problem.noAnswer(
+                    "no campaign has the name or id '" + name + "'" + (all.isEmpty() ? "" : "; there are: " + known));
         }
         return runs;
     }

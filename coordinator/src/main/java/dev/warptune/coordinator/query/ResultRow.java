@@ -1,15 +1,15 @@
 package dev.warptune.coordinator.query;
 
-import dev.warptune.common.outcome.Conditions;
-import dev.warptune.common.config.Config;
-import dev.warptune.common.statistics.Estimate;
 import com.fasterxml.jackson.annotation.JsonInclude;
-import org.jspecify.annotations.Nullable;
+import dev.warptune.common.config.Config;
+import dev.warptune.common.outcome.Conditions;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Resources;
-import dev.warptune.coordinator.history.Result;
 import dev.warptune.common.outcome.Status;
+import dev.warptune.common.statistics.Estimate;
+import dev.warptune.coordinator.history.Result;
 import dev.warptune.coordinator.history.TargetRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * @param timeUs null unless it passed

@@ -1,16 +1,16 @@
 package dev.warptune.coordinator.query;
 
-import java.util.ArrayList;
-import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.message.DeviceKind;
+import dev.warptune.coordinator.history.CampaignRecord;
+import dev.warptune.coordinator.history.TargetId;
+import dev.warptune.coordinator.history.TargetRecord;
+import dev.warptune.coordinator.history.Verdict;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.warptune.coordinator.history.TargetId;
-import dev.warptune.coordinator.history.TargetRecord;
-import dev.warptune.coordinator.history.Verdict;
 
 /**
  * What is current for one device at one size: the newest run there, and before it those of the very same files on the
@@ -39,7 +39,11 @@ record Standing(List<Entry> entries) {
                 Entry entry = new Entry(run, place);
                 DeviceKind kind = entry.target().kind();
                 if (entry.target().progress().done() > 0 || entry.target().stop() != null) {
-                    Place key = new Place(kind.device(), kind.arch(), kind.replayed(), entry.target().size());
+                    Place key = new Place(
+                            kind.device(),
+                            kind.arch(),
+                            kind.replayed(),
+                            entry.target().size());
                     List<Entry> entries = places.computeIfAbsent(key, absent -> new ArrayList<>());
                     entries.removeIf(older -> run.request().fresh() || !sameQuestion(older, entry));
                     entries.add(0, entry);
@@ -66,12 +70,18 @@ record Standing(List<Entry> entries) {
     }
 
     private static boolean improves(Entry older, Verdict verdict, Best newer) {
-        boolean faster = older.campaign().forTime() && verdict.best().intervalUs().get(1) < newer.intervalUs().get(0);
-        return verdict.confirmed() && (!newer.confirmed() || (faster && !verdict.best().config().equals(newer.config())));
+        boolean faster = older.campaign().forTime()
+                && verdict.best().intervalUs().get(1) < newer.intervalUs().get(0);
+        return verdict.confirmed()
+                && (!newer.confirmed() || (faster && !verdict.best().config().equals(newer.config())));
     }
 
     private static boolean sameQuestion(Entry older, Entry newer) {
         return older.target().kind().equals(newer.target().kind())
-                && older.campaign().request().submission().files().equals(newer.campaign().request().submission().files());
+                && older.campaign()
+                        .request()
+                        .submission()
+                        .files()
+                        .equals(newer.campaign().request().submission().files());
     }
 }

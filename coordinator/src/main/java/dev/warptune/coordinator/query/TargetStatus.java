@@ -2,13 +2,13 @@ package dev.warptune.coordinator.query;
 
 import dev.warptune.common.config.Config;
 import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.coordinator.history.Pick;
+import dev.warptune.coordinator.history.TargetRecord;
+import dev.warptune.coordinator.history.Verdict;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.warptune.coordinator.history.Pick;
-import dev.warptune.common.outcome.Status;
-import dev.warptune.coordinator.history.TargetRecord;
-import dev.warptune.coordinator.history.Verdict;
 
 /** One size on one kind of device. See {@link TargetRecord} and {@link Verdict} for the parts. */
 public record TargetStatus(

@@ -1,11 +1,12 @@
 package dev.warptune.coordinator.search;
 
-import java.util.function.Function;
+import dev.warptune.common.space.Space;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** The one place where a strategy gets its name. */
 public final class Strategies {

@@ -1,24 +1,25 @@
 package dev.warptune.coordinator.store;
 
-import java.util.ArrayList;
+import dev.warptune.common.problem.Problem;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
-import java.util.function.Consumer;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
-import java.nio.file.Files;
-import java.util.zip.GZIPInputStream;
-import java.util.zip.GZIPOutputStream;
-import java.util.HashMap;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import dev.warptune.common.problem.Problem;
-import java.io.UncheckedIOException;
+import java.util.function.Consumer;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 
 /**
  * The whole store at one instant, as a gzip stream: a heading, the format version, then each key and value with its
@@ -38,7 +39,7 @@ public final class Backup {
     /** Leaves the stream open. */
     public void write(OutputStream to) throws IOException {
         GZIPOutputStream gzip = new GZIPOutputStream(new BufferedOutputStream(to, 4 << 20), 1 << 16, true);
-DataOutputStream out = new DataOutputStream(new BufferedOutputStream(gzip, 1 << 16));
+        DataOutputStream out = new DataOutputStream(new BufferedOutputStream(gzip, 1 << 16));
         out.writeUTF(HEADING);
         out.writeInt(Format.VERSION);
         try {
@@ -51,8 +52,8 @@ DataOutputStream out = new DataOutputStream(new BufferedOutputStream(gzip, 1 << 
         }
         out.writeInt(0);
         out.flush();
- gzip.finish();
- gzip.flush();
+        gzip.finish();
+        gzip.flush();
     }
 
     public static boolean beginsLikeOne(Path file) {
@@ -85,7 +86,8 @@ DataOutputStream out = new DataOutputStream(new BufferedOutputStream(gzip, 1 << 
         @Override
         public void accept(Database.Entry entry) {
             boolean present = Keys.campaignOfResult(entry.key)
-                    .map(id -> campaignPresent.computeIfAbsent(id, unknown -> database.get(Keys.campaign(id)).isPresent()))
+                    .map(id -> campaignPresent.computeIfAbsent(
+                            id, unknown -> database.get(Keys.campaign(id)).isPresent()))
                     .orElseGet(() -> database.get(entry.key).isPresent());
             if (!present) {
                 batch.add(entry);
@@ -118,7 +120,7 @@ DataOutputStream out = new DataOutputStream(new BufferedOutputStream(gzip, 1 << 
                 throw new IOException("it goes on after its end");
             }
         } catch (NoSuchFileException e) {
- throw Problem.badInput(name + ": there is no such file");
+            throw Problem.badInput(name + ": there is no such file");
         } catch (IOException e) {
             String cause = e instanceof EOFException ? "it ends too soon" : e.getMessage();
             throw Problem.badInput(name + " is not a whole warptune backup: " + cause);

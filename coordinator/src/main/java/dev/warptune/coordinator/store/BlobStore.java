@@ -1,16 +1,16 @@
 package dev.warptune.coordinator.store;
 
 import dev.warptune.common.content.Blobs;
-import java.io.ByteArrayInputStream;
-import java.nio.ByteBuffer;
-import java.io.FileNotFoundException;
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.problem.Problem;
+import java.io.ByteArrayInputStream;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
 import java.io.OutputStream;
-import dev.warptune.common.problem.Problem;
 import java.io.SequenceInputStream;
+import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** Sources and input files by their hash, in chunks, so that none is ever in memory whole. */
@@ -38,13 +38,17 @@ public final class BlobStore implements Blobs {
                 return;
             }
             int chunks = 0;
-            for (byte[] chunk = content.readNBytes(CHUNK_BYTES); chunk.length > 0; chunk = content.readNBytes(CHUNK_BYTES)) {
+            for (byte[] chunk = content.readNBytes(CHUNK_BYTES);
+                    chunk.length > 0;
+                    chunk = content.readNBytes(CHUNK_BYTES)) {
                 database.write(List.of(new Database.Entry(Keys.chunk(hash, chunks++), chunk)));
             }
             if (!Hash.of(chunks(hash, chunks)).equals(hash)) {
-                throw Problem.badInput("the content does not have the hash " + hash + "; did the file change meanwhile?");
+                throw Problem.badInput(
+                        "the content does not have the hash " + hash + "; did the file change meanwhile?");
             }
-            database.write(List.of(new Database.Entry(Keys.blob(hash), ByteBuffer.allocate(4).putInt(chunks).array())));
+            database.write(List.of(new Database.Entry(
+                    Keys.blob(hash), ByteBuffer.allocate(4).putInt(chunks).array())));
         }
     }
 
@@ -66,7 +70,8 @@ public final class BlobStore implements Blobs {
 
             @Override
             public InputStream nextElement() {
-                return new ByteArrayInputStream(database.get(Keys.chunk(content, next++)).orElseThrow());
+                return new ByteArrayInputStream(
+                        database.get(Keys.chunk(content, next++)).orElseThrow());
             }
         });
     }

@@ -1,13 +1,13 @@
 package dev.warptune.coordinator.store;
 
+import dev.warptune.common.content.Scratch;
+import dev.warptune.common.problem.Problem;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.io.IOException;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import dev.warptune.common.problem.Problem;
-import dev.warptune.common.content.Scratch;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 
 /** Where a coordinator keeps all that it has. One process at a time may claim it; any number may read its store. */
 public record DataFolder(Path root) {
@@ -36,11 +36,13 @@ public record DataFolder(Path root) {
                 Files.createDirectories(root);
                 Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
             }
-            FileChannel lock = FileChannel.open(root.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            FileChannel lock =
+                    FileChannel.open(root.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             if (lock.tryLock() == null) {
                 lock.close();
-                throw Problem.environment("another tune or serve is using " + root
-                        + ". Wait for it, hand the campaign to that serve with submit, or name another folder with --data.");
+                throw Problem.environment(
+                        "another tune or serve is using " + root
+                                + ". Wait for it, hand the campaign to that serve with submit, or name another folder with --data.");
             }
             Path scratch = root.resolve("run");
             Scratch.delete(scratch);

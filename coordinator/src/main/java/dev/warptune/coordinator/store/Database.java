@@ -1,17 +1,15 @@
 package dev.warptune.coordinator.store;
 
-import java.util.Arrays;
-import java.util.function.Consumer;
-import java.io.IOException;
-import java.util.List;
-import org.slf4j.LoggerFactory;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.warptune.common.problem.Problem;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Consumer;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
 import org.rocksdb.CompressionType;
@@ -23,6 +21,7 @@ import org.rocksdb.RocksDBException;
 import org.rocksdb.RocksIterator;
 import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
+import org.slf4j.LoggerFactory;
 
 /** RocksDB as bytes under keys. Every write is on the disk when it returns, and every failure is a {@link Problem}. */
 final class Database implements AutoCloseable {

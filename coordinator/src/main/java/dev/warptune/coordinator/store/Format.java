@@ -1,9 +1,9 @@
 package dev.warptune.coordinator.store;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
 import dev.warptune.common.problem.Problem;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 
@@ -17,7 +17,12 @@ final class Format {
         if (!Files.exists(file(store))) {
             Files.createDirectories(store);
             Path draft = store.resolve("FORMAT.new");
-            Files.writeString(draft, VERSION + "\n", StandardOpenOption.CREATE, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+            Files.writeString(
+                    draft,
+                    VERSION + "\n",
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.WRITE,
+                    StandardOpenOption.SYNC);
             Files.move(draft, file(store), StandardCopyOption.ATOMIC_MOVE);
         }
     }

@@ -1,10 +1,10 @@
 package dev.warptune.coordinator.store;
 
-import java.nio.ByteBuffer;
 import dev.warptune.common.content.Hash;
-import java.util.Optional;
-import java.nio.charset.StandardCharsets;
 import dev.warptune.coordinator.history.TargetId;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.Optional;
 
 /**
  * The store's keys. Their first byte sorts them so that whatever a record refers to comes before it, which lets a
@@ -20,7 +20,11 @@ final class Keys {
     private Keys() {}
 
     static byte[] chunk(Hash blob, int number) {
-        return ByteBuffer.allocate(37).put(CHUNK).put(blob.bytes()).putInt(number).array();
+        return ByteBuffer.allocate(37)
+                .put(CHUNK)
+                .put(blob.bytes())
+                .putInt(number)
+                .array();
     }
 
     /** Holds the number of chunks, and is written after them. */
@@ -34,7 +38,12 @@ final class Keys {
 
     static byte[] results(TargetId target) {
         byte[] id = target.campaign().getBytes(StandardCharsets.UTF_8);
-        return ByteBuffer.allocate(id.length + 6).put(RESULT).put(id).put((byte) 0).putInt(target.place()).array();
+        return ByteBuffer.allocate(id.length + 6)
+                .put(RESULT)
+                .put(id)
+                .put((byte) 0)
+                .putInt(target.place())
+                .array();
     }
 
     static byte[] result(TargetId target, long index) {

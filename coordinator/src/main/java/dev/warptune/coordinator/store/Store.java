@@ -1,17 +1,17 @@
 package dev.warptune.coordinator.store;
 
-import java.util.ArrayList;
-import dev.warptune.coordinator.history.CampaignRecord;
-import java.util.Comparator;
-import java.util.function.Consumer;
-import java.nio.file.Files;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.json.Json;
-import java.util.List;
-import java.util.Optional;
+import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Remembered;
 import dev.warptune.coordinator.history.Result;
 import dev.warptune.coordinator.history.TargetId;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Campaigns, their results, outcomes by key, and the files that campaigns need. Safe for several threads. */
 public final class Store implements AutoCloseable {

@@ -1,22 +1,21 @@
 package dev.warptune.coordinator.transport;
 
-import java.util.Collections;
-import java.nio.file.Files;
-import java.security.GeneralSecurityException;
-import java.util.HashMap;
+import dev.warptune.common.problem.Problem;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.Key;
 import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.nio.file.Path;
-import dev.warptune.common.problem.Problem;
 import java.util.Properties;
-import java.nio.charset.StandardCharsets;
-
-import java.security.Key;
-import java.security.cert.Certificate;
+import org.jspecify.annotations.Nullable;
 
 /** A standard Kafka client properties file, and a form of it that can be sent to machines that lack its key stores. */
 public final class ClientProperties {
@@ -35,7 +34,9 @@ public final class ClientProperties {
             }
         }
         Map<String, String> client = new HashMap<>();
-        properties.stringPropertyNames().forEach(name -> client.put(name, properties.getProperty(name).strip()));
+        properties
+                .stringPropertyNames()
+                .forEach(name -> client.put(name, properties.getProperty(name).strip()));
         client.put("bootstrap.servers", bootstrap);
         return client;
     }

@@ -1,10 +1,10 @@
 package dev.warptune.coordinator.transport;
 
 import dev.warptune.common.message.DeviceKind;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import dev.warptune.common.problem.Problem;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Kafka cluster and this coordinator's place in it.
@@ -24,7 +24,8 @@ public record Cluster(
 
     public Cluster {
         if (!PREFIX.matcher(prefix).matches()) {
-            throw Problem.badInput("a topic prefix is made of letters, digits, '.', '_' and '-', unlike '" + prefix + "'");
+            throw Problem.badInput(
+                    "a topic prefix is made of letters, digits, '.', '_' and '-', unlike '" + prefix + "'");
         }
         if (replication != null && replication < 1) {
             throw Problem.badInput("replication is at least 1");

@@ -1,10 +1,9 @@
 package dev.warptune.coordinator.transport;
 
-import java.util.Base64;
-
 import java.security.Key;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateEncodingException;
+import java.util.Base64;
 
 /** Certificates and keys as the text that Kafka takes in its settings. */
 public final class Pem {

@@ -1,16 +1,14 @@
 package dev.warptune.coordinator.transport;
 
-import java.util.ArrayList;
 import dev.warptune.common.kafka.Clients;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import dev.warptune.common.kafka.Wire;
 import dev.warptune.common.message.Signed;
 import dev.warptune.common.thread.Threads;
-import dev.warptune.common.kafka.Wire;
-
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -18,6 +16,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.WakeupException;
+import org.jspecify.annotations.Nullable;
 
 /** Hands reports to the coordinator, on a thread of its own, and deletes them from Kafka once they are stored. */
 final class ReportReader implements AutoCloseable {

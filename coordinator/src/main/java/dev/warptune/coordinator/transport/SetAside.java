@@ -1,15 +1,14 @@
 package dev.warptune.coordinator.transport;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.nio.file.Files;
+import dev.warptune.common.problem.Problem;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Objects;
-import java.nio.file.Path;
-import dev.warptune.common.problem.Problem;
-
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Messages that cannot be read. All are counted, and the latest are kept as files for someone to look at. */
 public final class SetAside {
@@ -30,7 +29,10 @@ public final class SetAside {
     void add(ConsumerRecord<byte[], byte[]> record, IOException why) {
         count.incrementAndGet();
         Path file = folder.resolve("message-" + record.offset() % KEPT);
-        LOG.warn("set aside a message as {}: {}", file, Problem.rootCause(why).lines().findFirst().orElse(""));
+        LOG.warn(
+                "set aside a message as {}: {}",
+                file,
+                Problem.rootCause(why).lines().findFirst().orElse(""));
         try {
             Files.createDirectories(folder);
             Files.write(file, Objects.requireNonNullElse(record.value(), new byte[0]));

@@ -1,19 +1,18 @@
 package dev.warptune.coordinator.transport;
 
-import dev.warptune.common.kafka.Clients;
-import java.util.Collection;
-import java.util.stream.Collectors;
-import dev.warptune.common.message.DeviceKind;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.kafka.Clients;
+import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.message.QueueAddress;
+import dev.warptune.common.problem.Problem;
+import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.warptune.common.problem.Problem;
-import dev.warptune.common.message.QueueAddress;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
@@ -54,7 +53,8 @@ final class Topics {
             admin.createTopics(List.of(new NewTopic("__consumer_offsets", 1, (short) 1)
                     .configs(Map.of("cleanup.policy", "compact", "segment.bytes", Integer.toString(8 << 20)))));
         } else {
-            requireShareGroups(cluster, admin.describeFeatures().featureMetadata().get().finalizedFeatures());
+            requireShareGroups(
+                    cluster, admin.describeFeatures().featureMetadata().get().finalizedFeatures());
         }
         replication = cluster.replication() != null
                 ? cluster.replication()
@@ -77,7 +77,8 @@ final class Topics {
                 .filter(name -> !ids.containsKey(name))
                 .toList();
         KafkaFuture<Void> groups = admin.incrementalAlterConfigs(queues.stream()
-                        .collect(Collectors.toMap(name -> new ConfigResource(ConfigResource.Type.GROUP, name), name -> GROUP)))
+                        .collect(Collectors.toMap(
+                                name -> new ConfigResource(ConfigResource.Type.GROUP, name), name -> GROUP)))
                 .all();
         CreateTopicsResult made = admin.createTopics(names.stream()
                 .map(name -> new NewTopic(name, 1, replication).configs(BOUNDED))
@@ -98,7 +99,8 @@ final class Topics {
     /** The client id tells one life of the topics from another, so that workers connect anew when they are remade. */
     QueueAddress address(DeviceKind kind) {
         Map<String, String> client = new HashMap<>(cluster.forWorkers());
-        String life = Hash.ofValues(ids.get(cluster.reportsTopic()) + " " + ids.get(cluster.jobsTopic(kind))).brief();
+        String life = Hash.ofValues(ids.get(cluster.reportsTopic()) + " " + ids.get(cluster.jobsTopic(kind)))
+                .brief();
         client.put("client.id", "warptune-worker-" + life);
         return new QueueAddress(client, cluster.jobsTopic(kind), cluster.reportsTopic());
     }

@@ -1,33 +1,32 @@
 package dev.warptune.coordinator.transport;
 
-import java.util.concurrent.BlockingQueue;
 import dev.warptune.common.kafka.Clients;
+import dev.warptune.common.kafka.Wire;
+import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.message.Job;
+import dev.warptune.common.message.QueueAddress;
+import dev.warptune.common.message.Signed;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.thread.Threads;
+import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import dev.warptune.common.message.DeviceKind;
-import java.time.Duration;
 import java.util.concurrent.ExecutionException;
-import dev.warptune.common.message.Job;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.warptune.common.problem.Problem;
-import dev.warptune.common.message.QueueAddress;
-import java.util.Set;
-import dev.warptune.common.message.Signed;
-import dev.warptune.common.thread.Threads;
 import java.util.concurrent.TimeUnit;
-import dev.warptune.common.kafka.Wire;
-
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Keeps a connection to the cluster, and makes it anew after any trouble. No method waits for Kafka: a job that cannot
@@ -138,7 +137,8 @@ public final class Transport implements AutoCloseable {
                 producer.send(Wire.encode(cluster.jobsTopic(next.kind()), next.job()), Transport::sent);
             }
             if (open.size() < wanted.size()) {
-                List<DeviceKind> fresh = wanted.stream().filter(kind -> !open.containsKey(kind)).toList();
+                List<DeviceKind> fresh =
+                        wanted.stream().filter(kind -> !open.containsKey(kind)).toList();
                 topics.ensure(fresh);
                 announce(topics, fresh);
             }

@@ -1,0 +1,137 @@
+package dev.warptune.coordinator.core;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import dev.warptune.common.message.DeviceKind;
+import java.time.Duration;
+import dev.warptune.common.message.Heartbeat;
+import dev.warptune.common.message.Job;
+import java.util.List;
+import dev.warptune.common.message.Measurement;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.message.Report;
+import dev.warptune.common.message.Signed;
+
+/** Keeps the protocol of a real worker with one lane. In a troubled world it also dies, freezes and hands work back. */
+final class FakeWorker {
+    private final World world;
+    private final String card;
+    private final DeviceKind kind;
+    private final Behaviour behaviour;
+    private final Deque<Job.Entry> left = new ArrayDeque<>();
+    private @Nullable Job job;
+    private int lives;
+    private int silentUntil;
+    private int began;
+    private double effort;
+
+    /** Below one, a variant takes several steps. */
+    double variantsInAStep = 4;
+
+    int screened;
+
+    @FunctionalInterface
+    interface Behaviour {
+        /** Null if the variant takes the worker down. */
+        @Nullable Outcome of(Job job, long index);
+    }
+
+    FakeWorker(World world, String card, DeviceKind kind, Behaviour behaviour) {
+        this.world = world;
+        this.card = card;
+        this.kind = kind;
+        this.behaviour = behaviour;
+    }
+
+    void freeze(Duration time) {
+        silentUntil = world.steps + (int) time.dividedBy(World.STEP);
+    }
+
+    void step() {
+        if (world.steps < silentUntil) {
+            return;
+        }
+        List<Job.Id> holding = job == null ? List.of() : List.of(job.id());
+        Heartbeat.State state = job == null ? Heartbeat.State.IDLE : Heartbeat.State.BUSY;
+        Heartbeat heartbeat = new Heartbeat(Heartbeat.PROTOCOL, card + "#" + lives, "host", card, kind, 1, state, holding, null);
+        if (!world.heartbeat(heartbeat).isEmpty()) {
+            job = null;
+        }
+        if (job == null) {
+            world.take(kind).ifPresent(this::begin);
+        }
+        if (job != null && !misfortune(job)) {
+            work(Objects.requireNonNull(job));
+        }
+    }
+
+    private void begin(World.Delivery delivery) {
+        if (delivery.again()) {
+            report(new Report.Orphaned(delivery.job().id()));
+            return;
+        }
+        job = delivery.job();
+        began = world.steps;
+        effort = 0;
+        left.clear();
+        left.addAll(job.entries());
+        if (job.purpose() != Job.Purpose.SCREEN) {
+            report(new Report.Started(job.id()));
+        }
+    }
+
+    /** Spares isolated and final jobs: a worker that dies in those again and again is meant to be taken as evidence. */
+    private boolean misfortune(Job held) {
+        if (held.purpose() != Job.Purpose.SCREEN || !world.unlucky(1)) {
+            return false;
+        }
+        switch (world.random.nextInt(3)) {
+            case 0 -> die(held);
+            case 1 -> freeze(Duration.ofSeconds(world.random.nextInt(60)));
+            default -> {
+                report(new Report.HandedBack(held.id()));
+                job = null;
+            }
+        }
+        return true;
+    }
+
+    private void work(Job held) {
+        boolean finalRound = held.purpose() == Job.Purpose.FINAL;
+        List<Measurement> found = new ArrayList<>();
+        for (effort += finalRound ? left.size() : variantsInAStep; effort >= 1 && !left.isEmpty(); effort--) {
+            long index = left.remove().index();
+            Outcome outcome = behaviour.of(held, index);
+            if (outcome == null) {
+                die(held);
+                return;
+            }
+            found.add(new Measurement(index, outcome));
+            screened += finalRound ? 0 : 1;
+        }
+        if (!found.isEmpty()) {
+            report(finalRound ? new Report.FinalRound(held.id(), found, List.of()) : new Report.Screened(held.id(), found, List.of()));
+        }
+        if (left.isEmpty()) {
+            report(new Report.Finished(held.id(), finalRound ? 0 : held.entries().size(), World.STEP.multipliedBy(world.steps - began + 1L)));
+            job = null;
+        }
+    }
+
+    /** Kafka delivers the job again only if its lock was still held. */
+    private void die(Job held) {
+        if (world.random.nextBoolean()) {
+            world.queue(kind).add(0, new World.Delivery(held, true));
+        }
+        job = null;
+        lives++;
+        freeze(Duration.ofSeconds(2));
+    }
+
+    private void report(Report report) {
+        world.report(new Signed(card + "#" + lives, card, report));
+    }
+}

@@ -1,0 +1,73 @@
+package dev.warptune.coordinator.core;
+
+import dev.warptune.common.message.DeviceKind;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.util.Objects;
+import dev.warptune.common.outcome.Outcome;
+import java.nio.file.Path;
+import java.util.Set;
+import dev.warptune.coordinator.history.State;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.coordinator.history.TargetRecord;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import dev.warptune.coordinator.history.Verdict;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/** Two campaigns on two kinds of device, under loss, repeats, reordering, and deaths of workers and coordinator. */
+class SimulationTest {
+    private static final int SEEDS = 1200;
+    private static final int WHOLE = 40;
+    private static final int BUDGET = 15;
+    private static final long POISON = 17;
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void everyVariantEndsWithExactlyOneResultAndEveryCampaignEnds() {
+        Plan whole = Campaigns.plan(Campaigns.of(folder, "whole", WHOLE), false, "a1", "beta");
+        Plan sampled = Campaigns.plan(Campaigns.of(folder, "sampled", 500, "search: {strategy: random, budget: " + BUDGET + "}"), false, "a1");
+        Set<Long> undisturbed = simulate(0, 0, whole, sampled);
+        assertThat(undisturbed).hasSize(BUDGET);
+        for (int seed = 1; seed <= SEEDS; seed++) {
+            double trouble = 0.02 + 0.03 * (seed % 8);
+            assertThat(simulate(seed, trouble, whole, sampled)).as("seed %d", seed).isEqualTo(undisturbed);
+        }
+    }
+
+    /** Gives the variants that the sampled campaign chose. */
+    private static Set<Long> simulate(int seed, double trouble, Plan whole, Plan sampled) {
+        World world = new World(seed);
+        for (DeviceKind kind : List.of(Campaigns.ALPHA, Campaigns.ALPHA, Campaigns.BETA)) {
+            world.hire(kind, (job, index) -> index == POISON ? null : truth(index));
+        }
+        String first = world.submit(whole);
+        String second = world.submit(sampled);
+        world.trouble = trouble;
+        world.run(Duration.ofMinutes(2));
+        world.trouble = 0;
+        String run = "seed " + seed;
+        assertThat(world.runToEnd(first).state()).as(run).isEqualTo(State.FINISHED);
+        assertThat(world.runToEnd(second).state()).as(run).isEqualTo(State.FINISHED);
+        assertThat(world.overwrites).as(run).isZero();
+        assertThat(world.campaign(first).targets()).as(run).hasSize(2);
+        for (int place = 0; place < 2; place++) {
+            TargetRecord target = world.campaign(first).targets().get(place);
+            assertThat(world.resultsOf(first, place).values().stream().map(result -> result.outcome().status()))
+                    .as(run)
+                    .isEqualTo(LongStream.range(0, WHOLE).mapToObj(index -> index == POISON ? Status.CRASHED : truth(index).status()).toList());
+            assertThat(target.progress().done()).as(run).isEqualTo(WHOLE);
+            Verdict verdict = Objects.requireNonNull(target.verdict());
+            assertThat(verdict.best().config()).as(run).isEqualTo(Campaigns.config(23));
+            assertThat(verdict.confirmed()).as(run).isTrue();
+        }
+        return world.resultsOf(second, 0).keySet();
+    }
+
+    private static Outcome truth(long index) {
+        return index % 11 == 3 ? Campaigns.failed(Status.WRONG_RESULT) : Campaigns.passed(100 + 2.0 * Math.abs(index - 23));
+    }
+}
