@@ -11,14 +11,22 @@ final class Logging {
     /** Before the first logger is made. */
     static void configure(boolean debug) {
         Map.of(
-                        SIMPLE + "defaultLogLevel", debug ? "warn" : "off",
-                        SIMPLE + "log.dev.warptune", debug ? "debug" : "info",
-                        SIMPLE + "showThreadName", Boolean.toString(debug),
-                        SIMPLE + "showLogName", Boolean.toString(debug),
-                        SIMPLE + "showDateTime", "true",
-                        SIMPLE + "dateTimeFormat", "HH:mm:ss",
-                        "log4j.provider", "org.apache.logging.log4j.simple.internal.SimpleProvider",
-                        "log4j2.simplelogLevel", "OFF")
+                        SIMPLE + "defaultLogLevel",
+                        debug ? "warn" : "off",
+                        SIMPLE + "log.dev.warptune",
+                        debug ? "debug" : "info",
+                        SIMPLE + "showThreadName",
+                        Boolean.toString(debug),
+                        SIMPLE + "showLogName",
+                        Boolean.toString(debug),
+                        SIMPLE + "showDateTime",
+                        "true",
+                        SIMPLE + "dateTimeFormat",
+                        "HH:mm:ss",
+                        "log4j.provider",
+                        "org.apache.logging.log4j.simple.internal.SimpleProvider",
+                        "log4j2.simplelogLevel",
+                        "OFF")
                 .forEach(System.getProperties()::putIfAbsent);
     }
 }

@@ -2,10 +2,9 @@ package dev.warptune.cli;
 
 import dev.warptune.cli.command.Commands;
 import dev.warptune.cli.command.Context;
-import java.util.List;
-import dev.warptune.common.problem.Problem;
 import dev.warptune.cli.terminal.Terminal;
-
+import dev.warptune.common.problem.Problem;
+import java.util.List;
 import picocli.CommandLine;
 
 public final class Main {
@@ -26,8 +25,10 @@ public final class Main {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((mistake, typed) -> {
                     terminal.error(String.valueOf(mistake.getMessage()));
-                    CommandLine.UnmatchedArgumentException.printSuggestions(mistake, mistake.getCommandLine().getErr());
-                    terminal.note("See: " + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help");
+                    CommandLine.UnmatchedArgumentException.printSuggestions(
+                            mistake, mistake.getCommandLine().getErr());
+                    terminal.note(
+                            "See: " + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help");
                     return Problem.Kind.BAD_INPUT.exitStatus();
                 })
                 .setExecutionExceptionHandler((failure, command, parsed) -> explain(context, failure))

@@ -2,12 +2,12 @@ package dev.warptune.cli.answers;
 
 import dev.warptune.coordinator.query.Best;
 import dev.warptune.coordinator.query.CampaignStatus;
-import java.util.function.Consumer;
-import java.io.IOException;
-import java.util.List;
-import java.io.OutputStream;
 import dev.warptune.coordinator.query.ResultRow;
 import dev.warptune.coordinator.query.Selection;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.function.Consumer;
 
 /** The questions that need no running coordinator. */
 public interface Answers extends AutoCloseable {

@@ -1,18 +1,18 @@
 package dev.warptune.cli.answers;
 
+import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.query.Best;
 import dev.warptune.coordinator.query.CampaignStatus;
-import java.util.function.Consumer;
-import dev.warptune.coordinator.store.DataFolder;
-import java.io.IOException;
-import java.util.List;
-import java.util.Optional;
-import java.io.OutputStream;
-import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.query.Queries;
 import dev.warptune.coordinator.query.ResultRow;
 import dev.warptune.coordinator.query.Selection;
+import dev.warptune.coordinator.store.DataFolder;
 import dev.warptune.coordinator.store.Store;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /** Reads the store without claiming it, so it starts no broker and disturbs no campaign. */
 public final class LocalAnswers implements Answers {
@@ -59,6 +59,7 @@ public final class LocalAnswers implements Answers {
     }
 
     private Store store() {
-        return store.orElseThrow(() -> Problem.noAnswer("nothing is stored in " + data.root() + " yet; `warptune tune` runs a campaign"));
+        return store.orElseThrow(() ->
+                Problem.noAnswer("nothing is stored in " + data.root() + " yet; `warptune tune` runs a campaign"));
     }
 }

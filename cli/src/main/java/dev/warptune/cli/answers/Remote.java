@@ -1,28 +1,27 @@
 package dev.warptune.cli.answers;
 
-import dev.warptune.coordinator.query.Best;
+import com.fasterxml.jackson.databind.MappingIterator;
 import dev.warptune.common.content.Blobs;
-import java.io.ByteArrayInputStream;
-import dev.warptune.coordinator.query.CampaignStatus;
-import java.util.function.Consumer;
-import java.nio.file.Files;
 import dev.warptune.common.content.Hash;
-import java.io.IOException;
-import java.io.InputStream;
+import dev.warptune.common.http.Server;
 import dev.warptune.common.json.Json;
-import java.util.List;
-import java.util.Optional;
-import java.io.OutputStream;
-import java.nio.file.Path;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.history.Request;
+import dev.warptune.coordinator.query.Best;
+import dev.warptune.coordinator.query.CampaignStatus;
 import dev.warptune.coordinator.query.ResultRow;
 import dev.warptune.coordinator.query.Selection;
-import dev.warptune.common.http.Server;
-import java.util.Set;
 import dev.warptune.coordinator.query.WorkerStatus;
-
-import com.fasterxml.jackson.databind.MappingIterator;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 
 /** A coordinator's API. */
 public final class Remote implements Answers {
@@ -40,7 +39,8 @@ public final class Remote implements Answers {
     /** Uploads the files that the coordinator lacks. */
     public CampaignStatus submit(Request request, Blobs files) {
         return once(() -> {
-            for (Hash hash : server.post("blobs/missing", Set.copyOf(request.submission().files().values()), Hash[].class)) {
+            for (Hash hash : server.post(
+                    "blobs/missing", Set.copyOf(request.submission().files().values()), Hash[].class)) {
                 try (InputStream content = files.open(hash)) {
                     server.send("PUT", "blobs/" + hash, content, Hash.class);
                 }
@@ -55,7 +55,8 @@ public final class Remote implements Answers {
     }
 
     public CampaignStatus cancel(String name) {
-        return once(() -> server.send("POST", "cancel" + query(name), new ByteArrayInputStream(new byte[0]), CampaignStatus.class));
+        return once(() -> server.send(
+                "POST", "cancel" + query(name), new ByteArrayInputStream(new byte[0]), CampaignStatus.class));
     }
 
     public List<WorkerStatus> workers() {
@@ -85,7 +86,9 @@ public final class Remote implements Answers {
     @Override
     public void results(String name, Selection selection, Consumer<ResultRow> rows) {
         once(() -> {
-            try (MappingIterator<ResultRow> all = Json.mapper().readerFor(ResultRow.class).readValues(server.get("results" + query(name, selection)))) {
+            try (MappingIterator<ResultRow> all = Json.mapper()
+                    .readerFor(ResultRow.class)
+                    .readValues(server.get("results" + query(name, selection)))) {
                 while (all.hasNextValue()) {
                     rows.accept(all.nextValue());
                 }
@@ -113,7 +116,9 @@ public final class Remote implements Answers {
         try {
             return call.make();
         } catch (IOException e) {
-            throw Problem.environment("no answer from " + server + ": " + Problem.rootCause(e) + ". Is `warptune serve` running there?", e);
+            throw Problem.environment(
+                    "no answer from " + server + ": " + Problem.rootCause(e) + ". Is `warptune serve` running there?",
+                    e);
         }
     }
 
@@ -123,8 +128,10 @@ public final class Remote implements Answers {
 
     private static String query(String name, Selection selection) {
         StringBuilder query = new StringBuilder(query(name));
-        Optional.ofNullable(selection.arch()).ifPresent(arch -> query.append("&arch=").append(Server.encode(arch)));
-        Optional.ofNullable(selection.device()).ifPresent(device -> query.append("&device=").append(Server.encode(device)));
+        Optional.ofNullable(selection.arch())
+                .ifPresent(arch -> query.append("&arch=").append(Server.encode(arch)));
+        Optional.ofNullable(selection.device())
+                .ifPresent(device -> query.append("&device=").append(Server.encode(device)));
         selection.sizes().forEach(size -> query.append("&size=").append(Server.encode(size)));
         return query.toString();
     }

@@ -1,24 +1,26 @@
 package dev.warptune.cli.command;
 
 import dev.warptune.cli.answers.Answers;
-import dev.warptune.coordinator.store.Backup;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Locale;
-import java.io.OutputStream;
-import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.store.Backup;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.Locale;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
 
 @Command(description = "Write the whole store to one file. A coordinator may be running.")
 final class BackupCommand implements Callable<Integer> {
     private final Context context;
 
-    @Parameters(paramLabel = "FILE", description = "An earlier backup of this name is replaced once the new one is whole.")
+    @Parameters(
+            paramLabel = "FILE",
+            description = "An earlier backup of this name is replaced once the new one is whole.")
     private Path file;
 
     record Written(String file, long bytes) {}
@@ -29,12 +31,18 @@ final class BackupCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Path draft = file.resolveSibling(file.getFileName() + "." + ProcessHandle.current().pid() + ".part");
+        Path draft = file.resolveSibling(
+                file.getFileName() + "." + ProcessHandle.current().pid() + ".part");
         if (Files.isDirectory(file) || (Files.exists(file) && Files.size(file) > 0 && !Backup.beginsLikeOne(file))) {
             throw Problem.badInput(file + " exists and is not a backup; name another file");
         }
         try (Answers answers = context.answers();
-                OutputStream out = Files.newOutputStream(draft, StandardOpenOption.CREATE, StandardOpenOption.TRUNCATE_EXISTING, StandardOpenOption.WRITE, StandardOpenOption.DSYNC)) {
+                OutputStream out = Files.newOutputStream(
+                        draft,
+                        StandardOpenOption.CREATE,
+                        StandardOpenOption.TRUNCATE_EXISTING,
+                        StandardOpenOption.WRITE,
+                        StandardOpenOption.DSYNC)) {
             answers.backup(out);
             Backup.verify(draft, "what was received");
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
@@ -44,7 +52,10 @@ final class BackupCommand implements Callable<Integer> {
             Files.deleteIfExists(draft);
         }
         Written written = new Written(file.toString(), Files.size(file));
-        context.answer(written, () -> context.terminal().print(String.format(Locale.ROOT, "Wrote %,d bytes to %s", written.bytes(), file)));
+        context.answer(
+                written,
+                () -> context.terminal()
+                        .print(String.format(Locale.ROOT, "Wrote %,d bytes to %s", written.bytes(), file)));
         return 0;
     }
 }

@@ -1,13 +1,13 @@
 package dev.warptune.cli.command;
 
 import dev.warptune.cli.answers.Answers;
+import dev.warptune.cli.terminal.Summary;
 import dev.warptune.coordinator.query.Best;
+import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import java.io.IOException;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import dev.warptune.cli.terminal.Summary;
 
 @Command(description = "Print the config to use.")
 final class BestCommand implements Callable<Integer> {

@@ -1,15 +1,14 @@
 package dev.warptune.cli.command;
 
 import dev.warptune.common.campaign.LocalCampaign;
-
+import dev.warptune.coordinator.core.Plan;
+import dev.warptune.coordinator.history.Request;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import dev.warptune.coordinator.core.Plan;
-import dev.warptune.coordinator.history.Request;
 
 /** What {@code tune} and {@code submit} both take. */
 final class CampaignOptions {
@@ -22,7 +21,10 @@ final class CampaignOptions {
     @Option(names = "--strategy", paramLabel = "S", description = "auto, exhaustive or random.")
     private @Nullable String strategy;
 
-    @Option(names = "--budget", paramLabel = "N", description = "For each size and device: a count, or a time such as 10m.")
+    @Option(
+            names = "--budget",
+            paramLabel = "N",
+            description = "For each size and device: a count, or a time such as 10m.")
     private @Nullable String budget;
 
     @Option(names = "--seed", paramLabel = "N", description = "Seeds the search.")

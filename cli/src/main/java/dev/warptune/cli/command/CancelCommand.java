@@ -1,9 +1,9 @@
 package dev.warptune.cli.command;
 
-import java.util.concurrent.Callable;
 import dev.warptune.coordinator.query.CampaignStatus;
-import picocli.CommandLine.Command;
 import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
 @Command(description = "Stop a campaign. Its results stay.")
@@ -20,7 +20,8 @@ final class CancelCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         CampaignStatus status = context.remote().cancel(name);
-        context.answer(status, () -> context.terminal().print(status.name() + " (" + status.id() + ") is " + status.state()));
+        context.answer(
+                status, () -> context.terminal().print(status.name() + " (" + status.id() + ") is " + status.state()));
         return 0;
     }
 }

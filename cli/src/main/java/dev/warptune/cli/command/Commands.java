@@ -1,10 +1,9 @@
 package dev.warptune.cli.command;
 
-import java.util.concurrent.Callable;
-import java.util.function.Function;
 import java.util.List;
 import java.util.Map;
-
+import java.util.concurrent.Callable;
+import java.util.function.Function;
 import picocli.CommandLine;
 
 /** The one place where a command gets its name. */
@@ -35,7 +34,8 @@ public final class Commands {
         boolean named = ALL.stream().anyMatch(command -> first.contains(command.getKey()));
         ALL.stream()
                 .filter(command -> !named || first.contains(command.getKey()))
-                .forEach(command -> line.addSubcommand(command.getKey(), command.getValue().apply(context)));
+                .forEach(command ->
+                        line.addSubcommand(command.getKey(), command.getValue().apply(context)));
         return line;
     }
 }

@@ -1,23 +1,22 @@
 package dev.warptune.cli.command;
 
 import dev.warptune.cli.answers.Answers;
-import picocli.CommandLine.Command;
-import dev.warptune.coordinator.store.DataFolder;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.warptune.cli.answers.LocalAnswers;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.warptune.common.problem.Problem;
 import dev.warptune.cli.answers.Remote;
-import dev.warptune.common.http.Server;
 import dev.warptune.cli.terminal.Terminal;
+import dev.warptune.common.http.Server;
 import dev.warptune.common.http.Token;
-
+import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.store.DataFolder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
 /** The options that every command takes, and what they lead to. */
@@ -31,15 +30,24 @@ import picocli.CommandLine.ScopeType;
 public final class Context {
     private final Terminal terminal;
 
-    @Option(names = "--data", paramLabel = "DIR", scope = ScopeType.INHERIT,
+    @Option(
+            names = "--data",
+            paramLabel = "DIR",
+            scope = ScopeType.INHERIT,
             description = "Holds the store. Default: WARPTUNE_DATA, else the XDG data folder.")
     private @Nullable Path data;
 
-    @Option(names = "--server", paramLabel = "URL", scope = ScopeType.INHERIT,
+    @Option(
+            names = "--server",
+            paramLabel = "URL",
+            scope = ScopeType.INHERIT,
             description = "The coordinator to ask. Default: WARPTUNE_SERVER.")
     private @Nullable String server;
 
-    @Option(names = "--token-file", paramLabel = "FILE", scope = ScopeType.INHERIT,
+    @Option(
+            names = "--token-file",
+            paramLabel = "FILE",
+            scope = ScopeType.INHERIT,
             description = "Holds the coordinator's token. Default: the token in WARPTUNE_TOKEN.")
     private @Nullable Path tokenFile;
 
@@ -77,8 +85,12 @@ public final class Context {
     DataFolder data() {
         Path root = Optional.ofNullable(data)
                 .or(() -> variable("WARPTUNE_DATA").map(Path::of))
-                .or(() -> variable("XDG_DATA_HOME").map(Path::of).filter(Path::isAbsolute).map(xdg -> xdg.resolve("warptune")))
-                .orElseGet(() -> Path.of(variable("HOME").orElse(System.getProperty("user.home")), ".local/share/warptune"));
+                .or(() -> variable("XDG_DATA_HOME")
+                        .map(Path::of)
+                        .filter(Path::isAbsolute)
+                        .map(xdg -> xdg.resolve("warptune")))
+                .orElseGet(() ->
+                        Path.of(variable("HOME").orElse(System.getProperty("user.home")), ".local/share/warptune"));
         return new DataFolder(root.toAbsolutePath());
     }
 
@@ -114,17 +126,19 @@ public final class Context {
         } else if (Files.exists(data().url())) {
             return new Server(Files.readString(data().url()), tokenIn(data().token()), patience);
         }
-        throw Problem.environment("this needs a coordinator: name one with --server or WARPTUNE_SERVER, or start one with"
-                + " `warptune serve`");
+        throw Problem.environment(
+                "this needs a coordinator: name one with --server or WARPTUNE_SERVER, or start one with"
+                        + " `warptune serve`");
     }
 
     private Token token() {
         if (tokenFile != null) {
             return tokenIn(tokenFile);
         }
-        String text = variable("WARPTUNE_TOKEN").orElseThrow(() -> Problem.environment(
-                "the server needs a token: set WARPTUNE_TOKEN or give --token-file. It is in the file 'token' in the"
-                        + " coordinator's data folder."));
+        String text = variable("WARPTUNE_TOKEN")
+                .orElseThrow(() -> Problem.environment(
+                        "the server needs a token: set WARPTUNE_TOKEN or give --token-file. It is in the file 'token' in the"
+                                + " coordinator's data folder."));
         return parsed(text, "WARPTUNE_TOKEN");
     }
 

@@ -1,21 +1,25 @@
 package dev.warptune.cli.command;
 
-import java.util.ArrayList;
+import dev.warptune.cli.local.Rig;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
-import dev.warptune.cli.local.Rig;
 
 /** Which devices to use. */
 final class DeviceOptions {
-    @Option(names = "--device", paramLabel = "cpu|cuda:N|replay:FILE", description = "May be repeated. Default: every GPU.")
+    @Option(
+            names = "--device",
+            paramLabel = "cpu|cuda:N|replay:FILE",
+            description = "May be repeated. Default: every GPU.")
     private List<String> devices = new ArrayList<>();
 
     @Option(names = "--replay-delay", paramLabel = "TIME", description = "What a replayed variant takes, such as 50ms.")
     private @Nullable String replayDelay;
 
     Rig.Choice choice() {
-        return new Rig.Choice(devices, replayDelay == null ? Duration.ZERO : Times.parse("--replay-delay", replayDelay));
+        return new Rig.Choice(
+                devices, replayDelay == null ? Duration.ZERO : Times.parse("--replay-delay", replayDelay));
     }
 }

@@ -1,20 +1,22 @@
 package dev.warptune.cli.command;
 
 import dev.warptune.cli.answers.Answers;
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
 import dev.warptune.cli.answers.LocalAnswers;
+import dev.warptune.cli.terminal.Table;
+import dev.warptune.common.content.Scratch;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.worker.devices.Diagnosis;
+import dev.warptune.worker.devices.Finding;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.nio.file.Path;
-import dev.warptune.common.problem.Problem;
-import dev.warptune.common.content.Scratch;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import dev.warptune.cli.terminal.Table;
+import picocli.CommandLine.Command;
 
 @Command(description = "Say what this machine has and lacks, with the fix for each.")
 final class DoctorCommand implements Callable<Integer> {
@@ -51,14 +53,22 @@ final class DoctorCommand implements Callable<Integer> {
 
     private Finding dataFolder() throws IOException {
         Path root = context.data().root();
-        Path existing = Stream.iterate(root, Objects::nonNull, Path::getParent).filter(Files::exists).findFirst().orElseThrow();
+        Path existing = Stream.iterate(root, Objects::nonNull, Path::getParent)
+                .filter(Files::exists)
+                .findFirst()
+                .orElseThrow();
         String fix = "name a folder that you can write to, with 1 GiB free, in --data or WARPTUNE_DATA";
         if (!Files.isDirectory(existing) || !Files.isWritable(existing)) {
             return new Finding("data folder", false, root + " cannot be written", fix);
         }
         try (Answers store = new LocalAnswers(context.data())) {
             long room = Files.getFileStore(existing).getUsableSpace();
-            String detail = String.format(Locale.ROOT, "%s: %d campaigns, %,d MiB free", root, store.statuses().size(), room >> 20);
+            String detail = String.format(
+                    Locale.ROOT,
+                    "%s: %d campaigns, %,d MiB free",
+                    root,
+                    store.statuses().size(),
+                    room >> 20);
             return new Finding("data folder", room >= ROOM_WANTED, detail, room >= ROOM_WANTED ? "" : fix);
         } catch (Problem problem) {
             return new Finding("data folder", false, problem.getMessage(), fix);
@@ -67,7 +77,8 @@ final class DoctorCommand implements Callable<Integer> {
 
     private Finding server(String url) {
         try {
-            return new Finding("server", true, url + ": " + context.remote().workers().size() + " workers", "");
+            return new Finding(
+                    "server", true, url + ": " + context.remote().workers().size() + " workers", "");
         } catch (IOException | Problem e) {
             return new Finding("server", false, String.valueOf(e.getMessage()), "check its address and WARPTUNE_TOKEN");
         }

@@ -1,16 +1,16 @@
 package dev.warptune.cli.command;
 
+import dev.warptune.cli.local.Signals;
+import dev.warptune.cli.local.Tuning;
+import dev.warptune.cli.terminal.Summary;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.history.State;
+import dev.warptune.coordinator.history.TargetRecord;
 import dev.warptune.coordinator.query.CampaignStatus;
-import java.util.stream.Collectors;
+import dev.warptune.coordinator.query.TargetStatus;
 import java.util.List;
 import java.util.Objects;
-import dev.warptune.common.problem.Problem;
-import dev.warptune.cli.local.Signals;
-import dev.warptune.coordinator.history.State;
-import dev.warptune.cli.terminal.Summary;
-import dev.warptune.coordinator.history.TargetRecord;
-import dev.warptune.coordinator.query.TargetStatus;
-import dev.warptune.cli.local.Tuning;
+import java.util.stream.Collectors;
 
 /** How a command that ran a campaign ends. */
 final class Ending {
@@ -18,7 +18,11 @@ final class Ending {
 
     /** Returns only if the campaign found an answer. */
     static int of(CampaignStatus status) {
-        List<TargetRecord.Stop> stops = status.targets().stream().map(TargetStatus::stop).filter(Objects::nonNull).distinct().toList();
+        List<TargetRecord.Stop> stops = status.targets().stream()
+                .map(TargetStatus::stop)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
         if (!stops.isEmpty()) {
             String why = stops.stream().map(TargetRecord.Stop::message).collect(Collectors.joining("\n"));
             throw stops.stream().anyMatch(TargetRecord.Stop::badInput) ? Problem.badInput(why) : Problem.noAnswer(why);

@@ -1,21 +1,23 @@
 package dev.warptune.cli.command;
 
-import dev.warptune.coordinator.store.Backup;
-import java.util.concurrent.Callable;
-import dev.warptune.coordinator.query.CampaignStatus;
-import picocli.CommandLine.Command;
-import dev.warptune.coordinator.store.DataFolder;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
 import dev.warptune.cli.terminal.Listings;
-import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.query.CampaignStatus;
 import dev.warptune.coordinator.query.Queries;
+import dev.warptune.coordinator.store.Backup;
+import dev.warptune.coordinator.store.DataFolder;
 import dev.warptune.coordinator.store.Store;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
 
-@Command(description = "Add what a backup holds to the store. Nothing that is there changes, and a coordinator may be running.")
+@Command(
+        description =
+                "Add what a backup holds to the store. Nothing that is there changes, and a coordinator may be running.")
 final class RestoreCommand implements Callable<Integer> {
     private final Context context;
 
@@ -29,7 +31,8 @@ final class RestoreCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Backup.verify(file, file.toString());
-        List<CampaignStatus> all = context.serverNamed().isPresent() ? context.remote().restore(file) : restoreHere();
+        List<CampaignStatus> all =
+                context.serverNamed().isPresent() ? context.remote().restore(file) : restoreHere();
         context.answer(all, () -> Listings.campaigns(context.terminal(), all));
         return 0;
     }

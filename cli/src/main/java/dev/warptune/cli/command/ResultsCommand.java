@@ -1,18 +1,18 @@
 package dev.warptune.cli.command;
 
 import dev.warptune.cli.answers.Answers;
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import java.util.function.Consumer;
-import java.io.IOException;
-import dev.warptune.common.json.JsonArray;
-import java.util.List;
 import dev.warptune.cli.terminal.Listings;
+import dev.warptune.cli.terminal.ResultsCsv;
+import dev.warptune.common.json.JsonArray;
+import dev.warptune.coordinator.query.ResultRow;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import dev.warptune.coordinator.query.ResultRow;
-import dev.warptune.cli.terminal.ResultsCsv;
 
 @Command(description = "List every variant, failures included.")
 final class ResultsCommand implements Callable<Integer> {
@@ -21,7 +21,10 @@ final class ResultsCommand implements Callable<Integer> {
     @Mixin
     private SelectionOptions selection;
 
-    @Option(names = "--format", paramLabel = "table|csv|json", description = "A table is sorted by time; the others are streamed.")
+    @Option(
+            names = "--format",
+            paramLabel = "table|csv|json",
+            description = "A table is sorted by time; the others are streamed.")
     private Format format = Format.TABLE;
 
     enum Format {
@@ -37,7 +40,8 @@ final class ResultsCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         try (Answers answers = context.answers()) {
-            Consumer<Consumer<ResultRow>> source = rows -> answers.results(selection.name(), selection.selection(), rows);
+            Consumer<Consumer<ResultRow>> source =
+                    rows -> answers.results(selection.name(), selection.selection(), rows);
             if (context.json() || format == Format.JSON) {
                 JsonArray array = new JsonArray(context.terminal().out());
                 source.accept(array::accept);

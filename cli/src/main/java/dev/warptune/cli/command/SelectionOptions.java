@@ -1,11 +1,11 @@
 package dev.warptune.cli.command;
 
+import dev.warptune.coordinator.query.Selection;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import dev.warptune.coordinator.query.Selection;
 
 /** Narrows a question to some devices and sizes. */
 final class SelectionOptions {

@@ -1,28 +1,33 @@
 package dev.warptune.cli.command;
 
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
+import dev.warptune.cli.local.Tuning;
+import dev.warptune.cli.terminal.Table;
+import dev.warptune.cli.terminal.Words;
+import dev.warptune.common.content.Scratch;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.query.CampaignStatus;
-import picocli.CommandLine.Command;
+import dev.warptune.coordinator.query.ResultRow;
+import dev.warptune.coordinator.query.Selection;
 import dev.warptune.coordinator.store.DataFolder;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
-import dev.warptune.common.problem.Problem;
-import dev.warptune.coordinator.query.ResultRow;
-import dev.warptune.common.content.Scratch;
-import dev.warptune.coordinator.query.Selection;
-import dev.warptune.common.outcome.Status;
-import dev.warptune.cli.terminal.Table;
-import dev.warptune.cli.local.Tuning;
-import dev.warptune.cli.terminal.Words;
+import picocli.CommandLine.Command;
 
 @Command(description = "Run a kernel that fails in every known way, and check that each failure is named correctly.")
 final class SelftestCommand implements Callable<Integer> {
     private final Context context;
 
     /** @param fault begins with the status that it must get */
-    record Check(String fault, String device, Status status, boolean ok, @Nullable String message) {
+    record Check(
+            String fault,
+            String device,
+            Status status,
+            boolean ok,
+            @Nullable String message) {
         static Check of(ResultRow row) {
             String fault = String.valueOf(row.config().values().get("FAULT"));
             return new Check(fault, row.device(), row.status(), fault.startsWith(row.status() + "_"), row.message());
@@ -39,13 +44,21 @@ final class SelftestCommand implements Callable<Integer> {
         List<Check> checks = new ArrayList<>();
         try (Scratch scratch = Scratch.temporary();
                 Tuning tuning = new Tuning(new DataFolder(scratch.folder("data")), context.terminal())) {
-            CampaignStatus status = tuning.runOnGpuOrCpu(context.shipped("faults/faults.yaml"), context.shipped("faults/faults-cpu.yaml")).status();
+            CampaignStatus status = tuning.runOnGpuOrCpu(
+                            context.shipped("faults/faults.yaml"), context.shipped("faults/faults-cpu.yaml"))
+                    .status();
             Ending.of(status);
-            tuning.queries().results(status.id(), new Selection(null, null, List.of()), row -> checks.add(Check.of(row)));
+            tuning.queries()
+                    .results(status.id(), new Selection(null, null, List.of()), row -> checks.add(Check.of(row)));
         }
         context.answer(checks, () -> {
             Table table = new Table("", "fault", "device", "named", "message");
-            checks.forEach(check -> table.add(check.ok() ? "ok" : "WRONG", check.fault(), check.device(), check.status().toString(), Words.firstLine(check.message())));
+            checks.forEach(check -> table.add(
+                    check.ok() ? "ok" : "WRONG",
+                    check.fault(),
+                    check.device(),
+                    check.status().toString(),
+                    Words.firstLine(check.message())));
             context.terminal().print(table.toString());
         });
         if (!checks.stream().allMatch(Check::ok)) {

@@ -1,22 +1,22 @@
 package dev.warptune.cli.command;
 
-import java.util.concurrent.Callable;
+import dev.warptune.cli.local.Signals;
+import dev.warptune.cli.terminal.Terminal;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.api.Listening;
+import dev.warptune.coordinator.api.Service;
+import dev.warptune.coordinator.engine.Station;
 import dev.warptune.coordinator.transport.ClientProperties;
 import dev.warptune.coordinator.transport.Cluster;
-import picocli.CommandLine.Command;
-import java.util.concurrent.CompletableFuture;
 import java.io.IOException;
-import dev.warptune.coordinator.api.Listening;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import picocli.CommandLine.Option;
 import java.nio.file.Path;
-import dev.warptune.common.problem.Problem;
-import dev.warptune.coordinator.api.Service;
-import dev.warptune.cli.local.Signals;
-import dev.warptune.coordinator.engine.Station;
-import dev.warptune.cli.terminal.Terminal;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(description = "Run the coordinator of a fleet.")
 final class ServeCommand implements Callable<Integer> {
@@ -25,25 +25,43 @@ final class ServeCommand implements Callable<Integer> {
     @Option(names = "--port", paramLabel = "P", description = "Of the API; 0 for any that is free. Default: 7070.")
     private int port = 7070;
 
-    @Option(names = "--listen", paramLabel = "ADDR", description = "Default: 127.0.0.1. Beyond loopback, everything is behind TLS.")
+    @Option(
+            names = "--listen",
+            paramLabel = "ADDR",
+            description = "Default: 127.0.0.1. Beyond loopback, everything is behind TLS.")
     private String listen = "127.0.0.1";
 
-    @Option(names = "--advertise", paramLabel = "HOST", description = "How workers reach this machine. Default: its own address.")
+    @Option(
+            names = "--advertise",
+            paramLabel = "HOST",
+            description = "How workers reach this machine. Default: its own address.")
     private @Nullable String advertise;
 
-    @Option(names = "--broker-port", paramLabel = "P", description = "Of the embedded broker, for other machines. Default: the API's plus one.")
+    @Option(
+            names = "--broker-port",
+            paramLabel = "P",
+            description = "Of the embedded broker, for other machines. Default: the API's plus one.")
     private @Nullable Integer brokerPort;
 
     @Option(names = "--kafka", paramLabel = "HOST:PORT", description = "Use this cluster, not the embedded broker.")
     private @Nullable String kafka;
 
-    @Option(names = "--kafka-config", paramLabel = "FILE", description = "Client properties for the cluster's TLS and SASL.")
+    @Option(
+            names = "--kafka-config",
+            paramLabel = "FILE",
+            description = "Client properties for the cluster's TLS and SASL.")
     private @Nullable Path kafkaConfig;
 
-    @Option(names = "--topic-prefix", paramLabel = "TEXT", description = "Each coordinator of a cluster needs its own. Default: warptune.")
+    @Option(
+            names = "--topic-prefix",
+            paramLabel = "TEXT",
+            description = "Each coordinator of a cluster needs its own. Default: warptune.")
     private @Nullable String prefix;
 
-    @Option(names = "--replication", paramLabel = "N", description = "Of its topics. Default: 3, or as many brokers as there are.")
+    @Option(
+            names = "--replication",
+            paramLabel = "N",
+            description = "Of its topics. Default: 3, or as many brokers as there are.")
     private @Nullable Short replication;
 
     ServeCommand(Context context) {
@@ -73,7 +91,12 @@ final class ServeCommand implements Callable<Integer> {
             return null;
         }
         Map<String, String> client = ClientProperties.read(kafka, kafkaConfig);
-        return new Cluster(client, ClientProperties.selfContained(client), Objects.requireNonNullElse(prefix, "warptune"), replication, false);
+        return new Cluster(
+                client,
+                ClientProperties.selfContained(client),
+                Objects.requireNonNullElse(prefix, "warptune"),
+                replication,
+                false);
     }
 
     /** Only a terminal is shown the token, since anything else may be a log. */
@@ -81,8 +104,10 @@ final class ServeCommand implements Callable<Integer> {
         Terminal terminal = context.terminal();
         String file = "'" + context.data().token().toString().replace("'", "'\\''") + "'";
         String token = terminal.interactive() ? service.token().reveal() : "\"$(cat " + file + ")\"";
-        terminal.note("To lend a machine's GPUs, run there:\n  WARPTUNE_TOKEN=" + token + " warptune worker --server " + service.url());
-        terminal.note("The token lets its holder run code on every worker. The file read-token, beside " + file + ", allows only queries.");
+        terminal.note("To lend a machine's GPUs, run there:\n  WARPTUNE_TOKEN=" + token + " warptune worker --server "
+                + service.url());
+        terminal.note("The token lets its holder run code on every worker. The file read-token, beside " + file
+                + ", allows only queries.");
         if (!listening.beyondLoopback()) {
             terminal.note("Only this machine can connect. For others, add --listen 0.0.0.0.");
         }

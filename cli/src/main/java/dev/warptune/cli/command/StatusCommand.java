@@ -1,15 +1,15 @@
 package dev.warptune.cli.command;
 
 import dev.warptune.cli.answers.Answers;
-import java.util.concurrent.Callable;
+import dev.warptune.cli.terminal.Listings;
+import dev.warptune.cli.terminal.Summary;
 import dev.warptune.coordinator.query.CampaignStatus;
-import picocli.CommandLine.Command;
 import java.io.IOException;
 import java.util.List;
-import dev.warptune.cli.terminal.Listings;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
-import dev.warptune.cli.terminal.Summary;
 
 @Command(description = "Show one campaign, or list them all.")
 final class StatusCommand implements Callable<Integer> {

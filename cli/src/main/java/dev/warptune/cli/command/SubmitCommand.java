@@ -1,21 +1,20 @@
 package dev.warptune.cli.command;
 
-import dev.warptune.common.campaign.LocalCampaign;
-
-import java.util.ArrayList;
-import java.util.concurrent.Callable;
-import dev.warptune.coordinator.query.CampaignStatus;
-import picocli.CommandLine.Command;
-import java.time.Duration;
-import java.io.IOException;
-import java.util.List;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import dev.warptune.cli.terminal.ProgressDisplay;
 import dev.warptune.cli.answers.Remote;
+import dev.warptune.cli.terminal.ProgressDisplay;
+import dev.warptune.cli.terminal.Summary;
+import dev.warptune.common.campaign.LocalCampaign;
 import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.history.State;
-import dev.warptune.cli.terminal.Summary;
+import dev.warptune.coordinator.query.CampaignStatus;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(description = "Run a campaign on the fleet, on each kind of device that can run it.")
 final class SubmitCommand implements Callable<Integer> {
@@ -26,7 +25,11 @@ final class SubmitCommand implements Callable<Integer> {
     @Mixin
     private CampaignOptions campaign;
 
-    @Option(names = "--on", paramLabel = "TARGET", split = ",", description = "Only these: architectures, or parts of device names.")
+    @Option(
+            names = "--on",
+            paramLabel = "TARGET",
+            split = ",",
+            description = "Only these: architectures, or parts of device names.")
     private List<String> on = new ArrayList<>();
 
     @Option(names = "--wait", description = "Follow it to its end, through any restart of the coordinator.")
@@ -45,7 +48,8 @@ final class SubmitCommand implements Callable<Integer> {
         Remote remote = context.remote();
         CampaignStatus submitted = remote.submit(request, read.blobs());
         if (!follow) {
-            context.answer(new Submitted(submitted.id()), () -> context.terminal().print(submitted.id()));
+            context.answer(
+                    new Submitted(submitted.id()), () -> context.terminal().print(submitted.id()));
             submitted.waiting().forEach(what -> context.terminal().note("It waits for " + what + "."));
             return 0;
         }

@@ -1,10 +1,10 @@
 package dev.warptune.cli.command;
 
+import dev.warptune.common.problem.Problem;
 import java.time.Duration;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.warptune.common.problem.Problem;
 
 /** A time on the command line. A bare number is seconds. */
 final class Times {

@@ -1,16 +1,15 @@
 package dev.warptune.cli.command;
 
-import dev.warptune.common.campaign.LocalCampaign;
-
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import java.io.IOException;
-import java.util.List;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import dev.warptune.coordinator.core.Plan;
 import dev.warptune.cli.local.Rig;
 import dev.warptune.cli.local.Tuning;
+import dev.warptune.common.campaign.LocalCampaign;
+import dev.warptune.coordinator.core.Plan;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(description = "Tune a campaign here, on every local device. Run again, it resumes.")
 final class TuneCommand implements Callable<Integer> {
@@ -32,8 +31,10 @@ final class TuneCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         context.requireNoServerOption("`warptune submit --wait` runs a campaign on a fleet");
-        context.serverNamed().ifPresent(server -> context.terminal().note(
-                "The results stay on this machine, while queries go to " + server + " as long as WARPTUNE_SERVER is set."));
+        context.serverNamed()
+                .ifPresent(server -> context.terminal()
+                        .note("The results stay on this machine, while queries go to " + server
+                                + " as long as WARPTUNE_SERVER is set."));
         try (Tuning tuning = new Tuning(context.data(), context.terminal())) {
             LocalCampaign read = campaign.read();
             Plan plan = campaign.plan(read, List.of());

@@ -1,21 +1,21 @@
 package dev.warptune.cli.command;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import java.util.concurrent.CompletableFuture;
-import dev.warptune.worker.fleet.Crew;
-import dev.warptune.common.message.DeviceKind;
-import java.time.Duration;
-import java.io.IOException;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import dev.warptune.worker.fleet.RemoteCoordinator;
 import dev.warptune.cli.local.Rig;
-import dev.warptune.worker.runner.Runner;
-import dev.warptune.common.content.Scratch;
 import dev.warptune.cli.local.Signals;
+import dev.warptune.common.content.Scratch;
+import dev.warptune.common.message.DeviceKind;
+import dev.warptune.worker.fleet.Crew;
+import dev.warptune.worker.fleet.RemoteCoordinator;
+import dev.warptune.worker.runner.Runner;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(description = "Lend this machine's devices to a coordinator.")
 final class WorkerCommand implements Callable<Integer> {
@@ -36,10 +36,16 @@ final class WorkerCommand implements Callable<Integer> {
         Duration mostIdle = idleExit == null ? Duration.ofNanos(Long.MAX_VALUE) : Times.parse("--idle-exit", idleExit);
         RemoteCoordinator coordinator = new RemoteCoordinator(context.server(Duration.ofSeconds(10)));
         try (Scratch scratch = Scratch.temporary();
-                Rig rig = Rig.open(devices.choice().orElse("cuda"), coordinator, scratch, "--device cpu lends the CPU, and --device replay:FILE a recording")) {
+                Rig rig = Rig.open(
+                        devices.choice().orElse("cuda"),
+                        coordinator,
+                        scratch,
+                        "--device cpu lends the CPU, and --device replay:FILE a recording")) {
             for (Runner runner : rig.runners()) {
                 DeviceKind kind = runner.kind();
-                context.terminal().note("Lending %s: %s (%s, driver %s, %s)".formatted(runner.label(), kind.device(), kind.arch(), kind.driver(), kind.compiler()));
+                context.terminal()
+                        .note("Lending %s: %s (%s, driver %s, %s)"
+                                .formatted(runner.label(), kind.device(), kind.arch(), kind.driver(), kind.compiler()));
             }
             CompletableFuture<Void> stop = Signals.watch();
             AtomicReference<@Nullable RuntimeException> refusal = new AtomicReference<>();

@@ -1,11 +1,11 @@
 package dev.warptune.cli.command;
 
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
-import java.io.IOException;
-import java.util.List;
 import dev.warptune.cli.terminal.Listings;
 import dev.warptune.coordinator.query.WorkerStatus;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
 
 @Command(description = "List the fleet's devices.")
 final class WorkersCommand implements Callable<Integer> {

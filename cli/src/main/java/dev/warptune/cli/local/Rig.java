@@ -1,20 +1,21 @@
 package dev.warptune.cli.local;
 
-import java.util.ArrayList;
 import dev.warptune.common.content.Blobs;
-import java.time.Duration;
-import java.util.HashMap;
+import dev.warptune.common.content.Scratch;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.recording.Recording;
+import dev.warptune.worker.devices.Devices;
+import dev.warptune.worker.replay.ReplayRunner;
+import dev.warptune.worker.runner.Runner;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import dev.warptune.common.problem.Problem;
-import dev.warptune.common.recording.Recording;
-import dev.warptune.worker.replay.ReplayRunner;
-import dev.warptune.worker.runner.Runner;
-import dev.warptune.common.content.Scratch;
 
 /** The devices that this process uses, of any back ends. The one place where a back end gets its name. */
 public final class Rig implements AutoCloseable {
@@ -30,7 +31,9 @@ public final class Rig implements AutoCloseable {
 
         public Choice {
             for (String device : devices) {
-                if (!device.equals("cpu") && !device.startsWith(REPLAY) && !GPU.matcher(device).matches()) {
+                if (!device.equals("cpu")
+                        && !device.startsWith(REPLAY)
+                        && !GPU.matcher(device).matches()) {
                     throw Problem.badInput("a device is cpu, cuda, cuda:N or replay:FILE, not '" + device + "'");
                 }
             }
@@ -65,7 +68,8 @@ public final class Rig implements AutoCloseable {
 
     Map<String, Duration> timeSpent() {
         Map<String, Duration> spent = new HashMap<>();
-        opened.forEach(devices -> devices.timeSpent().forEach((phase, time) -> spent.merge(phase, time, Duration::plus)));
+        opened.forEach(
+                devices -> devices.timeSpent().forEach((phase, time) -> spent.merge(phase, time, Duration::plus)));
         return spent;
     }
 
@@ -78,20 +82,25 @@ public final class Rig implements AutoCloseable {
         Map<String, Recording> read = new HashMap<>();
         for (String device : choice.devices()) {
             if (device.startsWith(REPLAY)) {
-                Recording recording = read.computeIfAbsent(device.substring(REPLAY.length()), file -> Recording.read(Path.of(file)));
+                Recording recording =
+                        read.computeIfAbsent(device.substring(REPLAY.length()), file -> Recording.read(Path.of(file)));
                 runners.add(new ReplayRunner(recording, REPLAY + runners.size(), choice.replayDelay()));
             }
         }
     }
 
     private void addGpus(List<String> devices, Blobs blobs, Scratch scratch, String withoutGpu) throws IOException {
-        List<Matcher> gpus = devices.stream().map(GPU::matcher).filter(Matcher::matches).toList();
+        List<Matcher> gpus =
+                devices.stream().map(GPU::matcher).filter(Matcher::matches).toList();
         if (gpus.isEmpty()) {
             return;
         }
         List<Integer> ordinals = devices.contains("cuda")
                 ? List.of()
-                : gpus.stream().map(gpu -> Integer.valueOf(gpu.group(1))).distinct().toList();
+                : gpus.stream()
+                        .map(gpu -> Integer.valueOf(gpu.group(1)))
+                        .distinct()
+                        .toList();
         try {
             add(Devices.cuda(ordinals, blobs, scratch.folder("cuda")));
         } catch (Problem missing) {

@@ -1,7 +1,7 @@
 package dev.warptune.cli.local;
 
-import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 
 /** Lets the main thread answer Ctrl-C and SIGTERM in its own way, and choose the exit status. */
 public final class Signals {

@@ -1,40 +1,38 @@
 package dev.warptune.cli.local;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.warptune.cli.terminal.ProgressDisplay;
+import dev.warptune.cli.terminal.Terminal;
+import dev.warptune.cli.terminal.Words;
 import dev.warptune.common.campaign.LocalCampaign;
-
-import java.util.function.BiConsumer;
 import dev.warptune.common.content.Blobs;
-import dev.warptune.coordinator.query.CampaignStatus;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import dev.warptune.coordinator.engine.Coordinator;
-import dev.warptune.worker.fleet.Crew;
-import dev.warptune.coordinator.store.DataFolder;
-import dev.warptune.common.message.DeviceKind;
-import java.time.Duration;
-import dev.warptune.coordinator.core.Forecast;
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.workload.Language;
+import dev.warptune.coordinator.core.Forecast;
+import dev.warptune.coordinator.core.Plan;
+import dev.warptune.coordinator.engine.Coordinator;
+import dev.warptune.coordinator.engine.Station;
+import dev.warptune.coordinator.history.State;
+import dev.warptune.coordinator.query.CampaignStatus;
+import dev.warptune.coordinator.query.Queries;
+import dev.warptune.coordinator.store.DataFolder;
+import dev.warptune.coordinator.store.Store;
+import dev.warptune.worker.fleet.Crew;
+import dev.warptune.worker.runner.Runner;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.warptune.common.workload.Language;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import dev.warptune.coordinator.core.Plan;
-import dev.warptune.common.problem.Problem;
-import dev.warptune.cli.terminal.ProgressDisplay;
-import dev.warptune.coordinator.query.Queries;
-import dev.warptune.worker.runner.Runner;
-import dev.warptune.coordinator.history.State;
-import dev.warptune.coordinator.engine.Station;
-import dev.warptune.coordinator.store.Store;
-import dev.warptune.cli.terminal.Terminal;
-import dev.warptune.cli.terminal.Words;
-
-import java.lang.management.ManagementFactory;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 
 /** A fleet of one machine. The broker starts as soon as this is made, while the campaign is read and compiling begins. */
 public final class Tuning implements AutoCloseable {
@@ -69,7 +67,8 @@ public final class Tuning implements AutoCloseable {
         try {
             found = devicesFor(read, Rig.Choice.DEFAULT);
         } catch (Problem missing) {
-            terminal.note("No GPU can be used, so this runs the C version on the CPU: " + Words.firstLine(missing.getMessage()));
+            terminal.note("No GPU can be used, so this runs the C version on the CPU: "
+                    + Words.firstLine(missing.getMessage()));
             read = LocalCampaign.read(c, List.of());
             found = devicesFor(read, Rig.Choice.DEFAULT);
         }
@@ -85,12 +84,14 @@ public final class Tuning implements AutoCloseable {
         Map<DeviceKind, Runner> kinds = new LinkedHashMap<>();
         for (Runner runner : rig.runners()) {
             if (!plan.runsOn(runner.kind())) {
-                throw Problem.badInput(runner.label() + " cannot run " + plan.campaign().name()
-                        + ": a GPU runs CUDA, the CPU runs C, and a recording must have all of the campaign's parameters");
+                throw Problem.badInput(
+                        runner.label() + " cannot run " + plan.campaign().name()
+                                + ": a GPU runs CUDA, the CPU runs C, and a recording must have all of the campaign's parameters");
             }
             kinds.putIfAbsent(runner.kind(), runner);
         }
-        kinds.forEach((kind, runner) -> Forecast.of(plan, kind, key -> store.recall(key).isPresent(), runner::anticipate));
+        kinds.forEach((kind, runner) ->
+                Forecast.of(plan, kind, key -> store.recall(key).isPresent(), runner::anticipate));
         keepSources(plan, blobs, store);
         Coordinator coordinator = station.coordinator();
         Crew crew = new Crew(rig.runners(), new Crew.Setting(coordinator, Crew.hostName(), station::fail));
@@ -122,14 +123,16 @@ public final class Tuning implements AutoCloseable {
         }
     }
 
-    private CampaignStatus follow(Coordinator coordinator, String id, CompletableFuture<Void> stop) throws InterruptedException {
+    private CampaignStatus follow(Coordinator coordinator, String id, CompletableFuture<Void> stop)
+            throws InterruptedException {
         try (ProgressDisplay progress = new ProgressDisplay(terminal)) {
             while (true) {
                 station.requireWell();
                 if (stop.isDone()) {
                     coordinator.cancel(id);
                 }
-                CampaignStatus status = CampaignStatus.of(coordinator.campaign(id).orElseThrow());
+                CampaignStatus status =
+                        CampaignStatus.of(coordinator.campaign(id).orElseThrow());
                 progress.show(status);
                 if (status.state() != State.RUNNING) {
                     return status;
@@ -156,7 +159,8 @@ public final class Tuning implements AutoCloseable {
 
     private static Map<String, Double> timings(Crew crew, Rig rig) {
         Instant now = Instant.now();
-        Instant began = Instant.ofEpochMilli(ManagementFactory.getRuntimeMXBean().getStartTime());
+        Instant began =
+                Instant.ofEpochMilli(ManagementFactory.getRuntimeMXBean().getStartTime());
         Map<String, Duration> spent = rig.timeSpent();
         Map<String, Double> seconds = new LinkedHashMap<>();
         BiConsumer<String, Duration> put = (phase, time) -> seconds.put(phase, time.toMillis() / 1e3);

@@ -1,15 +1,15 @@
 package dev.warptune.cli.terminal;
 
 import dev.warptune.coordinator.query.CampaignStatus;
-import java.util.stream.Collectors;
+import dev.warptune.coordinator.query.ResultRow;
+import dev.warptune.coordinator.query.WorkerStatus;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.warptune.coordinator.query.ResultRow;
 import java.util.StringJoiner;
-import dev.warptune.coordinator.query.WorkerStatus;
+import java.util.stream.Collectors;
 
 /** Many things, a line each. */
 public final class Listings {
@@ -22,7 +22,9 @@ public final class Listings {
                     campaign.id(),
                     campaign.name(),
                     campaign.state().toString(),
-                    campaign.created().truncatedTo(java.time.temporal.ChronoUnit.SECONDS).toString(),
+                    campaign.created()
+                            .truncatedTo(java.time.temporal.ChronoUnit.SECONDS)
+                            .toString(),
                     Words.count(campaign.done()),
                     String.join("; ", campaign.waiting()));
         }
@@ -32,27 +34,44 @@ public final class Listings {
     public static void workers(Terminal terminal, List<WorkerStatus> workers) {
         Table table = new Table("id", "host", "as", "device", "arch", "driver", "compiler", "state", "fault");
         for (WorkerStatus worker : workers) {
-            table.add(worker.id(), worker.host(), worker.label(), worker.device(), worker.arch(), worker.driver(), worker.compiler(), worker.state().toString(), Words.firstLine(worker.fault()));
+            table.add(
+                    worker.id(),
+                    worker.host(),
+                    worker.label(),
+                    worker.device(),
+                    worker.arch(),
+                    worker.driver(),
+                    worker.compiler(),
+                    worker.state().toString(),
+                    Words.firstLine(worker.fault()));
         }
         terminal.print(workers.isEmpty() ? "No worker has joined." : table.toString());
     }
 
     /** A table for each device and size, the fastest first. */
     public static void results(Terminal terminal, List<ResultRow> rows) {
-        Map<String, List<ResultRow>> targets = rows.stream().collect(Collectors.groupingBy(
-                row -> Words.target(row.device(), row.arch(), row.size(), row.replayed()), LinkedHashMap::new, Collectors.toList()));
+        Map<String, List<ResultRow>> targets = rows.stream()
+                .collect(Collectors.groupingBy(
+                        row -> Words.target(row.device(), row.arch(), row.size(), row.replayed()),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
         StringJoiner all = new StringJoiner("\n\n");
         targets.forEach((target, ofTarget) -> {
             Table table = new Table("config", "status", "time", "measured in", "registers", "occupancy", "message");
             ofTarget.stream()
-                    .sorted(Comparator.comparingDouble(row -> Objects.requireNonNullElse(row.timeUs(), Double.MAX_VALUE)))
+                    .sorted(Comparator.comparingDouble(
+                            row -> Objects.requireNonNullElse(row.timeUs(), Double.MAX_VALUE)))
                     .forEach(row -> table.add(
                             row.config().toString(),
                             row.status().toString(),
                             row.timeUs() == null ? "" : Words.time(row.timeUs()),
                             row.timeUs() == null ? "" : row.finalist() ? "final round" : "screening",
-                            row.resources() == null ? "" : Integer.toString(row.resources().registers()),
-                            row.resources() == null ? "" : Math.round(100 * row.resources().occupancy()) + "%",
+                            row.resources() == null
+                                    ? ""
+                                    : Integer.toString(row.resources().registers()),
+                            row.resources() == null
+                                    ? ""
+                                    : Math.round(100 * row.resources().occupancy()) + "%",
                             Words.firstLine(row.message())));
             all.add(target + "\n" + table);
         });

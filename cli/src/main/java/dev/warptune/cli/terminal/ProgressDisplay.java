@@ -1,20 +1,19 @@
 package dev.warptune.cli.terminal;
 
-import dev.warptune.coordinator.query.CampaignStatus;
-import java.time.Duration;
-import java.util.List;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.warptune.coordinator.history.Pick;
 import dev.warptune.coordinator.history.State;
 import dev.warptune.coordinator.history.TargetRecord;
+import dev.warptune.coordinator.query.CampaignStatus;
 import dev.warptune.coordinator.query.TargetStatus;
-
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
+import org.jspecify.annotations.Nullable;
 
 /** A bar on a terminal, and elsewhere a plain line every few seconds. */
 public final class ProgressDisplay implements AutoCloseable {
@@ -49,7 +48,9 @@ public final class ProgressDisplay implements AutoCloseable {
         }
         long planned = status.targets().stream().anyMatch(target -> target.planned() == null)
                 ? -1
-                : status.targets().stream().mapToLong(target -> Objects.requireNonNullElse(target.planned(), 0L)).sum();
+                : status.targets().stream()
+                        .mapToLong(target -> Objects.requireNonNullElse(target.planned(), 0L))
+                        .sum();
         doneBefore = doneBefore < 0 ? status.done() : doneBefore;
         if (terminal.interactive()) {
             if (bar == null) {
@@ -74,8 +75,14 @@ public final class ProgressDisplay implements AutoCloseable {
     private String plainLine(CampaignStatus status, long planned, double seconds) {
         double rate = (status.done() - doneBefore) / seconds;
         String left = planned < 0 || rate <= 0 ? "" : ", " + Math.round((planned - status.done()) / rate) + " s left";
-        return String.format(Locale.ROOT, "%s%s variants, %.1f/s%s, %s",
-                Words.count(status.done()), planned < 0 ? "" : " of " + Words.count(planned), rate, left, standing(status));
+        return String.format(
+                Locale.ROOT,
+                "%s%s variants, %.1f/s%s, %s",
+                Words.count(status.done()),
+                planned < 0 ? "" : " of " + Words.count(planned),
+                rate,
+                left,
+                standing(status));
     }
 
     /** Of the first target that is still at work. */
@@ -88,7 +95,8 @@ public final class ProgressDisplay implements AutoCloseable {
         if (best == null) {
             return target.done() == 0 ? "starting" : "none passed yet";
         }
-        return (target.stage() == TargetRecord.Stage.FINAL_ROUND ? "final round, " : "") + "best " + Words.time(best.timeUs());
+        return (target.stage() == TargetRecord.Stage.FINAL_ROUND ? "final round, " : "") + "best "
+                + Words.time(best.timeUs());
     }
 
     private ProgressBar newBar(long planned) {

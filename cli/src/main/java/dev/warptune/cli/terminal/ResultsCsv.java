@@ -1,24 +1,23 @@
 package dev.warptune.cli.terminal;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.function.Consumer;
-import java.io.IOException;
-import java.util.LinkedHashSet;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.io.OutputStream;
-import java.util.regex.Pattern;
-import dev.warptune.common.outcome.Resources;
-import dev.warptune.coordinator.query.ResultRow;
-import java.util.Set;
-import java.io.UncheckedIOException;
-import dev.warptune.common.config.Value;
-
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.SequenceWriter;
 import com.fasterxml.jackson.dataformat.csv.CsvMapper;
+import dev.warptune.common.config.Value;
+import dev.warptune.common.outcome.Resources;
+import dev.warptune.coordinator.query.ResultRow;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Results with a column for each size and parameter. No text in them becomes a formula in a spreadsheet. */
 public final class ResultsCsv {
@@ -34,7 +33,11 @@ public final class ResultsCsv {
             sizes.addAll(row.size().values().keySet());
             parameters.addAll(row.config().values().keySet());
         });
-        try (SequenceWriter csv = new CsvMapper().writer().without(JsonGenerator.Feature.AUTO_CLOSE_TARGET).without(com.fasterxml.jackson.databind.SerializationFeature.FLUSH_AFTER_WRITE_VALUE).writeValues(out)) {
+        try (SequenceWriter csv = new CsvMapper()
+                .writer()
+                .without(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
+                .without(com.fasterxml.jackson.databind.SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
+                .writeValues(out)) {
             csv.write(heading(sizes, parameters));
             source.accept(row -> {
                 try {
@@ -47,7 +50,16 @@ public final class ResultsCsv {
     }
 
     private static List<String> heading(Set<String> sizes, Set<String> parameters) {
-        List<String> last = List.of("status", "time_us", "finalist", "replayed", "registers", "spill_bytes", "shared_bytes", "occupancy", "message");
+        List<String> last = List.of(
+                "status",
+                "time_us",
+                "finalist",
+                "replayed",
+                "registers",
+                "spill_bytes",
+                "shared_bytes",
+                "occupancy",
+                "message");
         List<String> names = new ArrayList<>(List.of("device", "arch"));
         sizes.forEach(size -> names.add(names.contains(size) || last.contains(size) ? "size." + size : size));
         parameters.forEach(name -> names.add(names.contains(name) || last.contains(name) ? "config." + name : name));
@@ -59,11 +71,20 @@ public final class ResultsCsv {
         List<String> cells = new ArrayList<>(List.of(text(row.device()), text(row.arch())));
         sizes.forEach(size -> cells.add(cell(row.size().values().get(size))));
         parameters.forEach(name -> cells.add(cell(row.config().values().get(name))));
-        cells.addAll(List.of(row.status().toString(), Objects.toString(row.timeUs(), ""), Boolean.toString(row.finalist()), Boolean.toString(row.replayed())));
+        cells.addAll(List.of(
+                row.status().toString(),
+                Objects.toString(row.timeUs(), ""),
+                Boolean.toString(row.finalist()),
+                Boolean.toString(row.replayed())));
         Resources used = row.resources();
-        cells.addAll(used == null
-                ? Collections.nCopies(4, "")
-                : List.of(Integer.toString(used.registers()), Integer.toString(used.spillStoreBytes()), Long.toString(used.sharedBytes()), Double.toString(used.occupancy())));
+        cells.addAll(
+                used == null
+                        ? Collections.nCopies(4, "")
+                        : List.of(
+                                Integer.toString(used.registers()),
+                                Integer.toString(used.spillStoreBytes()),
+                                Long.toString(used.sharedBytes()),
+                                Double.toString(used.occupancy())));
         cells.add(text(Objects.toString(row.message(), "")));
         return cells;
     }

@@ -1,18 +1,18 @@
 package dev.warptune.cli.terminal;
 
+import dev.warptune.common.outcome.Status;
+import dev.warptune.coordinator.history.Pick;
+import dev.warptune.coordinator.history.TargetRecord;
 import dev.warptune.coordinator.query.Best;
-import java.util.function.BiConsumer;
 import dev.warptune.coordinator.query.CampaignStatus;
+import dev.warptune.coordinator.query.TargetStatus;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import dev.warptune.coordinator.history.Pick;
-import dev.warptune.common.outcome.Status;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
-import dev.warptune.coordinator.history.TargetRecord;
-import dev.warptune.coordinator.query.TargetStatus;
 
 /** One campaign, or one answer, in words. */
 public final class Summary {
@@ -24,31 +24,45 @@ public final class Summary {
         terminal.print(status.name() + " (" + status.id() + "): " + status.state());
         status.waiting().forEach(what -> terminal.print("waiting for " + what));
         for (TargetStatus target : status.targets()) {
-            terminal.print("\n" + Words.target(target.device(), target.arch(), target.size(), target.replayed()) + ": " + counts(target));
+            terminal.print("\n" + Words.target(target.device(), target.arch(), target.size(), target.replayed()) + ": "
+                    + counts(target));
             Pick best = target.best();
             if (best != null) {
-                terminal.print((picks(target, best) + "\n" + conclusion(target, best)).indent(2).stripTrailing());
+                terminal.print((picks(target, best) + "\n" + conclusion(target, best))
+                        .indent(2)
+                        .stripTrailing());
             }
             for (TargetRecord.Failure failure : target.failures()) {
-                terminal.print("  %s %s, first %s: %s".formatted(
-                        Words.count(target.counts().getOrDefault(failure.status(), 0L)), failure.status(), failure.config(), Words.firstLine(failure.message())));
+                terminal.print("  %s %s, first %s: %s"
+                        .formatted(
+                                Words.count(target.counts().getOrDefault(failure.status(), 0L)),
+                                failure.status(),
+                                failure.config(),
+                                Words.firstLine(failure.message())));
             }
             target.warnings().forEach(warning -> terminal.print("  warning: " + warning));
         }
     }
 
     public static void printStops(Terminal terminal, CampaignStatus status) {
-        status.targets().stream().map(TargetStatus::stop).filter(Objects::nonNull).distinct().forEach(stop -> terminal.print("\n" + stop.message()));
+        status.targets().stream()
+                .map(TargetStatus::stop)
+                .filter(Objects::nonNull)
+                .distinct()
+                .forEach(stop -> terminal.print("\n" + stop.message()));
     }
 
     /** The first line is the config alone, for scripts. */
     public static void print(Terminal terminal, Best best) {
         terminal.print(best.config().toString());
-        terminal.print("%s (95%%: %s) on %s%s".formatted(
-                Words.time(best.timeUs()),
-                Words.interval(best.intervalUs()),
-                Words.target(best.device(), best.arch(), best.size(), best.replayed()),
-                best.ties().isEmpty() ? "" : "; tied with " + best.ties().size() + " more"));
+        terminal.print("%s (95%%: %s) on %s%s"
+                .formatted(
+                        Words.time(best.timeUs()),
+                        Words.interval(best.intervalUs()),
+                        Words.target(best.device(), best.arch(), best.size(), best.replayed()),
+                        best.ties().isEmpty()
+                                ? ""
+                                : "; tied with " + best.ties().size() + " more"));
         best.warnings().forEach(terminal::warning);
     }
 
@@ -68,7 +82,9 @@ public final class Summary {
 
     private static Table picks(TargetStatus target, Pick best) {
         List<String> metrics = List.copyOf(best.metrics().keySet());
-        Table table = new Table(Stream.concat(Stream.of("", "config", "time", "95% interval", "energy"), metrics.stream()).toArray(String[]::new));
+        Table table =
+                new Table(Stream.concat(Stream.of("", "config", "time", "95% interval", "energy"), metrics.stream())
+                        .toArray(String[]::new));
         BiConsumer<String, Pick> add = (role, pick) -> table.add(Stream.concat(
                         Stream.of(
                                 role,
@@ -76,7 +92,10 @@ public final class Summary {
                                 Words.time(pick.timeUs()),
                                 Words.interval(pick.intervalUs()),
                                 pick.energyUj() == null ? "" : Words.figure(pick.energyUj()) + " uJ"),
-                        metrics.stream().map(name -> Optional.ofNullable(pick.metrics().get(name)).map(Words::figure).orElse("")))
+                        metrics.stream()
+                                .map(name -> Optional.ofNullable(pick.metrics().get(name))
+                                        .map(Words::figure)
+                                        .orElse("")))
                 .toArray(String[]::new));
         add.accept(target.finalists() > 0 ? "best" : "leader", best);
         target.ties().stream().limit(TIES_SHOWN).forEach(tie -> add.accept("tie", tie));
@@ -95,6 +114,7 @@ public final class Summary {
         } else if (!target.fasterThanBaseline()) {
             return "The best is no faster than the baseline. " + ties;
         }
-        return String.format(Locale.ROOT, "Speed-up over the baseline: %.2fx. %s", baseline.timeUs() / best.timeUs(), ties);
+        return String.format(
+                Locale.ROOT, "Speed-up over the baseline: %.2fx. %s", baseline.timeUs() / best.timeUs(), ties);
     }
 }

@@ -2,9 +2,9 @@ package dev.warptune.cli.terminal;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
 
 /** Columns as wide as their widest cell. A column with nothing under its heading is left out. */
 public final class Table {
@@ -26,7 +26,8 @@ public final class Table {
             StringBuilder line = new StringBuilder();
             for (int i = 0; i < widths.length; i++) {
                 if (widths[i] > 0) {
-                    line.append(row.get(i)).append(" ".repeat(widths[i] - row.get(i).length() + 2));
+                    line.append(row.get(i))
+                            .append(" ".repeat(widths[i] - row.get(i).length() + 2));
                 }
             }
             lines.add(line.toString().stripTrailing());
@@ -35,7 +36,11 @@ public final class Table {
     }
 
     private int width(int column) {
-        int widest = rows.stream().skip(1).mapToInt(row -> row.get(column).length()).max().orElse(0);
+        int widest = rows.stream()
+                .skip(1)
+                .mapToInt(row -> row.get(column).length())
+                .max()
+                .orElse(0);
         return widest == 0 ? 0 : Math.max(widest, rows.get(0).get(column).length());
     }
 }

@@ -1,13 +1,12 @@
 package dev.warptune.cli.terminal;
 
-import java.io.BufferedOutputStream;
 import dev.warptune.common.json.Json;
-import java.util.regex.Pattern;
-import java.io.PrintStream;
-import java.nio.charset.StandardCharsets;
-
+import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.util.regex.Pattern;
 
 /**
  * Results go to stdout and all else to stderr. Text may come from users' files or compilers, so no control character
@@ -20,7 +19,8 @@ public record Terminal(PrintStream out, PrintStream err, int columns) {
 
     /** Java cannot tell whether stderr is a terminal, so the launcher says. */
     public static Terminal ofProcess() {
-        return new Terminal(stream(FileDescriptor.out), stream(FileDescriptor.err), Integer.getInteger("warptune.columns", 0));
+        return new Terminal(
+                stream(FileDescriptor.out), stream(FileDescriptor.err), Integer.getInteger("warptune.columns", 0));
     }
 
     public boolean interactive() {
@@ -57,6 +57,7 @@ public record Terminal(PrintStream out, PrintStream err, int columns) {
     }
 
     private static PrintStream stream(FileDescriptor descriptor) {
-        return new PrintStream(new BufferedOutputStream(new FileOutputStream(descriptor)), true, StandardCharsets.UTF_8);
+        return new PrintStream(
+                new BufferedOutputStream(new FileOutputStream(descriptor)), true, StandardCharsets.UTF_8);
     }
 }

@@ -1,12 +1,11 @@
 package dev.warptune.cli.terminal;
 
-import java.math.BigDecimal;
 import dev.warptune.common.config.Config;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-
-import java.math.MathContext;
 
 /** Figures and messages as people read them. */
 public final class Words {
@@ -17,8 +16,12 @@ public final class Words {
 
     /** Of a compiler's log, the first line that reports an error. */
     public static String firstLine(@Nullable String message) {
-        List<String> lines = message == null ? List.of() : message.strip().lines().toList();
-        String line = lines.stream().filter(one -> one.contains("error:")).findFirst().orElse(lines.isEmpty() ? "" : lines.get(0));
+        List<String> lines =
+                message == null ? List.of() : message.strip().lines().toList();
+        String line = lines.stream()
+                .filter(one -> one.contains("error:"))
+                .findFirst()
+                .orElse(lines.isEmpty() ? "" : lines.get(0));
         return line.length() <= LONGEST_LINE ? line : line.substring(0, LONGEST_LINE) + "...";
     }
 
@@ -40,7 +43,8 @@ public final class Words {
     }
 
     static String target(String device, String arch, Config size, boolean replayed) {
-        return device + " (" + arch + (replayed ? ", replayed" : "") + ")" + (size.values().isEmpty() ? "" : ", " + size);
+        return device + " (" + arch + (replayed ? ", replayed" : "") + ")"
+                + (size.values().isEmpty() ? "" : ", " + size);
     }
 
     private static double scale(double us) {

@@ -80,6 +80,11 @@ public final class Campaign {
         return definition.settings().objective();
     }
 
+    /** Whether the file has this top-level key. */
+    public boolean has(String key) {
+        return !place(key).equals(place(""));
+    }
+
     /** {@code file:line} of a top-level key, or the file alone if it lacks the key. */
     public String place(String key) {
         return definition.places().apply(key);

@@ -1,24 +1,25 @@
 package dev.warptune.common.recording;
 
-import dev.warptune.common.config.Config;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import dev.warptune.common.outcome.Outcome;
-import java.nio.file.Path;
-import dev.warptune.common.problem.Problem;
-import dev.warptune.common.outcome.Status;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.warptune.common.config.Value;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.warptune.common.config.Config;
+import dev.warptune.common.config.Value;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.common.problem.Problem;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class RecordingTest {
     @TempDir
@@ -42,7 +43,8 @@ class RecordingTest {
                 "4,0": {"A": 4, "FIXED": 0}}}""");
         assertThat(recording.arch()).isEqualTo("sm_86");
         assertThat(recording.outcome(config("A", 1))).isEqualTo(Outcome.Passed.timed(List.of(250.0)));
-        assertThat(LongStream.rangeClosed(2, 5).mapToObj(a -> recording.outcome(config("A", a)).status()))
+        assertThat(LongStream.rangeClosed(2, 5)
+                        .mapToObj(a -> recording.outcome(config("A", a)).status()))
                 .containsExactly(Status.COMPILE_ERROR, Status.LAUNCH_ERROR, Status.LAUNCH_ERROR, Status.LAUNCH_ERROR);
         assertThat(recording.outcome(config("FIXED", 0)).toString()).contains("several such variants");
     }
@@ -62,7 +64,11 @@ class RecordingTest {
         assertThat(recording.arch()).isEqualTo("sm_80");
         Map<String, Value> first = new LinkedHashMap<>();
         long[] values = {32, 4, 1, 3, 1, 0, 1};
-        IntStream.range(0, values.length).forEach(i -> first.put(recording.parameters().get(i), new Value.Int(values[i])));
-        assertThat(((Outcome.Passed) recording.outcome(new Config(first))).samplesUs().get(0)).isCloseTo(553.6, within(0.01));
+        IntStream.range(0, values.length)
+                .forEach(i -> first.put(recording.parameters().get(i), new Value.Int(values[i])));
+        assertThat(((Outcome.Passed) recording.outcome(new Config(first)))
+                        .samplesUs()
+                        .get(0))
+                .isCloseTo(553.6, within(0.01));
     }
 }

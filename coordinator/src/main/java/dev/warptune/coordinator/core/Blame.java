@@ -22,9 +22,7 @@ public record Blame(Campaign campaign, Instance instance) {
      * failed when run, and is not what the others are checked against.
      */
     boolean fatal(Outcome.Failed ofBaseline) {
-        return ofBaseline.phase() != Outcome.Phase.RUN
-                || campaign.place("baseline").matches(".*:\\d+")
-                || baselineIsReference();
+        return ofBaseline.phase() != Outcome.Phase.RUN || campaign.has("baseline") || baselineIsReference();
     }
 
     private boolean baselineIsReference() {

@@ -59,6 +59,7 @@ public final class BlobStore implements Blobs {
         return chunks(content, ByteBuffer.wrap(count).getInt());
     }
 
+    @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing newer.
     private InputStream chunks(Hash content, int count) {
         return new SequenceInputStream(new java.util.Enumeration<InputStream>() {
             private int next;

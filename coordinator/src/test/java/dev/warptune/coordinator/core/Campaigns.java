@@ -1,20 +1,20 @@
 package dev.warptune.coordinator.core;
 
 import dev.warptune.common.campaign.Campaign;
-import java.util.Collections;
-import dev.warptune.common.config.Config;
-import dev.warptune.common.message.DeviceKind;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
 import dev.warptune.common.campaign.LocalCampaign;
-import java.util.Map;
-import dev.warptune.common.outcome.Outcome;
-import java.nio.file.Path;
-import dev.warptune.coordinator.history.Request;
-import dev.warptune.common.outcome.Status;
-import java.io.UncheckedIOException;
+import dev.warptune.common.config.Config;
 import dev.warptune.common.config.Value;
+import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.coordinator.history.Request;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 
 /** Campaigns of one parameter, P, whose value is its index. Nothing ever compiles them. */
 final class Campaigns {
@@ -31,7 +31,8 @@ final class Campaigns {
     static Campaign of(Path folder, String name, int variants, String... more) {
         try {
             Files.writeString(folder.resolve(name + ".c"), "void " + name + "(int *out) {}\n");
-            Path file = Files.writeString(folder.resolve(name + ".yaml"), """
+            Path file = Files.writeString(
+                    folder.resolve(name + ".yaml"), """
                     name: %s
                     kernel: {source: %s.c, function: %s}
                     parameters:
@@ -55,7 +56,8 @@ final class Campaigns {
     }
 
     static Outcome failed(Status status) {
-        return new Outcome.Failed(status, status == Status.COMPILE_ERROR ? Outcome.Phase.COMPILE : Outcome.Phase.RUN, "as planned");
+        return new Outcome.Failed(
+                status, status == Status.COMPILE_ERROR ? Outcome.Phase.COMPILE : Outcome.Phase.RUN, "as planned");
     }
 
     static Config config(long index) {

@@ -1,19 +1,19 @@
 package dev.warptune.coordinator.core;
 
+import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.message.Heartbeat;
+import dev.warptune.common.message.Job;
+import dev.warptune.common.message.Measurement;
+import dev.warptune.common.message.Report;
+import dev.warptune.common.message.Signed;
+import dev.warptune.common.outcome.Outcome;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import dev.warptune.common.message.DeviceKind;
-import java.time.Duration;
-import dev.warptune.common.message.Heartbeat;
-import dev.warptune.common.message.Job;
 import java.util.List;
-import dev.warptune.common.message.Measurement;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import dev.warptune.common.outcome.Outcome;
-import dev.warptune.common.message.Report;
-import dev.warptune.common.message.Signed;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the protocol of a real worker with one lane. In a troubled world it also dies, freezes and hands work back. */
 final class FakeWorker {
@@ -36,7 +36,8 @@ final class FakeWorker {
     @FunctionalInterface
     interface Behaviour {
         /** Null if the variant takes the worker down. */
-        @Nullable Outcome of(Job job, long index);
+        @Nullable
+        Outcome of(Job job, long index);
     }
 
     FakeWorker(World world, String card, DeviceKind kind, Behaviour behaviour) {
@@ -56,7 +57,8 @@ final class FakeWorker {
         }
         List<Job.Id> holding = job == null ? List.of() : List.of(job.id());
         Heartbeat.State state = job == null ? Heartbeat.State.IDLE : Heartbeat.State.BUSY;
-        Heartbeat heartbeat = new Heartbeat(Heartbeat.PROTOCOL, card + "#" + lives, "host", card, kind, 1, state, holding, null);
+        Heartbeat heartbeat =
+                new Heartbeat(Heartbeat.PROTOCOL, card + "#" + lives, "host", card, kind, 1, state, holding, null);
         if (!world.heartbeat(heartbeat).isEmpty()) {
             job = null;
         }
@@ -113,17 +115,23 @@ final class FakeWorker {
             screened += finalRound ? 0 : 1;
         }
         if (!found.isEmpty()) {
-            report(finalRound ? new Report.FinalRound(held.id(), found, List.of()) : new Report.Screened(held.id(), found, List.of()));
+            report(
+                    finalRound
+                            ? new Report.FinalRound(held.id(), found, List.of())
+                            : new Report.Screened(held.id(), found, List.of()));
         }
         if (left.isEmpty()) {
-            report(new Report.Finished(held.id(), finalRound ? 0 : held.entries().size(), World.STEP.multipliedBy(world.steps - began + 1L)));
+            report(new Report.Finished(
+                    held.id(),
+                    finalRound ? 0 : held.entries().size(),
+                    World.STEP.multipliedBy(world.steps - began + 1L)));
             job = null;
         }
     }
 
-    /** Kafka delivers the job again only if its lock was still held. */
+    /** Kafka delivers the job again only if it was not yet acknowledged, which it is after ten seconds. */
     private void die(Job held) {
-        if (world.random.nextBoolean()) {
+        if (world.steps - began < 20 && !world.unlucky(2)) {
             world.queue(kind).add(0, new World.Delivery(held, true));
         }
         job = null;

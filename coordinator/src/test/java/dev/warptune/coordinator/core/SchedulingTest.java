@@ -1,24 +1,25 @@
 package dev.warptune.coordinator.core;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.warptune.common.campaign.Campaign;
-import dev.warptune.coordinator.history.CampaignRecord;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.warptune.common.message.Job;
-import java.util.List;
-import dev.warptune.common.campaign.LocalCampaign;
-import java.nio.file.Path;
-import dev.warptune.coordinator.history.State;
-import dev.warptune.common.outcome.Status;
-import dev.warptune.coordinator.history.TargetRecord;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
+
+import dev.warptune.common.campaign.Campaign;
+import dev.warptune.common.campaign.LocalCampaign;
+import dev.warptune.common.message.Job;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.coordinator.history.CampaignRecord;
+import dev.warptune.coordinator.history.State;
+import dev.warptune.coordinator.history.TargetRecord;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class SchedulingTest {
     private static final FakeWorker.Behaviour ALL_PASS = (job, index) -> Campaigns.passed(100.0 + (double) index);
@@ -84,7 +85,9 @@ class SchedulingTest {
     @Test
     void aVariantThatTakesDownWorkersCrashesAfterFourAndItsNeighboursPass() {
         AtomicInteger deaths = new AtomicInteger();
-        world.hire(Campaigns.ALPHA, (job, index) -> index == 5 && deaths.incrementAndGet() > 0 ? null : ALL_PASS.of(job, index));
+        world.hire(
+                Campaigns.ALPHA,
+                (job, index) -> index == 5 && deaths.incrementAndGet() > 0 ? null : ALL_PASS.of(job, index));
         String id = submit("poison", 20);
         world.runToEnd(id);
         assertThat(deaths).hasValue(4);
@@ -144,8 +147,11 @@ class SchedulingTest {
 
     @Test
     void aTimeoutIsReusedOnlyUnderTheSameLimits() {
-        FakeWorker worker = world.hire(Campaigns.ALPHA, (job, index) ->
-                index == 2 && job.limits().run().toSeconds() < 5 ? Campaigns.failed(Status.TIMED_OUT) : ALL_PASS.of(job, index));
+        FakeWorker worker = world.hire(
+                Campaigns.ALPHA,
+                (job, index) -> index == 2 && job.limits().run().toSeconds() < 5
+                        ? Campaigns.failed(Status.TIMED_OUT)
+                        : ALL_PASS.of(job, index));
         world.runToEnd(submit("patient", 4, "limits: {run: 1s}"));
         String longer = submit("patient", 4, "limits: {run: 9s}");
         world.runToEnd(longer);
@@ -157,7 +163,9 @@ class SchedulingTest {
     void aSpaceOfATrillionStartsAtOnceUnderABudget() throws IOException {
         world.hire(Campaigns.ALPHA, (job, index) -> Campaigns.passed(100));
         Campaigns.of(folder, "vast", 10, "search: {budget: 10}");
-        String eleven = IntStream.range(0, 11).mapToObj(i -> "  Q" + i + ": range(10)\n").collect(Collectors.joining());
+        String eleven = IntStream.range(0, 11)
+                .mapToObj(i -> "  Q" + i + ": range(10)\n")
+                .collect(Collectors.joining());
         Path file = folder.resolve("vast.yaml");
         Files.writeString(file, Files.readString(file).replace("parameters:\n", "parameters:\n" + eleven));
         String id = world.submit(Plan.of(LocalCampaign.read(file, List.of()).campaign()));

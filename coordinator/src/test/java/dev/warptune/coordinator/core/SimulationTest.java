@@ -1,20 +1,21 @@
 package dev.warptune.coordinator.core;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.coordinator.history.State;
+import dev.warptune.coordinator.history.TargetRecord;
+import dev.warptune.coordinator.history.Verdict;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Objects;
-import dev.warptune.common.outcome.Outcome;
-import java.nio.file.Path;
 import java.util.Set;
-import dev.warptune.coordinator.history.State;
-import dev.warptune.common.outcome.Status;
-import dev.warptune.coordinator.history.TargetRecord;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
-import dev.warptune.coordinator.history.Verdict;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Two campaigns on two kinds of device, under loss, repeats, reordering, and deaths of workers and coordinator. */
 class SimulationTest {
@@ -29,12 +30,17 @@ class SimulationTest {
     @Test
     void everyVariantEndsWithExactlyOneResultAndEveryCampaignEnds() {
         Plan whole = Campaigns.plan(Campaigns.of(folder, "whole", WHOLE), false, "a1", "beta");
-        Plan sampled = Campaigns.plan(Campaigns.of(folder, "sampled", 500, "search: {strategy: random, budget: " + BUDGET + "}"), false, "a1");
+        Plan sampled = Campaigns.plan(
+                Campaigns.of(folder, "sampled", 500, "search: {strategy: random, budget: " + BUDGET + "}"),
+                false,
+                "a1");
         Set<Long> undisturbed = simulate(0, 0, whole, sampled);
         assertThat(undisturbed).hasSize(BUDGET);
         for (int seed = 1; seed <= SEEDS; seed++) {
             double trouble = 0.02 + 0.03 * (seed % 8);
-            assertThat(simulate(seed, trouble, whole, sampled)).as("seed %d", seed).isEqualTo(undisturbed);
+            assertThat(simulate(seed, trouble, whole, sampled))
+                    .as("seed %d", seed)
+                    .isEqualTo(undisturbed);
         }
     }
 
@@ -56,9 +62,14 @@ class SimulationTest {
         assertThat(world.campaign(first).targets()).as(run).hasSize(2);
         for (int place = 0; place < 2; place++) {
             TargetRecord target = world.campaign(first).targets().get(place);
-            assertThat(world.resultsOf(first, place).values().stream().map(result -> result.outcome().status()))
+            assertThat(world.resultsOf(first, place).values().stream()
+                            .map(result -> result.outcome().status()))
                     .as(run)
-                    .isEqualTo(LongStream.range(0, WHOLE).mapToObj(index -> index == POISON ? Status.CRASHED : truth(index).status()).toList());
+                    .isEqualTo(LongStream.range(0, WHOLE)
+                            .mapToObj(index -> index == POISON
+                                    ? Status.CRASHED
+                                    : truth(index).status())
+                            .toList());
             assertThat(target.progress().done()).as(run).isEqualTo(WHOLE);
             Verdict verdict = Objects.requireNonNull(target.verdict());
             assertThat(verdict.best().config()).as(run).isEqualTo(Campaigns.config(23));
@@ -68,6 +79,8 @@ class SimulationTest {
     }
 
     private static Outcome truth(long index) {
-        return index % 11 == 3 ? Campaigns.failed(Status.WRONG_RESULT) : Campaigns.passed(100 + 2.0 * Math.abs(index - 23));
+        return index % 11 == 3
+                ? Campaigns.failed(Status.WRONG_RESULT)
+                : Campaigns.passed(100 + 2.0 * Math.abs(index - 23));
     }
 }

@@ -1,23 +1,24 @@
 package dev.warptune.coordinator.core;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.Collections;
-import dev.warptune.common.content.Hash;
-import dev.warptune.common.message.Job;
-import java.util.List;
-import java.util.Objects;
-import dev.warptune.common.outcome.Outcome;
-import java.nio.file.Path;
-import dev.warptune.coordinator.history.State;
-import dev.warptune.common.outcome.Status;
-import dev.warptune.coordinator.history.TargetRecord;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.warptune.coordinator.history.Verdict;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
-import static org.assertj.core.api.Assertions.entry;
+
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.message.Job;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.coordinator.history.State;
+import dev.warptune.coordinator.history.TargetRecord;
+import dev.warptune.coordinator.history.Verdict;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class VerdictTest {
     private final World world = new World(1);
@@ -46,17 +47,20 @@ class VerdictTest {
         assertThat(verdict.best().timeUs()).isCloseTo(101, within(1e-9));
         assertThat(verdict.ties()).isEmpty();
         assertThat(verdict.fasterThanBaseline()).isTrue();
-        assertThat(world.resultsOf(id, 0).values().stream().mapToLong(result -> Math.round(Objects.requireNonNull(result.timeUs()))))
+        assertThat(world.resultsOf(id, 0).values().stream()
+                        .mapToLong(result -> Math.round(Objects.requireNonNull(result.timeUs()))))
                 .containsExactly(200L, 104L, 101L, 300L);
     }
 
     @Test
     void aLeaderThatFailsOnFreshInputsIsWrongForGoodAndTheNextBestWins() {
-        FakeWorker.Behaviour racy = (job, index) ->
-                index == 3 && inFinal(job) ? Campaigns.failed(Status.WRONG_RESULT) : Campaigns.passed(400 - 100.0 * (double) index);
+        FakeWorker.Behaviour racy = (job, index) -> index == 3 && inFinal(job)
+                ? Campaigns.failed(Status.WRONG_RESULT)
+                : Campaigns.passed(400 - 100.0 * (double) index);
         String id = run(4, racy);
         assertThat(world.verdict(id).best().config()).isEqualTo(Campaigns.config(2));
-        assertThat(world.target(id).progress().counts()).contains(entry(Status.PASSED, 3L), entry(Status.WRONG_RESULT, 1L));
+        assertThat(world.target(id).progress().counts())
+                .contains(entry(Status.PASSED, 3L), entry(Status.WRONG_RESULT, 1L));
         world.published.clear();
         String again = run(4, racy);
         assertThat(world.verdict(again).best().config()).isEqualTo(Campaigns.config(2));
@@ -87,8 +91,11 @@ class VerdictTest {
     @Test
     void aMetricCanBeTheObjectiveAndThenNothingIsRaced() {
         // P + 1 items in 100 + 10 P us: the slowest variant has the highest rate.
-        String id = run(5, (job, index) -> Campaigns.passed(100 + 10.0 * (double) index),
-                "metrics: {rate: (P + 1) / time}", "objective: {maximize: rate}");
+        String id = run(
+                5,
+                (job, index) -> Campaigns.passed(100 + 10.0 * (double) index),
+                "metrics: {rate: (P + 1) / time}",
+                "objective: {maximize: rate}");
         assertThat(world.verdict(id).best().config()).isEqualTo(Campaigns.config(4));
         assertThat(world.verdict(id).best().metrics().get("rate")).isCloseTo(5 / 140e-6, withinPercentage(1e-6));
         assertThat(world.published).noneMatch(Job::race);
@@ -96,15 +103,23 @@ class VerdictTest {
 
     @Test
     void energyCanBeTheObjective() {
-        String id = run(3, (job, index) -> new Outcome.Passed(
-                Collections.nCopies(6, 100.0 + (double) index), Collections.nCopies(6, 900.0 - 100.0 * (double) index), null, null, null), "objective: energy");
+        String id = run(
+                3,
+                (job, index) -> new Outcome.Passed(
+                        Collections.nCopies(6, 100.0 + (double) index),
+                        Collections.nCopies(6, 900.0 - 100.0 * (double) index),
+                        null,
+                        null,
+                        null),
+                "objective: energy");
         assertThat(world.verdict(id).best().config()).isEqualTo(Campaigns.config(2));
         assertThat(world.verdict(id).best().energyUj()).isCloseTo(700, within(1e-9));
     }
 
     @Test
     void aBaselineThatDoesNotCompileStopsTheCampaignWithItsLogAndLine() {
-        String id = run(5000, (job, index) -> index == 0 ? Campaigns.failed(Status.COMPILE_ERROR) : Campaigns.passed(1));
+        String id =
+                run(5000, (job, index) -> index == 0 ? Campaigns.failed(Status.COMPILE_ERROR) : Campaigns.passed(1));
         assertThat(world.campaign(id).state()).isEqualTo(State.FAILED);
         TargetRecord.Stop stop = Objects.requireNonNull(world.target(id).stop());
         assertThat(stop.message()).contains("kernel.yaml:2", "P=0", "as planned");
@@ -114,11 +129,14 @@ class VerdictTest {
 
     @Test
     void aWrongFirstVariantStopsNothingWhenThereIsAReferenceAndNoBaselineWasNamed() {
-        FakeWorker.Behaviour firstWrong = (job, index) -> index == 0 ? Campaigns.failed(Status.WRONG_RESULT) : Campaigns.passed(1);
+        FakeWorker.Behaviour firstWrong =
+                (job, index) -> index == 0 ? Campaigns.failed(Status.WRONG_RESULT) : Campaigns.passed(1);
         String reference = "verify: {reference: {source: kernel.c, function: plain}}";
         String id = run(3, firstWrong, reference);
         assertThat(world.campaign(id).state()).isEqualTo(State.FINISHED);
         assertThat(world.verdict(id).baseline()).isNull();
-        assertThat(world.campaign(run(3, firstWrong, reference, "baseline: {P: 0}")).state()).isEqualTo(State.FAILED);
+        assertThat(world.campaign(run(3, firstWrong, reference, "baseline: {P: 0}"))
+                        .state())
+                .isEqualTo(State.FAILED);
     }
 }

@@ -1,32 +1,33 @@
 package dev.warptune.coordinator.core;
 
-import java.util.ArrayList;
-import dev.warptune.coordinator.history.CampaignRecord;
-import java.util.Collections;
-import dev.warptune.common.message.DeviceKind;
-import java.time.Duration;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warptune.common.content.Hash;
-import java.util.HashMap;
+import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.message.Heartbeat;
-import java.time.Instant;
 import dev.warptune.common.message.Job;
+import dev.warptune.common.message.Signed;
+import dev.warptune.coordinator.history.CampaignRecord;
+import dev.warptune.coordinator.history.Remembered;
+import dev.warptune.coordinator.history.Result;
+import dev.warptune.coordinator.history.State;
+import dev.warptune.coordinator.history.TargetId;
+import dev.warptune.coordinator.history.TargetRecord;
+import dev.warptune.coordinator.history.Verdict;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
-import dev.warptune.coordinator.history.Remembered;
-import dev.warptune.coordinator.history.Result;
-import dev.warptune.common.message.Signed;
 import java.util.SortedMap;
 import java.util.SplittableRandom;
-import dev.warptune.coordinator.history.State;
-import dev.warptune.coordinator.history.TargetId;
-import dev.warptune.coordinator.history.TargetRecord;
 import java.util.TreeMap;
-import dev.warptune.coordinator.history.Verdict;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The real core with a fake clock, disk and Kafka. One seed decides everything that goes wrong. */
 final class World {
@@ -110,7 +111,8 @@ final class World {
     void step() {
         steps++;
         workers.forEach(FakeWorker::step);
-        Objects.requireNonNullElse(reportsDue.remove(steps), List.<Signed>of()).forEach(signed -> handle(new Event.Reported(signed)));
+        Objects.requireNonNullElse(reportsDue.remove(steps), List.<Signed>of())
+                .forEach(signed -> handle(new Event.Reported(signed)));
         boolean busy = handle(new Event.Tick(STEP));
         while (busy) {
             busy = handle(new Event.Tick(Duration.ZERO));
@@ -140,7 +142,9 @@ final class World {
 
     Optional<Delivery> take(DeviceKind kind) {
         List<Delivery> queue = queue(kind);
-        return queue.isEmpty() ? Optional.empty() : Optional.of(queue.remove(unlucky(1) ? random.nextInt(queue.size()) : 0));
+        return queue.isEmpty()
+                ? Optional.empty()
+                : Optional.of(queue.remove(unlucky(1) ? random.nextInt(queue.size()) : 0));
     }
 
     List<Delivery> queue(DeviceKind kind) {
@@ -155,7 +159,9 @@ final class World {
                 write(core.handle(new Event.Opened(Objects.requireNonNull(plans.get(record.id())), record)));
                 for (int place = 0; place < record.targets().size(); place++) {
                     TargetId target = new TargetId(record.id(), place);
-                    resultsOf(record.id(), place).values().forEach(result -> write(core.handle(new Event.Restored(target, result))));
+                    resultsOf(record.id(), place)
+                            .values()
+                            .forEach(result -> write(core.handle(new Event.Restored(target, result))));
                 }
             }
         }
@@ -183,7 +189,9 @@ final class World {
                 queue(publish.kind()).addAll(Collections.nCopies(copies(), new Delivery(publish.job(), false)));
             } else if (effect instanceof Effect.Recall recall && core.equals(asking)) {
                 Map<Hash, Remembered> found = new HashMap<>();
-                recall.keys().forEach(key -> Optional.ofNullable(remembered.get(key)).ifPresent(known -> found.put(key, known)));
+                recall.keys()
+                        .forEach(key ->
+                                Optional.ofNullable(remembered.get(key)).ifPresent(known -> found.put(key, known)));
                 handle(new Event.Recalled(recall.job(), found));
             }
         }
@@ -197,7 +205,8 @@ final class World {
             } else if (effect instanceof Effect.Remember remember) {
                 remembered.put(remember.key(), remember.outcome());
             } else if (effect instanceof Effect.Keep keep) {
-                Result before = results.computeIfAbsent(keep.target(), none -> new TreeMap<>()).put(keep.result().index(), keep.result());
+                Result before = results.computeIfAbsent(keep.target(), none -> new TreeMap<>())
+                        .put(keep.result().index(), keep.result());
                 overwrites += before != null && keep.result().finalUs() == null ? 1 : 0;
             }
         }

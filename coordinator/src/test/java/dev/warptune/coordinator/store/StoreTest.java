@@ -1,33 +1,34 @@
 package dev.warptune.coordinator.store;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.io.ByteArrayInputStream;
-import dev.warptune.coordinator.history.CampaignRecord;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.warptune.common.campaign.Submission;
 import dev.warptune.common.config.Config;
-import java.nio.file.Files;
+import dev.warptune.common.config.Value;
 import dev.warptune.common.content.Hash;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import dev.warptune.common.outcome.Outcome;
-import java.io.OutputStream;
-import java.nio.file.Path;
 import dev.warptune.common.problem.Problem;
-import java.util.Random;
+import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.history.Result;
 import dev.warptune.coordinator.history.State;
-import dev.warptune.common.campaign.Submission;
 import dev.warptune.coordinator.history.TargetId;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
 import java.util.TreeMap;
-import dev.warptune.common.config.Value;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class StoreTest {
     private static final TargetId TARGET = new TargetId("abc", 0);
@@ -48,7 +49,8 @@ class StoreTest {
         Hash hash = Hash.ofValues(id);
         Submission submission = new Submission("c.yaml", new TreeMap<>(Map.of("c.yaml", hash)), List.of());
         Request request = new Request(submission, null, null, null, false, List.of());
-        return new CampaignRecord(id, "name", request, false, hash, true, Instant.EPOCH, State.FINISHED, List.of(), List.of());
+        return new CampaignRecord(
+                id, "name", request, false, hash, true, Instant.EPOCH, State.FINISHED, List.of(), List.of());
     }
 
     private static List<Long> indices(Store store, TargetId target) {
@@ -68,7 +70,12 @@ class StoreTest {
     @Test
     void aReaderSeesATargetsResultsInOrderWhileTheWriterIsOpen() {
         try (Store writer = Store.open(data("a"))) {
-            writer.change().keep(TARGET, result(300)).keep(TARGET, result(2)).keep(new TargetId("abc", 1), result(7)).keep(new TargetId("abcd", 0), result(9)).commit();
+            writer.change()
+                    .keep(TARGET, result(300))
+                    .keep(TARGET, result(2))
+                    .keep(new TargetId("abc", 1), result(7))
+                    .keep(new TargetId("abcd", 0), result(9))
+                    .commit();
             try (Store reader = Store.read(data("a")).orElseThrow()) {
                 assertThat(indices(reader, TARGET)).containsExactly(2L, 300L);
             }
@@ -80,7 +87,9 @@ class StoreTest {
         Store.open(data("a")).close();
         Files.writeString(data("a").store().resolve("FORMAT"), "2\n");
         Object[] before = Objects.requireNonNull(data("a").store().toFile().list());
-        assertThatThrownBy(() -> Store.open(data("a"))).isInstanceOf(Problem.class).hasMessageContainingAll("format 2", "Upgrade");
+        assertThatThrownBy(() -> Store.open(data("a")))
+                .isInstanceOf(Problem.class)
+                .hasMessageContainingAll("format 2", "Upgrade");
         assertThat((Object[]) data("a").store().toFile().list()).containsExactlyInAnyOrder(before);
     }
 
@@ -90,7 +99,8 @@ class StoreTest {
         new Random(1).nextBytes(content);
         Hash hash = Hash.of(content);
         try (Store store = Store.open(data("a"))) {
-            assertThatThrownBy(() -> store.blobs().put(hash, new ByteArrayInputStream(new byte[5]))).hasMessageContaining("does not have the hash");
+            assertThatThrownBy(() -> store.blobs().put(hash, new ByteArrayInputStream(new byte[5])))
+                    .hasMessageContaining("does not have the hash");
             assertThat(store.blobs().has(hash)).isFalse();
             store.blobs().put(hash, new ByteArrayInputStream(content));
             assertThat(Hash.of(store.blobs().open(hash))).isEqualTo(hash);
@@ -102,7 +112,12 @@ class StoreTest {
         TargetId other = new TargetId("other", 0);
         try (Store from = Store.open(data("a"));
                 Store to = Store.open(data("b"))) {
-            from.change().save(campaign("abc")).keep(TARGET, result(1)).save(campaign("other")).keep(other, result(5)).commit();
+            from.change()
+                    .save(campaign("abc"))
+                    .keep(TARGET, result(1))
+                    .save(campaign("other"))
+                    .keep(other, result(5))
+                    .commit();
             to.change().save(campaign("other")).keep(other, result(6)).commit();
             to.backup().restore(backupOf(from), "backup");
             assertThat(to.campaigns()).containsExactlyInAnyOrder(campaign("abc"), campaign("other"));
@@ -120,9 +135,11 @@ class StoreTest {
             byte[] whole = Files.readAllBytes(file);
             byte[] damaged = whole.clone();
             damaged[whole.length - 6] ^= 1;
-            for (byte[] bad : List.of(Arrays.copyOf(whole, whole.length - 3), Arrays.copyOf(whole, 40), damaged, new byte[0])) {
+            for (byte[] bad :
+                    List.of(Arrays.copyOf(whole, whole.length - 3), Arrays.copyOf(whole, 40), damaged, new byte[0])) {
                 Files.write(file, bad);
-                assertThatThrownBy(() -> to.backup().restore(file, "old.bak")).hasMessageStartingWith("old.bak is not a whole");
+                assertThatThrownBy(() -> to.backup().restore(file, "old.bak"))
+                        .hasMessageStartingWith("old.bak is not a whole");
             }
             assertThat(to.campaigns()).isEmpty();
         }

@@ -1,21 +1,20 @@
 package dev.warptune.worker.fleet;
 
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.Comparator;
-import java.util.function.Consumer;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.warptune.common.message.Roster;
 import dev.warptune.worker.runner.Runner;
-
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** This process's devices, at work for one coordinator from the moment it is made. */
 public final class Crew {
@@ -30,7 +29,8 @@ public final class Crew {
     public Crew(List<Runner> runners, Setting setting) {
         ReadWriteLock isolation = new ReentrantReadWriteLock(true);
         members = runners.stream()
-                .map(runner -> new Member(runner, setting, isolation, () -> firstJob.compareAndSet(null, Instant.now())))
+                .map(runner ->
+                        new Member(runner, setting, isolation, () -> firstJob.compareAndSet(null, Instant.now())))
                 .toList();
     }
 
@@ -41,7 +41,10 @@ public final class Crew {
 
     /** How long no device has had a job. */
     public Duration idleFor() {
-        return members.stream().map(Member::idleFor).min(Comparator.naturalOrder()).orElseThrow();
+        return members.stream()
+                .map(Member::idleFor)
+                .min(Comparator.naturalOrder())
+                .orElseThrow();
     }
 
     public Optional<Instant> firstJob() {
@@ -50,7 +53,10 @@ public final class Crew {
 
     /** How long a lane has waited for Kafka to take its reports, on average. */
     public Duration transport() {
-        return members.stream().map(Member::transport).reduce(Duration.ZERO, Duration::plus).dividedBy(members.size());
+        return members.stream()
+                .map(Member::transport)
+                .reduce(Duration.ZERO, Duration::plus)
+                .dividedBy(members.size());
     }
 
     /** Hands back its jobs and tells the coordinator, as far as a few seconds allow. */

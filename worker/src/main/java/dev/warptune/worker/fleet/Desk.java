@@ -1,17 +1,17 @@
 package dev.warptune.worker.fleet;
 
 import dev.warptune.common.message.Assignment;
-import java.util.Collections;
-import java.time.Duration;
-import java.util.HashMap;
 import dev.warptune.common.message.Job;
+import dev.warptune.common.message.QueueAddress;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import dev.warptune.common.message.QueueAddress;
 
 /** What one device's heartbeats and lanes share: where its queue is, which jobs it holds, and whether it is fit. */
 final class Desk {

@@ -1,20 +1,19 @@
 package dev.warptune.worker.fleet;
 
-import java.util.concurrent.CountDownLatch;
-import dev.warptune.worker.runner.DeviceFault;
-import java.time.Duration;
-import java.util.function.Function;
-import dev.warptune.common.message.Job;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.concurrent.atomic.LongAdder;
-import dev.warptune.common.message.Report;
-import dev.warptune.worker.runner.Runner;
-import dev.warptune.common.message.Signed;
 import dev.warptune.common.kafka.Wire;
-
+import dev.warptune.common.message.Job;
+import dev.warptune.common.message.Report;
+import dev.warptune.common.message.Signed;
+import dev.warptune.worker.runner.DeviceFault;
+import dev.warptune.worker.runner.Runner;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Runs jobs on one device and tells the coordinator how each ended.
@@ -23,7 +22,13 @@ import java.util.concurrent.locks.ReadWriteLock;
  *     process dies there is only one suspect
  * @param transport sums the nanoseconds for which finished jobs waited on Kafka
  */
-record Duty(Runner runner, Desk desk, Outbox outbox, Function<Report, Signed> signature, ReadWriteLock isolation, LongAdder transport) {
+record Duty(
+        Runner runner,
+        Desk desk,
+        Outbox outbox,
+        Function<Report, Signed> signature,
+        ReadWriteLock isolation,
+        LongAdder transport) {
     private static final Logger LOG = LoggerFactory.getLogger(Duty.class);
 
     CountDownLatch post(Report report) {
@@ -47,7 +52,10 @@ record Duty(Runner runner, Desk desk, Outbox outbox, Function<Report, Signed> si
         try {
             Duration took = run(job);
             desk.succeeded();
-            return new Report.Finished(job.id(), job.purpose() == Job.Purpose.SCREEN ? job.entries().size() : 0, took);
+            return new Report.Finished(
+                    job.id(),
+                    job.purpose() == Job.Purpose.SCREEN ? job.entries().size() : 0,
+                    took);
         } catch (DeviceFault fault) {
             desk.setAside(String.valueOf(fault.getMessage()));
         } catch (RuntimeException e) {

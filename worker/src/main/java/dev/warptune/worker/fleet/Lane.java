@@ -1,23 +1,22 @@
 package dev.warptune.worker.fleet;
 
 import dev.warptune.common.kafka.Clients;
-import java.time.Duration;
-import java.io.IOException;
+import dev.warptune.common.kafka.Wire;
 import dev.warptune.common.message.Job;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Optional;
 import dev.warptune.common.message.QueueAddress;
 import dev.warptune.common.message.Report;
 import dev.warptune.common.thread.Threads;
-import dev.warptune.common.kafka.Wire;
-
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import org.apache.kafka.clients.consumer.AcknowledgeType;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ShareConsumer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** One member of the queue's share group. It takes one job at a time. */
 record Lane(Desk desk, Duty duty, Runnable onJob) {
@@ -58,7 +57,8 @@ record Lane(Desk desk, Duty duty, Runnable onJob) {
         }
     }
 
-    private void take(ShareConsumer<byte[], byte[]> jobs, ConsumerRecord<byte[], byte[]> record) throws InterruptedException {
+    private void take(ShareConsumer<byte[], byte[]> jobs, ConsumerRecord<byte[], byte[]> record)
+            throws InterruptedException {
         Thread handling = Threads.start("job", () -> handle(record));
         try {
             handling.join(LONGEST_HOLD.toMillis());
@@ -76,7 +76,9 @@ record Lane(Desk desk, Duty duty, Runnable onJob) {
             job = Wire.decode(record, Job.class);
         } catch (IOException e) {
             // The coordinator cannot read it either, and so counts it and sets it aside.
-            duty.outbox().post(topic -> new ProducerRecord<>(topic, record.value())).await();
+            duty.outbox()
+                    .post(topic -> new ProducerRecord<>(topic, record.value()))
+                    .await();
             return;
         }
         if (record.deliveryCount().orElse((short) 1) > 1) {

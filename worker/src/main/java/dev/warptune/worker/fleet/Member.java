@@ -1,23 +1,22 @@
 package dev.warptune.worker.fleet;
 
-import java.time.Duration;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.message.Heartbeat;
-import java.io.IOException;
 import dev.warptune.common.message.Job;
+import dev.warptune.common.message.Signed;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.thread.Threads;
+import dev.warptune.worker.runner.Runner;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.util.concurrent.atomic.LongAdder;
-import dev.warptune.common.problem.Problem;
-import dev.warptune.worker.runner.Runner;
-import dev.warptune.common.message.Signed;
-import java.util.stream.Stream;
-import dev.warptune.common.thread.Threads;
-import java.util.concurrent.TimeUnit;
-import java.util.UUID;
-
-import java.util.concurrent.locks.ReadWriteLock;
 
 /** One device as a member of the fleet. */
 final class Member {
@@ -99,7 +98,10 @@ final class Member {
                 answered = true;
             } catch (IOException e) {
                 if (answered) {
-                    LOG.warn("{} cannot reach the coordinator, and will keep trying: {}", runner.label(), Problem.rootCause(e));
+                    LOG.warn(
+                            "{} cannot reach the coordinator, and will keep trying: {}",
+                            runner.label(),
+                            Problem.rootCause(e));
                 }
                 answered = false;
             }
@@ -118,6 +120,15 @@ final class Member {
     }
 
     private Heartbeat heartbeat(Heartbeat.State state, List<Job.Id> holding) {
-        return new Heartbeat(Heartbeat.PROTOCOL, id, setting.host(), runner.label(), runner.kind(), runner.lanes(), state, holding, desk.fault());
+        return new Heartbeat(
+                Heartbeat.PROTOCOL,
+                id,
+                setting.host(),
+                runner.label(),
+                runner.kind(),
+                runner.lanes(),
+                state,
+                holding,
+                desk.fault());
     }
 }

@@ -1,29 +1,28 @@
 package dev.warptune.worker.fleet;
 
-import java.util.ArrayList;
-import java.util.concurrent.BlockingQueue;
 import dev.warptune.common.kafka.Clients;
-import java.util.concurrent.CountDownLatch;
+import dev.warptune.common.message.QueueAddress;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.thread.Threads;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
-import java.util.function.Function;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Optional;
-import dev.warptune.common.problem.Problem;
-import dev.warptune.common.message.QueueAddress;
-import dev.warptune.common.thread.Threads;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Sends a device's reports in order, and keeps them through any outage or move of the broker. */
 final class Outbox implements AutoCloseable {
@@ -91,7 +90,8 @@ final class Outbox implements AutoCloseable {
             connected = true;
             while (address.equals(desk.address())) {
                 if (unsent.isEmpty()) {
-                    Optional.ofNullable(letters.poll(100, TimeUnit.MILLISECONDS)).ifPresent(unsent::add);
+                    Optional.ofNullable(letters.poll(100, TimeUnit.MILLISECONDS))
+                            .ifPresent(unsent::add);
                     letters.drainTo(unsent, 100);
                 }
                 List<Future<RecordMetadata>> sends = unsent.stream()

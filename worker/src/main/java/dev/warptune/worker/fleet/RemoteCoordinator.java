@@ -1,14 +1,14 @@
 package dev.warptune.worker.fleet;
 
-import dev.warptune.common.message.Assignment;
 import dev.warptune.common.content.Blobs;
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.http.Server;
+import dev.warptune.common.message.Assignment;
 import dev.warptune.common.message.Heartbeat;
+import dev.warptune.common.message.Roster;
+import dev.warptune.common.problem.Problem;
 import java.io.IOException;
 import java.io.InputStream;
-import dev.warptune.common.problem.Problem;
-import dev.warptune.common.message.Roster;
-import dev.warptune.common.http.Server;
 
 /** The coordinator over HTTP: all that a worker needs of it besides Kafka. */
 public record RemoteCoordinator(Server server) implements Roster, Blobs {

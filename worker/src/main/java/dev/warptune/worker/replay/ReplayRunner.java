@@ -1,19 +1,19 @@
 package dev.warptune.worker.replay;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.function.Consumer;
 import dev.warptune.common.message.DeviceKind;
-import java.time.Duration;
 import dev.warptune.common.message.Job;
-import java.util.List;
 import dev.warptune.common.message.Measurement;
+import dev.warptune.common.message.Report;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.recording.Recording;
-import dev.warptune.common.message.Report;
-import dev.warptune.worker.runner.Runner;
 import dev.warptune.common.statistics.StoppingRule;
+import dev.warptune.worker.runner.Runner;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 
 /** Looks each variant up by its config. Source, size and arguments play no part. */
 public final class ReplayRunner implements Runner {
@@ -69,7 +69,8 @@ public final class ReplayRunner implements Runner {
             Outcome outcome = recording.outcome(entry.variant().config());
             if (finalRound && outcome instanceof Outcome.Passed passed) {
                 // A recording has no noise to measure: every round gives its one time.
-                outcome = Outcome.Passed.timed(Collections.nCopies(StoppingRule.MIN_ROUNDS, passed.samplesUs().get(0)));
+                outcome = Outcome.Passed.timed(Collections.nCopies(
+                        StoppingRule.MIN_ROUNDS, passed.samplesUs().get(0)));
             }
             found.add(new Measurement(entry.index(), outcome));
             if (due - reportedAt >= REPORT_INTERVAL.toNanos()) {
