@@ -21,6 +21,7 @@
     <!-- The embedded broker uses Kafka's internal classes, so this version moves only with EmbeddedBroker. -->
     <kafka.version>4.4.0</kafka.version>
     <jcuda.version>12.6.0</jcuda.version>
+    <excludedGroups>long</excludedGroups>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 

@@ -25,6 +25,8 @@ final class Leaders {
     /** Screening takes few samples, so a variant that seems this much behind may still be the best. */
     private static final double REACH = 1.10;
 
+    private static final double FLATTERY = 1.05;
+
     private static final int MOST_FINALISTS = 32;
     private static final int FEWEST_FINALISTS = 4;
 
@@ -80,8 +82,18 @@ final class Leaders {
                 : new Verdict(pick(leaders.first()), List.of(), baseline == null ? null : pick(baseline), false, 0);
     }
 
-    /** Each finalist is the variants that are one program, in the order of the space. The baseline is in one. */
-    List<List<Leader>> finalists() {
+    /** Whether a winner that costs this much in the final round shows that screening flattered the leaders. */
+    boolean flattered(double finalCost) {
+        return finalCost > leaders.first().cost() * FLATTERY
+                && finalists(finalCost).size() > finalists(0).size();
+    }
+
+    /**
+     * Each finalist is the variants that are one program, in the order of the space. The baseline is in one.
+     *
+     * @param trueCost of the best, where an earlier final round has shown it; otherwise 0
+     */
+    List<List<Leader>> finalists(double trueCost) {
         Map<String, List<Leader>> programs = new LinkedHashMap<>();
         leaders.forEach(leader -> join(programs, leader));
         Set<List<Leader>> chosen = new LinkedHashSet<>();
@@ -89,7 +101,7 @@ final class Leaders {
             chosen.add(leaders.contains(baseline) ? twins(programs, baseline) : join(programs, baseline));
         }
         if (!leaders.isEmpty()) {
-            chosen.addAll(withinReach(programs.values(), leaders.first()));
+            chosen.addAll(withinReach(programs.values(), leaders.first(), trueCost));
         }
         Comparator<Leader> byIndex =
                 Comparator.comparingLong(leader -> leader.result().index());
@@ -99,14 +111,15 @@ final class Leaders {
                 .toList();
     }
 
-    private static List<List<Leader>> withinReach(Collection<List<Leader>> programs, Leader best) {
+    private static List<List<Leader>> withinReach(Collection<List<Leader>> programs, Leader best, double trueCost) {
         long places = Math.max(FEWEST_FINALISTS, (long) Math.min(MOST_FINALISTS, MOST_US_IN_A_ROUND / best.timeUs()));
         Map<String, Integer> fromCard = new HashMap<>();
         List<List<Leader>> chosen = new ArrayList<>();
         for (List<Leader> twins : programs) {
             Leader first = twins.get(0);
             boolean bestOfItsCard = fromCard.merge(first.result().card(), 1, Integer::sum) <= FROM_EACH_CARD;
-            if (first.cost() <= best.cost() * REACH && chosen.size() < (bestOfItsCard ? 2 * places : places)) {
+            if (first.cost() <= Math.max(best.cost(), trueCost) * REACH
+                    && chosen.size() < (bestOfItsCard ? 2 * places : places)) {
                 chosen.add(twins);
             }
         }

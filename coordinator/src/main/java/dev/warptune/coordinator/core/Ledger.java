@@ -68,8 +68,8 @@ final class Ledger {
         remember(candidate(leader), failure, card);
     }
 
-    Optional<FinalRound> finalRound() {
-        List<List<Leaders.Leader>> finalists = leaders.finalists();
+    Optional<FinalRound> finalRound(double trueCost) {
+        List<List<Leaders.Leader>> finalists = leaders.finalists(trueCost);
         List<Candidate> entrants =
                 finalists.stream().map(twins -> candidate(twins.get(0))).toList();
         return finalists.isEmpty() ? Optional.empty() : Optional.of(new FinalRound(scoring, finalists, entrants));

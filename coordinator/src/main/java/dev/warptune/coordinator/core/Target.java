@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * screening -> final round -> done    a finalist that fails is struck off, and the round is held again
+ *                                     so it is, once and with more entrants, if the leaders were only lucky
  * screening -> done                   nothing passed
  * either    -> done                   the baseline or the reference failed
  * </pre>
@@ -43,6 +44,7 @@ final class Target {
     private @Nullable Verdict verdict;
     private TargetRecord.@Nullable Stop stop;
     private Duration spent;
+    private double trueCost;
 
     Target(TargetId id, Plan plan, TargetRecord opened, Consumer<Effect> effects) {
         this.id = id;
@@ -102,7 +104,7 @@ final class Target {
     /** The next job's variants, which may be none. */
     Batch next(int workers) {
         if (stage == TargetRecord.Stage.FINAL_ROUND) {
-            round = ledger.finalRound().orElse(null);
+            round = ledger.finalRound(trueCost).orElse(null);
             stage = round == null ? TargetRecord.Stage.DONE : stage;
             return new Batch(Job.Purpose.FINAL, round == null ? List.of() : round.candidates(), 0);
         }
@@ -254,6 +256,10 @@ final class Target {
         }
         for (int i = 0; i < outcomes.size(); i++) {
             ledger.remember(held.candidates().get(i), outcomes.get(i), card);
+        }
+        if (trueCost == 0 && ledger.leaders().flattered(conclusion.get().bestCost())) {
+            trueCost = conclusion.get().bestCost();
+            return;
         }
         conclusion.get().results().forEach(ledger::keep);
         verdict = conclusion.get().verdict();

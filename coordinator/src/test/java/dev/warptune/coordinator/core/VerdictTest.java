@@ -53,6 +53,14 @@ class VerdictTest {
     }
 
     @Test
+    void aVariantThatSeemedFarBehindALuckyLeaderGetsASecondChance() {
+        double[] screening = {400, 60, 100, 300};
+        double[] truly = {400, 110, 100, 300};
+        String id = run(4, (job, index) -> Campaigns.passed((inFinal(job) ? truly : screening)[(int) index]));
+        assertThat(world.verdict(id).best().config()).isEqualTo(Campaigns.config(2));
+    }
+
+    @Test
     void aLeaderThatFailsOnFreshInputsIsWrongForGoodAndTheNextBestWins() {
         FakeWorker.Behaviour racy = (job, index) -> index == 3 && inFinal(job)
                 ? Campaigns.failed(Status.WRONG_RESULT)
