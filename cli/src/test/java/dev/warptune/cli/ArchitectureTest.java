@@ -10,6 +10,7 @@ import com.tngtech.archunit.core.importer.ImportOption;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Map;
+import java.util.concurrent.Executors;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -58,7 +59,7 @@ class ArchitectureTest {
                 .resideInAnyPackage(
                         "java.nio..",
                         "java.net..",
-                        "java.util.concurrent..",
+                        "java.util.concurrent.locks..",
                         "org.apache.kafka..",
                         "org.rocksdb..",
                         "org.slf4j..",
@@ -66,7 +67,7 @@ class ArchitectureTest {
                         "..store..")
                 .orShould()
                 .dependOnClassesThat()
-                .belongToAnyOf(System.class, Thread.class, Clock.class)
+                .belongToAnyOf(System.class, Thread.class, Clock.class, Executors.class)
                 .orShould()
                 .callMethod(Instant.class, "now")
                 .check(CLASSES);

@@ -26,7 +26,9 @@ public final class Words {
     }
 
     static String figure(double value) {
-        return BigDecimal.valueOf(value).round(FOUR_DIGITS).toPlainString();
+        BigDecimal rounded = BigDecimal.valueOf(value).round(FOUR_DIGITS);
+        return rounded.setScale(rounded.scale() + FOUR_DIGITS.getPrecision() - rounded.precision())
+                .toPlainString();
     }
 
     static String count(long value) {
