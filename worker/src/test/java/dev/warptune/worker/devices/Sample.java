@@ -47,7 +47,7 @@ public record Sample(LocalCampaign local) {
             try {
                 entries.add(new Job.Entry(index, instance().variant(index)));
             } catch (UnlaunchableException e) {
-                throw new AssertionError(e);
+                // A coordinator records this itself, and sends no job for it.
             }
         }
         return entries;

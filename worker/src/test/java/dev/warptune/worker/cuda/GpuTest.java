@@ -1,0 +1,43 @@
+package dev.warptune.worker.cuda;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.workload.Launch;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class GpuTest {
+    private static final Gpu H100 = new Gpu(
+            0,
+            "H100",
+            "GPU-0",
+            "sm_90",
+            1024,
+            new Launch.Extent(1024, 1024, 64),
+            new Launch.Extent(Integer.MAX_VALUE, 65535, 65535),
+            232_448);
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            1 | 1     | 32 | 32 | 232448 |
+            0 | 1     | 32 | 1  | 0      | the grid is 0, and every dimension must be at least 1
+            1 | 65536 | 32 | 1  | 0      | the grid is 1 x 65536 x 1, and H100 allows 2147483647 x 65535 x 65535
+            1 | 1     | 64 | 32 | 0      | the block has 2048 threads, and H100 allows 1024
+            1 | 1     | 32 | 1  | 307200 | asks for 307200 bytes of shared memory, and H100 allows 232448 for a block
+            """)
+    void aLaunchBeyondALimitIsRefusedWithTheRequestAndTheLimit(
+            long gridX, long gridY, long blockX, long blockY, long shared, @Nullable String message) {
+        Launch launch = new Launch(new Launch.Extent(gridX, gridY, 1), new Launch.Extent(blockX, blockY, 1), shared);
+
+        assertThat(H100.refusal(launch).map(Outcome.Failed::message)).isEqualTo(Optional.ofNullable(message));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1980, 0, false", "1965, 4, false", "1755, 0, false", "1755, 4, true", "1089, 0, true"})
+    void aGpuIsThrottledWhenItsClockIsDownForAReasonOrFarDown(int megahertz, long reasons, boolean throttled) {
+        assertThat(Nvml.throttled(megahertz, 1980, reasons)).isEqualTo(throttled);
+    }
+}
