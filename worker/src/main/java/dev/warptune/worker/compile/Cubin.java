@@ -17,17 +17,24 @@ final class Cubin {
     /** The constant bank that holds the addresses of global variables. */
     private static final String ADDRESSES = ".nv.constant4";
 
+    private static final String CONSTANTS = ".nv.constant3";
+    private static final String GLOBALS = ".nv.global";
+
     private final Exchange.Answer answer;
     private final Elf elf;
     private final List<Elf.Variable> variables;
+    /** Whether any kernel refers to a global variable or another address that the driver fills in. */
+    private final boolean usesAddresses;
 
     Cubin(Exchange.Answer answer) {
         this.answer = answer;
         elf = new Elf(answer.image());
         variables = elf.variables().stream()
-                .filter(variable -> variable.section().name().equals(".nv.constant3")
-                        || variable.section().name().startsWith(".nv.global"))
+                .filter(variable -> variable.section().name().equals(CONSTANTS)
+                        || variable.section().name().startsWith(GLOBALS))
                 .toList();
+        usesAddresses =
+                addresses() > answer.unused().size() || variables.stream().anyMatch(this::usedGlobal);
     }
 
     /**
@@ -35,11 +42,10 @@ final class Cubin {
      * and the order of several addresses depends on which kernel uses one first.
      */
     boolean laidOutAsIfAlone() {
-        return variables.stream()
+        return (!usesAddresses || addresses() <= 1)
+                && reachable()
                         .noneMatch(variable -> variable.name().contains(Bundling.NAMESPACE)
-                                || variable.name().startsWith("$"))
-                && elf.sections().stream()
-                        .noneMatch(section -> section.name().equals(ADDRESSES) && section.size() > Long.BYTES);
+                                || variable.name().startsWith("$"));
     }
 
     List<Compiled> binaries() {
@@ -50,7 +56,7 @@ final class Cubin {
                         variable.name(),
                         variable.size(),
                         true,
-                        variable.section().writable() && !variable.name().startsWith("$")))
+                        usedGlobal(variable) && !variable.name().startsWith("$")))
                 .toList();
         return answer.entries().stream()
                 .map(declaration -> binary(image, declaration, symbols))
@@ -74,7 +80,7 @@ final class Cubin {
 
         StringJoiner facts = new StringJoiner(" ");
         facts.add(declaration.replace(entry, "")).add(registers.find(report) ? registers.group() : "");
-        variables.forEach(variable -> facts.add(variable.name() + "@" + variable.offset()));
+        reachable().forEach(variable -> facts.add(variable.name() + "@" + variable.offset()));
         return new Compiled.Binary(
                 image,
                 entry,
@@ -84,6 +90,23 @@ final class Cubin {
                 spills.find(report)
                         ? new Compiled.Spills(Integer.parseInt(spills.group(1)), Integer.parseInt(spills.group(2)))
                         : Compiled.Spills.NONE);
+    }
+
+    private long addresses() {
+        return elf.sections().stream()
+                        .filter(section -> section.name().equals(ADDRESSES))
+                        .mapToLong(Elf.Section::size)
+                        .sum()
+                / Long.BYTES;
+    }
+
+    private boolean usedGlobal(Elf.Variable variable) {
+        return variable.section().writable() && !answer.unused().contains(variable.name());
+    }
+
+    private Stream<Elf.Variable> reachable() {
+        return variables.stream()
+                .filter(variable -> usesAddresses || !variable.section().writable());
     }
 
     /** The kernel's own sections and those of the whole module. Only kernels have a bank 0, for their parameters. */
@@ -97,6 +120,8 @@ final class Cubin {
         return elf.sections().stream()
                 .filter(section -> others.stream().noneMatch(section.name()::endsWith)
                         && !section.name().startsWith(".nv.shared.reserved"))
+                .filter(section -> usesAddresses
+                        || !(section.name().equals(ADDRESSES) || section.name().startsWith(GLOBALS)))
                 .sorted(Comparator.comparing(section -> section.name().replace(entry, "")));
     }
 }

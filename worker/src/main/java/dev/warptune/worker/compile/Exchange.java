@@ -35,20 +35,21 @@ final class Exchange {
     /**
      * @param image empty when the source did not compile
      * @param entries for each kernel asked for, its declaration in PTX
+     * @param unused global variables that the PTX declares and never refers to, as it does with each constexpr
      */
     @SuppressWarnings("ArrayRecordComponent")
-    record Answer(byte[] image, String log, List<String> entries) {
+    record Answer(byte[] image, String log, List<String> entries, List<String> unused) {
         byte[] encode() {
-            return join(List.of(image, utf8(log), texts(entries)));
+            return join(List.of(image, utf8(log), texts(entries), texts(unused)));
         }
 
         static Answer decode(byte[] frame) {
             List<byte[]> parts = split(frame);
-            return new Answer(parts.get(0), text(parts.get(1)), texts(parts.get(2)));
+            return new Answer(parts.get(0), text(parts.get(1)), texts(parts.get(2)), texts(parts.get(3)));
         }
 
         static Answer failure(String log) {
-            return new Answer(new byte[0], log, List.of());
+            return new Answer(new byte[0], log, List.of(), List.of());
         }
 
         boolean compiled() {

@@ -61,7 +61,7 @@ final class SystemCc implements Tool {
         Process process = builder.start();
         String log = output(process);
         if (process.waitFor() == 0 && Files.exists(library)) {
-            return new Exchange.Answer(Files.readAllBytes(library), log, List.of());
+            return new Exchange.Answer(Files.readAllBytes(library), log, List.of(), List.of());
         } else if (log.contains("No space left on device")) {
             throw new IOException(log);
         }

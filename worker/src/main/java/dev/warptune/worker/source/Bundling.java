@@ -28,7 +28,7 @@ public final class Bundling {
             Pattern.compile("\\)[\\s\\w]*\\{|\\bnamespace\\s+\\w*\\s*\\{|\\bextern\\s*\"C\"\\s*\\{");
     /** Each of these reaches outside a namespace, or from one copy into the next. */
     private static final Pattern BARS_IN_BODY = Pattern.compile(
-            "__COUNTER__|__managed__|__PRETTY_FUNCTION__|_Pragma|\\bnamespace\\s+(std|cuda|cub|thrust|nvcuda)\\s*\\{|#[ \\t]*pragma[ \\t]++(?!unroll)");
+            "__managed__|__PRETTY_FUNCTION__|_Pragma|\\bnamespace\\s+(std|cuda|cub|thrust|nvcuda)\\s*\\{|#[ \\t]*pragma[ \\t]++(?!unroll)");
 
     private static final Pattern MACRO = Pattern.compile("(?m)^[ \\t]*#[ \\t]*(?:define|undef)[ \\t]+(\\w+)");
     private static final Pattern C_LINKAGE = Pattern.compile("\\bextern\\s*\"C\"");
