@@ -1,7 +1,7 @@
 // lookup.cu with the block size read at run time, so that all block sizes share one binary.
 //
-// VEC        words per load
-// UNROLL     loads in flight per thread
+// VEC        words per load; it must divide count
+// UNROLL     loads per thread
 // PLACEMENT  where the table is read from
 
 #if PLACEMENT_constant
@@ -30,30 +30,19 @@ __device__ __forceinline__ unsigned translate(const unsigned char* entries, unsi
 extern "C" __global__ void lookup(unsigned* __restrict__ out, const unsigned* __restrict__ in, int count) {
 #if PLACEMENT_shared
     __shared__ unsigned char entries[64];
+#pragma unroll 1
     for (unsigned i = threadIdx.x; i < 64; i += blockDim.x) entries[i] = table[i];
     __syncthreads();
 #else
     const unsigned char* entries = table;
 #endif
-    const unsigned vectors = (unsigned)count / VEC;
-    const unsigned first = blockIdx.x * (blockDim.x * UNROLL) + threadIdx.x;
-
-    if (first + (UNROLL - 1) * blockDim.x < vectors) {
-        Words held[UNROLL];
 #pragma unroll
-        for (int u = 0; u < UNROLL; u++) held[u] = ((const Words*)in + first)[u * blockDim.x];
+    for (int u = 0; u < UNROLL; u++) {
+        const unsigned i = (blockIdx.x * UNROLL + u) * blockDim.x + threadIdx.x;
+        if (i >= (unsigned)count / VEC) return;
+        Words words = ((const Words*)in)[i];
 #pragma unroll
-        for (int u = 0; u < UNROLL; u++) {
-#pragma unroll
-            for (int v = 0; v < VEC; v++) held[u].word[v] = translate(entries, held[u].word[v]);
-            ((Words*)out + first)[u * blockDim.x] = held[u];
-        }
-    } else {
-        // The end of the array falls within this thread's share, which it then takes word by word.
-#pragma unroll 1
-        for (unsigned k = 0; k < UNROLL * VEC; k++) {
-            const unsigned i = (first + k / VEC * blockDim.x) * VEC + k % VEC;
-            if (i < (unsigned)count) out[i] = translate(entries, in[i]);
-        }
+        for (int v = 0; v < VEC; v++) words.word[v] = translate(entries, words.word[v]);
+        ((Words*)out)[i] = words;
     }
 }

@@ -2,8 +2,8 @@
 // serves one at a time, and shared memory and L1 serve at once.
 //
 // BLOCK      threads per block
-// VEC        words per load
-// UNROLL     loads in flight per thread
+// VEC        words per load; it must divide count
+// UNROLL     loads per thread
 // PLACEMENT  where the table is read from
 
 #if PLACEMENT_constant
@@ -33,30 +33,19 @@ extern "C" __global__ void __launch_bounds__(BLOCK)
 lookup(unsigned* __restrict__ out, const unsigned* __restrict__ in, int count) {
 #if PLACEMENT_shared
     __shared__ unsigned char entries[64];
+#pragma unroll 1
     for (unsigned i = threadIdx.x; i < 64; i += BLOCK) entries[i] = table[i];
     __syncthreads();
 #else
     const unsigned char* entries = table;
 #endif
-    const unsigned vectors = (unsigned)count / VEC;
-    const unsigned first = blockIdx.x * (BLOCK * UNROLL) + threadIdx.x;
-
-    if (first + (UNROLL - 1) * BLOCK < vectors) {
-        Words held[UNROLL];
 #pragma unroll
-        for (int u = 0; u < UNROLL; u++) held[u] = ((const Words*)in + first)[u * BLOCK];
+    for (int u = 0; u < UNROLL; u++) {
+        const unsigned i = (blockIdx.x * UNROLL + u) * BLOCK + threadIdx.x;
+        if (i >= (unsigned)count / VEC) return;
+        Words words = ((const Words*)in)[i];
 #pragma unroll
-        for (int u = 0; u < UNROLL; u++) {
-#pragma unroll
-            for (int v = 0; v < VEC; v++) held[u].word[v] = translate(entries, held[u].word[v]);
-            ((Words*)out + first)[u * BLOCK] = held[u];
-        }
-    } else {
-        // The end of the array falls within this thread's share, which it then takes word by word.
-#pragma unroll 1
-        for (unsigned k = 0; k < UNROLL * VEC; k++) {
-            const unsigned i = (first + k / VEC * BLOCK) * VEC + k % VEC;
-            if (i < (unsigned)count) out[i] = translate(entries, in[i]);
-        }
+        for (int v = 0; v < VEC; v++) words.word[v] = translate(entries, words.word[v]);
+        ((Words*)out)[i] = words;
     }
 }

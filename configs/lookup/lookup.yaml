@@ -10,6 +10,8 @@ parameters:
   VEC: [1, 2, 4]
   UNROLL: [1, 2, 4, 8]
   BLOCK: range(32, 1025, 32)
+constraints:
+  - n % VEC == 0
 launch:
   block: BLOCK
   grid: ceil_div(n, BLOCK * VEC * UNROLL)

@@ -22,16 +22,20 @@ final class Backlog {
     /** Finished results are dropped, the longest unused first, beyond this size. */
     private static final long KEPT_BYTES = 64 << 20;
     /** Beyond this many, a translation unit saves little more. */
-    private static final int LARGEST_BUNDLE = 12;
-    /** NVRTC's fixed cost is about 25 ms, so longer bundles would only hold results back. */
-    private static final Duration LONGEST_BUNDLE = Duration.ofMillis(500);
+    private static final int LARGEST_BUNDLE = 16;
+    /** Small, since nothing is yet known of how long a variant takes. */
+    private static final int FIRST_BUNDLE = 4;
+
+    private static final double RECOVERY = 1 / 32.0;
+    /** NVRTC's fixed cost is 25 to 45 ms, so longer bundles would only hold results back. */
+    private static final Duration LONGEST_BUNDLE = Duration.ofSeconds(1);
     /** How far down the queue to look for units that can share. */
     private static final int SEARCHED = 256;
 
     private final int compilers;
     private final Map<Unit, Task> tasks = new LinkedHashMap<>(16, 0.75f, true);
     private final Map<Urgency, Set<Task>> queues = new EnumMap<>(Urgency.class);
-    private final Map<SourceTree, Integer> bundleSizes = new HashMap<>();
+    private final Map<SourceTree, Double> bundleSizes = new HashMap<>();
     private long keptBytes;
     private int busy;
     private long busySince;
@@ -80,8 +84,8 @@ final class Backlog {
         }
         Task first = waiting().findFirst().orElseThrow();
         // Bundles shrink with the queue, so that all compilers finish together.
-        int share = queues.values().stream().mapToInt(Set::size).sum() / compilers;
-        int size = Math.min(share, bundleSizes.getOrDefault(first.unit.tree(), LARGEST_BUNDLE / 3));
+        int share = 2 * queues.values().stream().mapToInt(Set::size).sum() / (3 * compilers);
+        int size = first.queued == Urgency.FIRST ? 1 : Math.min(share, bundleSize(first.unit.tree()));
         List<Task> taken = new ArrayList<>(List.of(first));
         waiting()
                 .limit(SEARCHED)
@@ -104,12 +108,12 @@ final class Backlog {
 
     synchronized void bundleCompiled(SourceTree tree, int size, Duration took) {
         long fits = size * LONGEST_BUNDLE.toNanos() / Math.max(1, took.toNanos());
-        bundleSizes.put(tree, (int) Math.max(2, Math.min(fits, Math.min(LARGEST_BUNDLE, 2L * size))));
+        bundleSizes.put(tree, (double) Math.max(2, Math.min(fits, Math.min(LARGEST_BUNDLE, 2L * bundleSize(tree)))));
     }
 
-    /** A source whose bundles keep failing ends at a size of 1, and so is not bundled again. */
-    synchronized void bundleFailed(SourceTree tree, int size) {
-        bundleSizes.put(tree, size / 2);
+    /** A source whose bundles keep failing falls to a size of 1, from which each variant that compiles lifts it a little. */
+    synchronized void bundleFailed(SourceTree tree) {
+        bundleSizes.put(tree, Math.max(1, bundleSize(tree) / 2.0));
     }
 
     /** @param sharers how many units the result's image serves */
@@ -118,6 +122,9 @@ final class Backlog {
             task.bytes = 4096L
                     + (result instanceof Compiled.Binary binary ? binary.image().bytes().length / sharers : 0);
             keptBytes += task.bytes;
+            if (result instanceof Compiled.Binary) {
+                bundleSizes.computeIfPresent(task.unit.tree(), (tree, size) -> size < 2 ? size + RECOVERY : size);
+            }
             for (Iterator<Task> oldest = tasks.values().iterator(); keptBytes > KEPT_BYTES && oldest.hasNext(); ) {
                 Task old = oldest.next();
                 if (old.bytes > 0) {
@@ -146,6 +153,10 @@ final class Backlog {
 
     synchronized Duration busy() {
         return Duration.ofNanos(busyNanos + (busy > 0 ? System.nanoTime() - busySince : 0));
+    }
+
+    private int bundleSize(SourceTree tree) {
+        return bundleSizes.getOrDefault(tree, (double) FIRST_BUNDLE).intValue();
     }
 
     private Stream<Task> waiting() {

@@ -66,9 +66,8 @@ public final class CompilePool implements AutoCloseable {
             throws DeviceFault {
         SourceTree tree = tree(kernel, config);
         String call = language == Language.C ? CCompiler.call(workload.arguments()) : "";
-        boolean alone = urgency == Urgency.ALONE && tree.bundling().isPresent();
-        Backlog.Task task =
-                backlog.add(new Unit(tree, tree.compiledIn(config), arch, call, limits.compile(), alone), urgency);
+
+        Backlog.Task task = backlog.add(new Unit(tree, tree.compiledIn(config), arch, call, limits.compile()), urgency);
         if (closed) {
             backlog.fail(task, stopped());
         }
@@ -179,7 +178,7 @@ public final class CompilePool implements AutoCloseable {
             results = Optional.empty();
         }
         if (results.isEmpty()) {
-            backlog.bundleFailed(tree, tasks.size());
+            backlog.bundleFailed(tree);
             return false;
         }
         backlog.bundleCompiled(tree, tasks.size(), Duration.ofNanos(System.nanoTime() - start));

@@ -21,6 +21,7 @@ final class CompilerMain {
             return;
         }
         parent.send(tool.describe().encode());
+        tool.warmUp();
         while (true) {
             parent.send(tool.compile(Exchange.Request.decode(parent.receive())).encode());
         }

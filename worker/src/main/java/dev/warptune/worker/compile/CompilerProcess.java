@@ -19,12 +19,19 @@ import org.jspecify.annotations.Nullable;
 final class CompilerProcess implements AutoCloseable {
     private static final Duration START = Duration.ofSeconds(60);
     private static final Map<String, String> ENVIRONMENT = Map.of(
-            "CUDA_VISIBLE_DEVICES", "",
-            "CUDA_CACHE_DISABLE", "1",
+            "CUDA_VISIBLE_DEVICES",
+            "",
+            "CUDA_CACHE_DISABLE",
+            "1",
             // NVRTC frees and takes back tens of megabytes in each compile, and would fault every page in again.
-            "MALLOC_TRIM_THRESHOLD_", "268435456",
-            "MALLOC_MMAP_THRESHOLD_", "33554432",
-            "MALLOC_TOP_PAD_", "16777216");
+            "GLIBC_TUNABLES",
+            String.join(
+                    ":",
+                    "glibc.malloc.trim_threshold=268435456",
+                    "glibc.malloc.mmap_threshold=33554432",
+                    "glibc.malloc.top_pad=16777216",
+                    "glibc.malloc.tcache_count=4000",
+                    "glibc.malloc.hugetlb=1"));
 
     private final Language language;
     private final Path scratch;

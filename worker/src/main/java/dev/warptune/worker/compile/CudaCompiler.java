@@ -17,10 +17,12 @@ import java.util.stream.IntStream;
 /** Builds cubins with NVRTC. */
 final class CudaCompiler implements Compiler {
     private static final Pattern NAMES_ARCHITECTURE = Pattern.compile("-arch\\b.*|--gpu-architecture\\b.*");
-    private static final Pattern FIRST_ERROR = Pattern.compile("(?m)^.*\\b(error|fatal)\\b.*");
+    private static final Pattern FIRST_ERROR = Pattern.compile("(?m)^.*\\b(error|fatal)\\b[^:\\n]*:.*");
     /** Errors that a fuller built-in header would not cure. */
     private static final Pattern CERTAIN =
             Pattern.compile("#error directive|static assertion|^ptxas|cannot open source");
+
+    private static final String REPORT = "--ptxas-options=-v";
 
     private final Set<SourceTree> needFullHeader = ConcurrentHashMap.newKeySet();
 
@@ -32,7 +34,10 @@ final class CudaCompiler implements Compiler {
         List<String> function = List.of(tree.function(unit.config()));
         boolean minimal = !needFullHeader.contains(tree);
         Exchange.Answer answer = process.ask(request(unit, text, function, minimal), unit.limit());
-        if (!answer.compiled()
+        if (!answer.compiled() && !FIRST_ERROR.matcher(answer.log()).find()) {
+            // The assembler's report takes the place of its errors in the log.
+            answer = process.ask(request(unit, text, function, minimal).without(REPORT), unit.limit());
+        } else if (!answer.compiled()
                 && minimal
                 && !CERTAIN.matcher(fromFirstError(answer.log())).find()) {
             answer = process.ask(request(unit, text, function, false), unit.limit());
@@ -84,7 +89,7 @@ final class CudaCompiler implements Compiler {
         if (minimal && !options.contains(Nvrtc.MINIMAL)) {
             options.add(Nvrtc.MINIMAL);
         }
-        options.add("--ptxas-options=-v");
+        options.add(REPORT);
         options.addAll(unit.tree().includeOptions());
         return new Exchange.Request(unit.tree().root().toString(), kernel.source(), text, options, functions);
     }

@@ -20,15 +20,20 @@ final class Exchange {
         static Request decode(byte[] frame) {
             List<byte[]> parts = split(frame);
             return new Request(
-                    text(parts.get(0)),
-                    text(parts.get(1)),
-                    text(parts.get(2)),
+                    string(parts.get(0)),
+                    string(parts.get(1)),
+                    string(parts.get(2)),
                     texts(parts.get(3)),
                     texts(parts.get(4)));
         }
 
-        private static String text(byte[] bytes) {
-            return Exchange.text(bytes);
+        Request without(String option) {
+            return new Request(
+                    folder,
+                    file,
+                    text,
+                    options.stream().filter(other -> !other.equals(option)).toList(),
+                    kernels);
         }
     }
 
@@ -45,7 +50,7 @@ final class Exchange {
 
         static Answer decode(byte[] frame) {
             List<byte[]> parts = split(frame);
-            return new Answer(parts.get(0), text(parts.get(1)), texts(parts.get(2)), texts(parts.get(3)));
+            return new Answer(parts.get(0), string(parts.get(1)), texts(parts.get(2)), texts(parts.get(3)));
         }
 
         static Answer failure(String log) {
@@ -62,7 +67,7 @@ final class Exchange {
     }
 
     static List<String> texts(byte[] frame) {
-        return split(frame).stream().map(Exchange::text).toList();
+        return split(frame).stream().map(Exchange::string).toList();
     }
 
     private static byte[] join(List<byte[]> parts) {
@@ -86,7 +91,7 @@ final class Exchange {
         return text.getBytes(StandardCharsets.UTF_8);
     }
 
-    private static String text(byte[] bytes) {
+    private static String string(byte[] bytes) {
         return new String(bytes, StandardCharsets.UTF_8);
     }
 }

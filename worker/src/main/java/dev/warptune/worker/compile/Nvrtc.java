@@ -93,6 +93,11 @@ final class Nvrtc implements Tool {
         }
     }
 
+    @Override
+    public void warmUp() throws IOException {
+        compile(new Exchange.Request("/", "empty.cu", "", List.of(MINIMAL), List.of()));
+    }
+
     private String[] options(List<String> asked) {
         List<String> options = new ArrayList<>(asked);
         if (major == 12 && minor < 4) {

@@ -6,6 +6,9 @@ import java.io.IOException;
 interface Tool {
     Toolchain describe();
 
+    /** Pays what the first compile costs extra, while the devices are still being found. */
+    default void warmUp() throws IOException {}
+
     /** @throws IOException when the machine is at fault, and not the source */
     Exchange.Answer compile(Exchange.Request request) throws IOException, InterruptedException;
 }

@@ -9,13 +9,10 @@ import java.time.Duration;
  *
  * @param config only the parameters that reach the compiler
  * @param call for C, the arguments as the generated call passes them
- * @param alone whether it must have a translation unit to itself
  */
-record Unit(SourceTree tree, Config config, String arch, String call, Duration limit, boolean alone) {
+record Unit(SourceTree tree, Config config, String arch, String call, Duration limit) {
     boolean canShare(Unit other) {
-        return !alone
-                && !other.alone
-                && tree.equals(other.tree)
+        return tree.equals(other.tree)
                 && arch.equals(other.arch)
                 && limit.equals(other.limit)
                 && tree.bundling()

@@ -9,6 +9,8 @@ import dev.warptune.common.outcome.Status;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.workload.Launch;
 import dev.warptune.worker.compile.Program;
+import dev.warptune.worker.inputs.Elements;
+import dev.warptune.worker.inputs.Uniform;
 import dev.warptune.worker.measure.Device;
 import dev.warptune.worker.measure.Failure;
 import dev.warptune.worker.runner.DeviceFault;
@@ -62,6 +64,23 @@ final class CpuDevice implements Device {
     }
 
     @Override
+    public void zero(long address, long bytes) {
+        new Pointer(address).clear(bytes);
+    }
+
+    @Override
+    public void generate(long address, long count, Uniform uniform) {
+        Harness.warptune_generate(
+                address,
+                count,
+                Elements.kind(uniform.type()),
+                uniform.type().bytes(),
+                uniform.seed(),
+                uniform.min(),
+                uniform.max());
+    }
+
+    @Override
     public void copy(long to, long from, long bytes) {
         Harness.warptune_copy(to, from, bytes);
     }
@@ -75,7 +94,7 @@ final class CpuDevice implements Device {
                         each.actual().bytes(),
                         each.from(),
                         each.to(),
-                        each.kind(),
+                        Elements.kind(each.type()),
                         each.type().bytes(),
                         each.rtol(),
                         each.atol(),

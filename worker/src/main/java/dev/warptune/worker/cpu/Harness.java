@@ -12,6 +12,8 @@ final class Harness {
 
     static native void warptune_copy(long to, long from, long bytes);
 
+    static native void warptune_generate(long address, long count, int kind, int width, long seed, long min, long max);
+
     static native long warptune_compare(
             long actual,
             long expected,

@@ -8,6 +8,8 @@ import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.workload.Launch;
 import dev.warptune.worker.compile.Program;
+import dev.warptune.worker.inputs.Elements;
+import dev.warptune.worker.inputs.Uniform;
 import dev.warptune.worker.measure.Device;
 import dev.warptune.worker.measure.Failure;
 import dev.warptune.worker.runner.DeviceFault;
@@ -32,6 +34,7 @@ final class CudaDevice implements Device {
     private final Gpu gpu;
     private final int blocks;
     private final long capacity;
+    private final CUfunction generate;
     private final CUfunction compare;
     private final CUfunction checksum;
     private final CUfunction flush;
@@ -52,6 +55,7 @@ final class CudaDevice implements Device {
         capacity = total[0];
         CUmodule module = new CUmodule();
         check(JCudaDriver.cuModuleLoadData(module, harness));
+        generate = Driver.function(module, "generate");
         compare = Driver.function(module, "compare");
         checksum = Driver.function(module, "checksum");
         flush = Driver.function(module, "flush");
@@ -96,6 +100,26 @@ final class CudaDevice implements Device {
     }
 
     @Override
+    public void zero(long address, long bytes) throws Failure, DeviceFault {
+        set(address, 0, bytes);
+    }
+
+    @Override
+    public void generate(long address, long count, Uniform uniform) throws Failure, DeviceFault {
+        Driver.launch(
+                generate,
+                blocks,
+                THREADS,
+                address,
+                count,
+                Elements.kind(uniform.type()),
+                uniform.type().bytes(),
+                uniform.seed(),
+                uniform.min(),
+                uniform.max());
+    }
+
+    @Override
     public void copy(long to, long from, long bytes) throws Failure, DeviceFault {
         check(JCudaDriver.cuMemcpyDtoDAsync(Driver.pointer(to), Driver.pointer(from), bytes, Driver.STREAM));
     }
@@ -117,7 +141,7 @@ final class CudaDevice implements Device {
                     each.actual().bytes(),
                     each.from(),
                     each.to(),
-                    each.kind(),
+                    Elements.kind(each.type()),
                     each.type().bytes(),
                     Double.doubleToRawLongBits(each.rtol()),
                     Double.doubleToRawLongBits(each.atol()),

@@ -97,10 +97,10 @@ final class DeviceRunner implements Runner {
     @Override
     public void run(Job job, Consumer<Report> reports) throws DeviceFault, InterruptedException {
         jobsBegun.incrementAndGet();
-        boolean last = job.purpose() == Job.Purpose.FINAL;
+
         Results results = new Results(job, reports);
-        try (Pipeline pipeline = new Pipeline(job, last ? Urgency.ALONE : Urgency.NOW, pool, kind.arch(), limits)) {
-            if (last) {
+        try (Pipeline pipeline = new Pipeline(job, Urgency.NOW, pool, kind.arch(), limits)) {
+            if (job.purpose() == Job.Purpose.FINAL) {
                 finalRound(pipeline, results);
             } else {
                 screen(pipeline, results, Optional.empty());

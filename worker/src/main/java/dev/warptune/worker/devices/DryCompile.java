@@ -49,7 +49,7 @@ public final class DryCompile {
                     .ifPresent(kernels::add);
             for (Workload.Reference each : kernels) {
                 try (Order order =
-                        pool.order(workload, each.kernel(), each.variant().config(), arch, limits, Urgency.ALONE)) {
+                        pool.order(workload, each.kernel(), each.variant().config(), arch, limits, Urgency.FIRST)) {
                     if (order.await() instanceof Compiled.Rejected rejected) {
                         return Optional.of(rejected.failure());
                     }

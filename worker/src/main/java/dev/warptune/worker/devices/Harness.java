@@ -59,6 +59,6 @@ final class Harness {
     }
 
     private Order order() throws DeviceFault {
-        return pool.order(workload, workload.kernel(), Config.EMPTY, arch, Limits.DEFAULT, Urgency.ALONE);
+        return pool.order(workload, workload.kernel(), Config.EMPTY, arch, Limits.DEFAULT, Urgency.FIRST);
     }
 }

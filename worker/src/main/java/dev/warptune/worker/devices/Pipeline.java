@@ -45,7 +45,7 @@ final class Pipeline implements AutoCloseable {
         if (right != null) {
             referenceRefused = limits.refusal(right.variant().launch());
             reference = Optional.of(
-                    pool.order(workload, right.kernel(), right.variant().config(), arch, job.limits(), Urgency.ALONE));
+                    pool.order(workload, right.kernel(), right.variant().config(), arch, job.limits(), Urgency.FIRST));
             orders.add(reference.get());
         }
         for (Job.Entry entry : job.entries()) {

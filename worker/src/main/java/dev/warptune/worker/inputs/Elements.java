@@ -11,6 +11,17 @@ public final class Elements {
         return type.floating() ? round(type, value.doubleValue()) : value.longValue();
     }
 
+    /** As elements.h numbers the kinds of element. */
+    public static int kind(ElementType type) {
+        return switch (type) {
+            case FLOAT16 -> 2;
+            case BFLOAT16 -> 3;
+            case FLOAT32 -> 4;
+            case FLOAT64 -> 5;
+            default -> type.unsigned() ? 1 : 0;
+        };
+    }
+
     public static String show(ElementType type, long bits) {
         int spare = Long.SIZE - 8 * type.bytes();
         return switch (type) {

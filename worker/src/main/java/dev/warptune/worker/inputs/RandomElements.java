@@ -6,7 +6,10 @@ import dev.warptune.common.workload.Fill;
 import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
 
-/** Element i of a random array is a function of the seed and i, so that any part can be made by itself. */
+/**
+ * Element i of a random array is a function of the seed and i, so that any part can be made by itself. Arrays that are
+ * neither sorted nor unique are made far faster on the device, by elements.h, which must agree with this.
+ */
 final class RandomElements {
     private static final long GOLDEN = 0x9e3779b97f4a7c15L;
 
@@ -14,20 +17,21 @@ final class RandomElements {
 
     /** @param salt 0 for the campaign's own inputs; any other value gives fresh ones */
     static LongUnaryOperator of(Argument.Array array, Fill.Random fill, long salt) {
-        long seed = mix(mix(fill.seed()) + salt);
         ElementType type = array.type();
+        Uniform uniform = Uniform.of(type, fill, salt);
+        long seed = uniform.seed();
         // A draw is an unsigned number, and a larger draw never gives a smaller element.
         LongUnaryOperator draw;
         LongUnaryOperator element;
         if (type.floating()) {
-            double min = fill.min().doubleValue();
-            double max = fill.max().doubleValue();
-            double halfSpan = max / 2 - min / 2;
+            double min = Double.longBitsToDouble(uniform.min());
+            double max = Double.longBitsToDouble(uniform.max());
             draw = index -> mix(seed + index * GOLDEN) >>> 11;
-            element = drawn -> Elements.round(type, Math.min(max, 2 * (min / 2 + drawn * 0x1p-53 * halfSpan)));
+            element = drawn ->
+                    Elements.round(type, Math.min(max, 2 * Math.fma(drawn * 0x1p-53, max / 2 - min / 2, min / 2)));
         } else {
-            long min = fill.min().longValue();
-            long last = fill.max().longValue() - min;
+            long min = uniform.min();
+            long last = uniform.max() - min;
             draw = fill.unique() ? index -> permute(index, last, seed) : index -> upTo(last, seed + index * GOLDEN);
             element = drawn -> min + drawn;
         }

@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 
 /** A device with all that lasts from one request to the next. */
 final class Bench {
-    private static final int STAGING_BYTES = 16 << 20;
+    private static final int STAGING_BYTES = 4 << 20;
     /** After this long with nothing to do, a device may have lowered its clocks. */
     private static final long REST_NANOS = Duration.ofMillis(500).toNanos();
 

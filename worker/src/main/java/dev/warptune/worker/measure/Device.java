@@ -4,6 +4,7 @@ import dev.warptune.common.outcome.Resources;
 import dev.warptune.common.workload.ElementType;
 import dev.warptune.common.workload.Launch;
 import dev.warptune.worker.compile.Program;
+import dev.warptune.worker.inputs.Uniform;
 import dev.warptune.worker.runner.DeviceFault;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -28,6 +29,11 @@ public interface Device {
 
     /** Up to eight bytes, as the low bits of the result. */
     long read(long address, int bytes) throws Failure, DeviceFault;
+
+    void zero(long address, long bytes) throws Failure, DeviceFault;
+
+    /** Writes the elements that {@link Uniform} describes. */
+    void generate(long address, long count, Uniform uniform) throws Failure, DeviceFault;
 
     void copy(long to, long from, long bytes) throws Failure, DeviceFault;
 
@@ -78,16 +84,5 @@ public interface Device {
             ElementType type,
             double rtol,
             double atol,
-            boolean thorough) {
-        /** As elements.h numbers them. */
-        public int kind() {
-            return switch (type) {
-                case FLOAT16 -> 2;
-                case BFLOAT16 -> 3;
-                case FLOAT32 -> 4;
-                case FLOAT64 -> 5;
-                default -> type.unsigned() ? 1 : 0;
-            };
-        }
-    }
+            boolean thorough) {}
 }

@@ -1,12 +1,17 @@
 package dev.warptune.worker.measure;
 
+import dev.warptune.common.content.Hash;
 import dev.warptune.common.workload.Argument;
+import dev.warptune.common.workload.Fill;
 import dev.warptune.worker.inputs.Contents;
 import dev.warptune.worker.inputs.Elements;
+import dev.warptune.worker.inputs.Uniform;
 import dev.warptune.worker.runner.DeviceFault;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.Iterator;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -63,10 +68,18 @@ final class GuardedArray {
         return LongStream.of(pristine, expected).distinct().mapToObj(address -> new Device.Span(address, bytes));
     }
 
-    void fill(Contents contents, ByteBuffer staging) throws IOException, Failure, DeviceFault {
+    void fill(long salt, Function<Hash, Path> files, ByteBuffer staging) throws IOException, Failure, DeviceFault {
         Contents guard = Contents.guard(array);
         upload(guard, pristine, GUARD_BYTES, staging);
-        upload(contents, pristine + GUARD_BYTES, array.bytes(), staging);
+        if (array.fill() instanceof Fill.Zeros) {
+            device.zero(pristine + GUARD_BYTES, array.bytes());
+        } else if (array.fill() instanceof Fill.Random random && !random.sorted() && !random.unique()) {
+            device.generate(pristine + GUARD_BYTES, array.length(), Uniform.of(array.type(), random, salt));
+        } else {
+            try (Contents contents = Contents.of(array, salt, files)) {
+                upload(contents, pristine + GUARD_BYTES, array.bytes(), staging);
+            }
+        }
         upload(guard, pristine + GUARD_BYTES + array.bytes(), bytes - GUARD_BYTES - array.bytes(), staging);
         if (isOutput()) {
             device.copy(expected, pristine, bytes);
@@ -83,6 +96,15 @@ final class GuardedArray {
 
     void restore() throws Failure, DeviceFault {
         device.copy(working, pristine, bytes);
+    }
+
+    /** Enough when the guards are known to be whole. Zeros take half the traffic of a copy. */
+    void restoreElements() throws Failure, DeviceFault {
+        if (array.fill() instanceof Fill.Zeros) {
+            device.zero(address(), array.bytes());
+        } else {
+            device.copy(address(), pristine + GUARD_BYTES, array.bytes());
+        }
     }
 
     void copyTo(long variable) throws Failure, DeviceFault {

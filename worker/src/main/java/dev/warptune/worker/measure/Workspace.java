@@ -90,9 +90,7 @@ final class Workspace {
         salt = OptionalLong.empty();
         for (GuardedArray array : all) {
             if (first || array.array().fill() instanceof Fill.Random) {
-                try (Contents contents = Contents.of(array.array(), newSalt, files)) {
-                    array.fill(contents, staging);
-                }
+                array.fill(newSalt, files, staging);
             }
             Hash answer = answerFile(array);
             if (answer != null) {
@@ -162,7 +160,7 @@ final class Workspace {
     void restoreOutputs() throws Failure, DeviceFault {
         for (GuardedArray array : arguments) {
             if (array.isOutput()) {
-                array.restore();
+                array.restoreElements();
             }
         }
     }

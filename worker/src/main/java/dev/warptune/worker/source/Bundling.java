@@ -33,11 +33,18 @@ public final class Bundling {
     private static final Pattern MACRO = Pattern.compile("(?m)^[ \\t]*#[ \\t]*(?:define|undef)[ \\t]+(\\w+)");
     private static final Pattern C_LINKAGE = Pattern.compile("\\bextern\\s*\"C\"");
 
+    private static final Pattern DIRECTIVE = Pattern.compile("(?m)^[ \\t]*#(?:[^\\\\\\n]++|\\\\[\\s\\S])*+");
+    private static final Pattern INITIALISER = Pattern.compile("=[^;>]*");
+    private static final Pattern DECLARED = Pattern.compile(
+            "\\b(?!__|(?:operator|static_assert|decltype|alignas|noexcept|sizeof|requires|namespace|struct|union|enum|const)\\b)([A-Za-z_]\\w*)\\s*[({\\[=;]");
+
     private final String head;
     private final String body;
+    private final String tail;
     private final Set<String> headParameters;
 
-    private Bundling(String head, String body, Set<String> headParameters) {
+    private Bundling(String head, String body, String tail, Set<String> headParameters) {
+        this.tail = tail;
         this.head = head;
         this.body = body;
         this.headParameters = headParameters;
@@ -66,6 +73,7 @@ public final class Bundling {
                 Macros.line(1 + head.chars().filter(c -> c == '\n').count(), kernel.source())
                         + C_LINKAGE.matcher(body).replaceAll("extern \"C++\"")
                         + bodyMacros.stream().map(Macros::hide).collect(Collectors.joining()),
+                hidingCheck(body),
                 parameters.stream()
                         .filter(name -> Macros.mentioned(name, headWords))
                         .collect(Collectors.toSet())));
@@ -84,7 +92,32 @@ public final class Bundling {
             unit.append("namespace " + NAMESPACE + i + " {\n" + Macros.define(configs.get(i)));
             unit.append(body).append(Macros.undefine(configs.get(i))).append("}\n");
         }
-        return unit.toString();
+        return unit.append(tail).toString();
+    }
+
+    /**
+     * In a namespace, a function such as {@code exp(half)} would hide the built-in ones that it overloads when compiled
+     * alone. This text compiles only if no name that the body declares is already taken.
+     */
+    private static String hidingCheck(String body) {
+        StringBuilder outermost = new StringBuilder();
+        int depth = 0;
+        for (char c : DIRECTIVE
+                .matcher(body)
+                .replaceAll("")
+                .replaceAll("extern\\s*\"C\"\\s*\\{", "")
+                .toCharArray()) {
+            depth = Math.max(0, depth - (c == ')' || c == '}' ? 1 : 0));
+            if (depth == 0) {
+                outermost.append(c);
+            }
+            depth += c == '(' || c == '{' ? 1 : 0;
+        }
+        return DECLARED.matcher(INITIALISER.matcher(outermost).replaceAll("="))
+                .results()
+                .map(declared -> "#ifndef %1$s\nnamespace %1$s {}\n#endif\n".formatted(declared.group(1)))
+                .distinct()
+                .collect(Collectors.joining());
     }
 
     /** The start of the first line that is past everything that belongs in the head, and under no {@code #if}. */

@@ -1,7 +1,8 @@
-/* How arrays are compared and summed. Both harnesses include this, so the CPU's tests hold for the GPU as well. */
+/* How arrays are made, compared and summed. Both harnesses include this, so the CPU's tests hold for the GPU too. */
 #ifdef __CUDACC__
 #define SHARED static __device__ __forceinline__
 #else
+#include <math.h>
 #define SHARED static inline
 #endif
 
@@ -10,6 +11,7 @@ typedef unsigned long long u64;
 enum { SIGNED, UNSIGNED, FLOAT16, BFLOAT16, FLOAT32, FLOAT64 };
 
 #define NO_MISMATCH (~0ull)
+#define GOLDEN 0x9e3779b97f4a7c15ull
 
 /* Between the offsets `from` and `to` lie elements, held to the tolerance. Every other byte must be equal. */
 typedef struct {
@@ -74,8 +76,50 @@ SHARED u64 mismatch(u64 actual, u64 expected, u64 offset, const Rule* rule) {
     return NO_MISMATCH;
 }
 
+/* The finaliser of SplitMix64. */
+SHARED u64 mix(u64 z) {
+    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9ull;
+    z = (z ^ z >> 27) * 0x94d049bb133111ebull;
+    return z ^ z >> 31;
+}
+
 /* A checksum is the sum of these over all words, in any order. */
 SHARED u64 scramble(u64 word, u64 index) {
-    u64 z = (word + index * 0x9e3779b97f4a7c15ull) * 0xbf58476d1ce4e5b9ull;
-    return z ^ z >> 31;
+    return mix(word + index * GOLDEN);
+}
+
+/* The nearest value of a floating-point kind, ties to even. The value lies within the kind's range. */
+SHARED u64 rounded(double value, int kind) {
+    union {
+        double value;
+        u64 bits;
+    } wide = {value};
+    if (kind == FLOAT64) return wide.bits;
+    int fraction = kind == FLOAT32 ? 23 : kind == FLOAT16 ? 10 : 7, bias = kind == FLOAT16 ? 15 : 127;
+    int exponent = (int)(wide.bits >> 52 & 2047) - 1023;
+    if (exponent < 1 - bias) exponent = 1 - bias;
+    /* The significand's leading bit, and any carry from rounding, add to the exponent. */
+    u64 significand = (u64)rint(magnitude(value) * as_double((u64)(1023 + fraction - exponent) << 52));
+    return wide.bits >> 63 << (kind == FLOAT32 ? 31 : 15) | (((u64)(exponent + bias - 1) << fraction) + significand);
+}
+
+/* Element `index` of a random array, bit for bit as RandomElements.java has it. The bounds are as in Uniform.java. */
+SHARED u64 uniform(u64 seed, u64 index, int kind, u64 min, u64 max) {
+    u64 drawn = mix(seed + index * GOLDEN);
+    if (kind >= FLOAT16) {
+        double low = as_double(min), high = as_double(max);
+        double value = 2 * fma((drawn >> 11) / 9007199254740992.0, high / 2 - low / 2, low / 2);
+        return rounded(value < high ? value : high, kind);
+    }
+    u64 last = max - min, mask = last;
+    for (int shift = 1; shift < 64; shift *= 2) mask |= mask >> shift;
+    while ((drawn & mask) > last) drawn = mix(drawn + GOLDEN);
+    return min + (drawn & mask);
+}
+
+SHARED void store(void* array, u64 index, int width, u64 bits) {
+    if (width == 1) ((unsigned char*)array)[index] = bits;
+    if (width == 2) ((unsigned short*)array)[index] = bits;
+    if (width == 4) ((unsigned*)array)[index] = bits;
+    if (width == 8) ((u64*)array)[index] = bits;
 }

@@ -3,6 +3,11 @@
 
 #define FOR_EACH(i, count) for (u64 i = blockIdx.x * blockDim.x + threadIdx.x; i < (count); i += gridDim.x * blockDim.x)
 
+extern "C" __global__ void generate(void* array, u64 count, int kind, int width, u64 seed, u64 min, u64 max) {
+#pragma unroll 1
+    FOR_EACH(i, count) store(array, i, width, uniform(seed, i, kind, min, max));
+}
+
 // The expected values hold no NaN, so equal bits need no closer look, unless that is what is being checked.
 extern "C" __global__ void compare(const ulonglong2* actual, const ulonglong2* expected, u64 bytes, u64 from, u64 to,
                                    int kind, int width, double rtol, double atol, int thorough, u64* first) {

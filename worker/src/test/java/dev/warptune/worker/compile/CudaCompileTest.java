@@ -37,13 +37,17 @@ class CudaCompileTest {
 
     private volatile Blobs blobs;
     private CompilePool pool;
+    /** A second pool, which has compiled nothing together. */
+    private CompilePool separately;
 
     @TempDir
     Path folder;
 
     @BeforeAll
     void start(@TempDir Path scratch) throws InterruptedException {
-        pool = new CompilePool(Language.CUDA, 1, new BlobFolder(content -> blobs.open(content), scratch), scratch);
+        BlobFolder fetched = new BlobFolder(content -> blobs.open(content), scratch);
+        pool = new CompilePool(Language.CUDA, 1, fetched, scratch);
+        separately = new CompilePool(Language.CUDA, 1, fetched, scratch);
         try {
             pool.toolchain();
         } catch (DeviceFault missing) {
@@ -55,10 +59,11 @@ class CudaCompileTest {
     @AfterAll
     void stop() {
         pool.close();
+        separately.close();
     }
 
     @ParameterizedTest
-    @CsvSource({"lookup/lookup.yaml, 41, 24", "matmul/matmul.yaml, 29, 6"})
+    @CsvSource({"lookup/lookup.yaml, 41, 24", "matmul/matmul.yaml, 29, 5"})
     void variantsThatShareATranslationUnitHaveTheMachineCodeThatTheyHaveAlone(String campaign, int stride, int count)
             throws Exception {
         Sample sample = Sample.shipped(campaign);
@@ -68,7 +73,7 @@ class CudaCompileTest {
                 .toList();
 
         List<Compiled.Binary> shared = binaries(compile(sample, entries, Urgency.NOW));
-        List<Compiled.Binary> alone = binaries(compile(sample, entries, Urgency.ALONE));
+        List<Compiled.Binary> alone = binaries(compile(sample, entries, Urgency.FIRST));
 
         assertThat(images(shared)).isLessThan(count);
         assertThat(images(alone)).isEqualTo(count);
@@ -98,13 +103,14 @@ class CudaCompileTest {
                 "__device__ float a, b;\n__global__ void k(float* out) { *out = P % 2 ? a : b; }",
                 "__constant__ float a[P + 1];\n__global__ void k(float* out) { *out = a[threadIdx.x]; }",
                 "__global__ void k(float* out) { printf(P ? \"one\" : \"other\"); }",
+                "__device__ float exp(short x) { return P; }\n__global__ void k(float* out) { *out = exp(*out); }",
                 "#ifndef ONCE\n#define ONCE P\n#endif\n__global__ void k(float* out) { *out = sinf(*out) / (ONCE + 3); }"
             })
     void whatSharingCouldChangeComesOutAsItDoesAlone(String source) throws Exception {
-        Sample sample = sample(source, "k", "{P: 'range(3)'}", "");
+        Sample sample = sample(source, "k", "{P: 'range(5)'}", "");
 
         List<Compiled.Binary> together = binaries(compile(sample, sample.entries(), Urgency.NOW));
-        List<Compiled.Binary> alone = binaries(compile(sample, sample.entries(), Urgency.ALONE));
+        List<Compiled.Binary> alone = binaries(compile(sample, sample.entries(), Urgency.FIRST));
 
         assertThat(together.stream().map(Compiled.Binary::code).toList())
                 .isEqualTo(alone.stream().map(Compiled.Binary::code).toList());
@@ -115,7 +121,7 @@ class CudaCompileTest {
         Sample sample = Sample.shipped("lookup/lookup-launch-only.yaml");
 
         List<Compiled.Binary> binaries =
-                binaries(compile(sample, sample.entries().subList(0, 64), Urgency.ALONE));
+                binaries(compile(sample, sample.entries().subList(0, 64), Urgency.FIRST));
 
         assertThat(binaries.stream().map(Compiled.Binary::image).distinct()).hasSize(2);
     }
@@ -175,11 +181,11 @@ class CudaCompileTest {
                     for (int i = 0; i < P; i++) held[i] = out[i];
                 #pragma unroll
                     for (int i = 0; i < P; i++) out[i] = held[P - 1 - i];
-                }""", "k", "{P: [2, 100, 3]}", ""));
+                }""", "k", "{P: [2, 3, 100, 4, 5]}", ""));
 
         assertThat(binaries)
                 .extracting(binary -> binary.spills().storeBytes() > 0)
-                .containsExactly(false, true, false);
+                .containsExactly(false, false, true, false, false);
     }
 
     @ParameterizedTest
@@ -227,6 +233,11 @@ class CudaCompileTest {
             assertThat(results.get(i) instanceof Compiled.Rejected)
                     .as(config)
                     .isEqualTo(config.contains("compile_error"));
+            if (config.endsWith("static_shared")) {
+                assertThat(failure(results.get(i)).message())
+                        .startsWith("ptxas error")
+                        .contains("too much shared data");
+            }
         }
     }
 
@@ -247,13 +258,14 @@ class CudaCompileTest {
         blobs = sample.blobs();
         List<Order> orders = new ArrayList<>();
         for (Job.Entry entry : entries) {
-            orders.add(pool.order(
-                    sample.workload(),
-                    sample.workload().kernel(),
-                    entry.variant().config(),
-                    "sm_90",
-                    Limits.DEFAULT,
-                    urgency));
+            orders.add((urgency == Urgency.FIRST ? separately : pool)
+                    .order(
+                            sample.workload(),
+                            sample.workload().kernel(),
+                            entry.variant().config(),
+                            "sm_90",
+                            Limits.DEFAULT,
+                            urgency));
         }
         List<Compiled> results = new ArrayList<>();
         for (Order order : orders) {

@@ -9,11 +9,14 @@ import dev.warptune.common.message.Measurement;
 import dev.warptune.common.message.Report;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
+import dev.warptune.common.workload.Argument;
+import dev.warptune.worker.inputs.Contents;
 import dev.warptune.worker.runner.DeviceFault;
 import dev.warptune.worker.runner.Runner;
 import dev.warptune.worker.runner.RunnerContract;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -211,6 +214,31 @@ class CpuRunnerTest extends RunnerContract {
         assertThat(outcomes.get("1")).isInstanceOf(Outcome.Passed.class);
         assertThat(message(outcomes, "2"))
                 .startsWith("out[2] is " + (type.contains("float") ? "NaN, expected 1.0" : wrong));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "int8, -100, 30",
+        "uint64, 5, 18446744073709551615",
+        "float16, -0.001, 0.001",
+        "bfloat16, -3, 9",
+        "float32, -1, 1",
+        "float64, 0.1, 0.7"
+    })
+    void aDeviceMakesTheRandomArraysThatTheHostWould(String type, String min, String max) throws Exception {
+        Path dump = folder.resolve("dump");
+        Sample sample = sample(
+                "#include <stdio.h>\nvoid f(int* out, void* in, int width) { FILE* to = fopen(\"" + dump
+                        + "\", \"w\"); *out = fwrite(in, width, 999, to); fclose(to); }",
+                "[0]",
+                ONE_OUTPUT + "  - {name: in, type: %s, length: 999, min: %s, max: %s}\n".formatted(type, min, max)
+                        + "  - {name: width, type: int32, value: " + type.replaceAll("\\D", "") + " // 8}");
+        Argument.Array array = (Argument.Array) sample.workload().arguments().get(1);
+        ByteBuffer onHost = ByteBuffer.allocate((int) array.bytes());
+        Contents.of(array, 0, hash -> folder).next(onHost);
+
+        assertThat(statuses(sample.job(Job.Purpose.SCREEN))).containsExactly(Status.PASSED);
+        assertThat(dump).hasBinaryContent(onHost.array());
     }
 
     @Test
