@@ -6,10 +6,10 @@ kernel:
 sizes:
   n: 16777216
 parameters:
-  PLACEMENT: [constant, shared, l1]
+  BLOCK: range(32, 1025, 32)
   VEC: [1, 2, 4]
   UNROLL: [1, 2, 4, 8]
-  BLOCK: range(32, 1025, 32)
+  PLACEMENT: [constant, shared, l1]
 constraints:
   - n % VEC == 0
 launch:
@@ -21,7 +21,7 @@ arguments:
   - {name: count, type: int32, value: n}
 constants:
   - {name: table, type: uint8, length: 64, min: 0, max: 255}
-baseline: {PLACEMENT: constant, VEC: 1, UNROLL: 1, BLOCK: 256}
+baseline: {BLOCK: 256, VEC: 1, UNROLL: 1, PLACEMENT: constant}
 metrics:
   GB/s: 8 * n / time / 1e9
 search: {strategy: exhaustive}

@@ -19,6 +19,9 @@ final class Fit {
         return arguments(binary, workload.arguments(), tree.kernel().function())
                 .map(cause -> new Outcome.Failed(Status.COMPILE_ERROR, Outcome.Phase.ARGUMENTS, cause))
                 .or(() -> workload.constants().stream()
+                        // A separate reference need not use every constant.
+                        .filter(constant -> tree.kernel().equals(workload.kernel())
+                                || variable(binary, constant.name()).isPresent())
                         .flatMap(constant -> constant(binary, constant, tree).stream())
                         .findFirst()
                         .map(cause -> new Outcome.Failed(Status.COMPILE_ERROR, Outcome.Phase.CONSTANTS, cause)));

@@ -28,7 +28,7 @@ final class DeviceRunner implements Runner {
     private static final int LANES = 4;
     private static final Duration MOMENT = Duration.ofMillis(20);
     /** Other jobs get the device after this many variants. */
-    private static final int MOST_PER_TURN = 64;
+    private static final int MOST_PER_TURN = 32;
 
     private static final int MOST_ANTICIPATED = 256;
 
@@ -42,8 +42,8 @@ final class DeviceRunner implements Runner {
     private final Consumer<DeviceRunner> onClose;
     private final ExecutorService ordering = background();
     private final ExecutorService measuring = background();
-    /** Counts real jobs. Each one ends the measuring of those anticipated before it. */
-    private final AtomicLong jobsBegun = new AtomicLong();
+    /** Goes up when measuring the jobs anticipated so far has lost its point. */
+    private final AtomicLong hintEra = new AtomicLong();
 
     /** What the runners of one host share. */
     record Shared(Language language, CompilePool pool, BlobFolder blobs, Consumer<DeviceRunner> onClose) {}
@@ -75,14 +75,14 @@ final class DeviceRunner implements Runner {
         return LANES;
     }
 
-    /** Until a real job comes, the device is free, so the variants are measured as well and the results kept for it. */
+    /** While no real job needs the device, the variants are measured as well, and the results kept for their jobs. */
     @Override
     public void anticipate(Job job) {
         if (job.purpose() != Job.Purpose.SCREEN) {
             return;
         }
-        long begun = jobsBegun.get();
-        BooleanSupplier wanted = () -> jobsBegun.get() == begun;
+        long era = hintEra.get();
+        BooleanSupplier wanted = () -> hintEra.get() == era;
         ordering.execute(() -> quietly(() -> {
             // It stays open, so that its compiles stay queued.
             Pipeline pipeline = new Pipeline(job, Urgency.AHEAD, pool, kind.arch(), limits);
@@ -96,7 +96,9 @@ final class DeviceRunner implements Runner {
 
     @Override
     public void run(Job job, Consumer<Report> reports) throws DeviceFault, InterruptedException {
-        jobsBegun.incrementAndGet();
+        if (job.purpose() != Job.Purpose.SCREEN) {
+            hintEra.incrementAndGet();
+        }
 
         Results results = new Results(job, reports);
         try (Pipeline pipeline = new Pipeline(job, Urgency.NOW, pool, kind.arch(), limits)) {
@@ -142,7 +144,8 @@ final class DeviceRunner implements Runner {
         List<Built> waiting = new ArrayList<>();
         while (!(pipeline.isEmpty() && waiting.isEmpty()) && wanted.getAsBoolean()) {
             waiting.addAll(pipeline.take(waiting.isEmpty() ? MOMENT : Duration.ZERO, results));
-            if (!waiting.isEmpty() && station.enter(MOMENT)) {
+            if (!waiting.isEmpty()
+                    && (stillAnticipated.isPresent() ? station.enterIfFree(MOMENT) : station.enter(MOMENT))) {
                 try {
                     if (wanted.getAsBoolean()) {
                         List<Built> turn = waiting.subList(0, Math.min(waiting.size(), MOST_PER_TURN));
@@ -183,7 +186,7 @@ final class DeviceRunner implements Runner {
             hint.follow();
         } catch (NoReference | DeviceFault | InterruptedException e) {
             // The real job will meet the same and report it. Other hints would only delay that.
-            jobsBegun.incrementAndGet();
+            hintEra.incrementAndGet();
         }
     }
 

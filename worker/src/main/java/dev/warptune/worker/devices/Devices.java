@@ -43,7 +43,8 @@ public final class Devices implements AutoCloseable {
         void open(Devices devices) throws DeviceFault, InterruptedException;
     }
 
-    private Devices(Language language, int compilers, Blobs blobs, Path scratch) {
+    private Devices(Language language, int compilers, Blobs blobs, Path scratch, DeviceProcess first) {
+        processes.add(first);
         this.scratch = scratch;
         BlobFolder folder = new BlobFolder(blobs, scratch);
         CompilePool pool = new CompilePool(language, Math.max(1, Math.min(MOST_COMPILERS, compilers)), folder, scratch);
@@ -60,8 +61,13 @@ public final class Devices implements AutoCloseable {
      * @throws Problem when there is no driver, no such GPU or no NVRTC that fits
      */
     public static Devices cuda(List<Integer> ordinals, Blobs blobs, Path scratch) {
+        int ordinal = ordinals.isEmpty() ? 0 : Math.max(0, ordinals.get(0));
+        // Before the compilers, which can do nothing until it has named the architecture.
+        DeviceProcess first = start(CudaMain.class, List.of(Integer.toString(ordinal)), scratch);
         int compilers = Runtime.getRuntime().availableProcessors();
-        return open(new Devices(Language.CUDA, compilers, blobs, scratch), devices -> devices.addGpus(ordinals));
+        return open(
+                new Devices(Language.CUDA, compilers, blobs, scratch, first),
+                devices -> devices.addGpus(ordinals, first));
     }
 
     /**
@@ -71,7 +77,8 @@ public final class Devices implements AutoCloseable {
     public static Devices cpu(Blobs blobs, Path scratch) {
         // Half the processors are left alone, so that a timed kernel has a core of its own.
         int compilers = Runtime.getRuntime().availableProcessors() / 2;
-        return open(new Devices(Language.C, compilers, blobs, scratch), Devices::addCpu);
+        DeviceProcess process = start(CpuMain.class, List.of(), scratch);
+        return open(new Devices(Language.C, compilers, blobs, scratch, process), devices -> devices.addCpu(process));
     }
 
     /** One for each device. Closing the last of them stops the compilers too. */
@@ -129,34 +136,35 @@ public final class Devices implements AutoCloseable {
         }
     }
 
-    private void addCpu() throws DeviceFault, InterruptedException {
-        DeviceProcess process = start(CpuMain.class, List.of());
+    private void addCpu(DeviceProcess process) throws DeviceFault, InterruptedException {
         String compiler = shared.pool().toolchain().version();
         DeviceKind kind = new DeviceKind(
                 DeviceKind.Backend.CPU, Processor.model(), Processor.arch(), "none", compiler, List.of());
         runners.add(new DeviceRunner(kind, "cpu", launch -> Optional.empty(), process, shared));
     }
 
-    private void addGpus(List<Integer> asked) throws DeviceFault, InterruptedException {
-        int first = asked.isEmpty() ? 0 : Math.max(0, asked.get(0));
-        DeviceProcess firstProcess = start(CudaMain.class, List.of(Integer.toString(first)));
-        Inventory inventory = Gpus.inventory(firstProcess);
+    private void addGpus(List<Integer> asked, DeviceProcess first) throws DeviceFault, InterruptedException {
+        Inventory inventory = Gpus.inventory(first);
         Toolchain nvrtc = shared.pool().toolchain();
         for (Gpu gpu : Gpus.choose(inventory, asked)) {
             Gpus.requireFit(nvrtc, inventory, gpu);
-            DeviceProcess process = gpu.ordinal() == first
-                    ? firstProcess
-                    : start(CudaMain.class, List.of(Integer.toString(gpu.ordinal())));
+            DeviceProcess process = first;
+            if (!runners.isEmpty()) {
+                process = start(CudaMain.class, List.of(Integer.toString(gpu.ordinal())), scratch);
+                processes.add(process);
+            }
             DeviceKind kind = new DeviceKind(
                     DeviceKind.Backend.CUDA, gpu.name(), gpu.arch(), inventory.driver(), nvrtc.version(), List.of());
             runners.add(new DeviceRunner(kind, "cuda:" + gpu.ordinal(), gpu::refusal, process, shared));
         }
     }
 
-    private DeviceProcess start(Class<?> main, List<String> arguments) throws DeviceFault {
-        DeviceProcess process = new DeviceProcess(main, arguments, scratch);
-        processes.add(process);
-        return process;
+    private static DeviceProcess start(Class<?> main, List<String> arguments, Path scratch) {
+        try {
+            return new DeviceProcess(main, arguments, scratch);
+        } catch (DeviceFault fault) {
+            throw Problem.environment(String.valueOf(fault.getMessage()), fault);
+        }
     }
 
     private Duration mean(Function<Slate, Duration> spent) {

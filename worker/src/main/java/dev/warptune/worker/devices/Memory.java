@@ -30,16 +30,16 @@ final class Memory {
     private record Owner(@Nullable String campaign, Duration limit, boolean race) {}
 
     void serve(Job job, boolean anticipated) {
-        Owner unclaimed = new Owner(null, job.limits().run(), job.race());
-        Owner next = anticipated
-                ? unclaimed
-                : new Owner(job.id().campaign(), job.limits().run(), job.race());
-        if ((!next.equals(owner) && !unclaimed.equals(owner)) || job.purpose() == Job.Purpose.FINAL) {
+        String current = owner == null ? null : owner.campaign;
+        Owner next = new Owner(
+                anticipated ? current : job.id().campaign(), job.limits().run(), job.race());
+        boolean continues = next.equals(owner) || new Owner(null, next.limit, next.race).equals(owner);
+        if (!continues || job.purpose() == Job.Purpose.FINAL) {
             outcomes.clear();
             warnings.clear();
             bestUs = null;
         }
-        owner = next;
+        owner = job.purpose() == Job.Purpose.FINAL ? null : next;
         Optional.ofNullable(job.bestUs()).ifPresent(this::lowerBest);
     }
 

@@ -38,6 +38,15 @@ final class Station {
         return turn.tryLock(patience.toNanos(), TimeUnit.NANOSECONDS);
     }
 
+    /** Like {@link #enter}, but gives way to every job that has or wants the device. */
+    boolean enterIfFree(Duration pause) throws InterruptedException {
+        if (enter(Duration.ZERO)) {
+            return true;
+        }
+        Thread.sleep(pause.toMillis());
+        return false;
+    }
+
     void leave() {
         turn.unlock();
     }

@@ -120,8 +120,13 @@ class CudaCompileTest {
     void aParameterThatTheSourceNeverUsesCostsNoCompile() throws Exception {
         Sample sample = Sample.shipped("lookup/lookup-launch-only.yaml");
 
-        List<Compiled.Binary> binaries =
-                binaries(compile(sample, sample.entries().subList(0, 64), Urgency.FIRST));
+        List<Job.Entry> entries = sample.entries().stream()
+                .filter(each -> each.variant().config().toString().matches(".*VEC=2,UNROLL=[12],PLACEMENT=l1"))
+                .toList();
+
+        List<Compiled.Binary> binaries = binaries(compile(sample, entries, Urgency.FIRST));
+
+        assertThat(binaries).hasSize(64);
 
         assertThat(binaries.stream().map(Compiled.Binary::image).distinct()).hasSize(2);
     }

@@ -278,6 +278,38 @@ class CpuRunnerTest extends RunnerContract {
     }
 
     @Test
+    void aSeparateReferenceGivesTheAnswerAndNeedsNoneOfTheConstants() throws Exception {
+        Files.writeString(folder.resolve("right.c"), "void right(int* out) { *out = 3; }");
+        Sample sample = sample(
+                "int t[3];\nvoid f(int* out) { *out = t[2] + P; }",
+                "[0, 1]",
+                ONE_OUTPUT
+                        + "constants: [{name: t, type: int32, length: 3, fill: index}]\nverify: {reference: {source: right.c, function: right}}");
+
+        Map<String, Outcome> outcomes = outcomes(sample.job(Job.Purpose.SCREEN));
+
+        assertThat(message(outcomes, "0")).isEqualTo("out[0] is 2, expected 3");
+        assertThat(outcomes.get("1")).isInstanceOf(Outcome.Passed.class);
+    }
+
+    @Test
+    void anAnticipatedVariantIsMeasuredBeforeItsJobComes() throws Exception {
+        Path mark = folder.resolve("ran");
+        Job job = sample(
+                        "#include <sys/stat.h>\nvoid f(int* out) { *out = 1; if (P) mkdir(\"" + mark + "\", 0700); }",
+                        "[0, 1]",
+                        ONE_OUTPUT)
+                .job(Job.Purpose.SCREEN, "1");
+
+        runner().anticipate(job);
+        while (!Files.exists(mark)) {
+            Thread.sleep(20);
+        }
+
+        assertThat(statuses(job)).containsExactly(Status.PASSED);
+    }
+
+    @Test
     void anAnswerThatNeedsNoWorkDrawsAWarning() throws Exception {
         List<Report> reports =
                 run(sample("void f(int* out) {}", "[0]", ONE_OUTPUT).job(Job.Purpose.SCREEN));
