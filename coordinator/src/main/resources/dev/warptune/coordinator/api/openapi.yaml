@@ -1,0 +1,616 @@
+openapi: 3.1.0
+info:
+  title: warptune coordinator
+  version: "1"
+  description: |
+    The API of `warptune serve`. It is plain HTTP on loopback and HTTPS anywhere else. The certificate is self-signed:
+    trust `certificate.pem` from the data folder, or compare its SHA-256 with the part of the token after the dot.
+
+    To run a campaign, ask which of its files are missing, upload those, post the campaign, and poll it until its
+    state is no longer `running`. **Posting a campaign runs its code on the workers.**
+
+    A JSON request is at most 4 MiB. Both sides pass over keys that they do not know, so a later release may add some.
+    Every failure but that of `/health` has a `Refusal` as its body.
+servers:
+  - url: /
+paths:
+  /health:
+    get:
+      operationId: health
+      summary: Whether the coordinator can reach its broker
+      security: []
+      responses:
+        "200":
+          description: It can.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Health"}
+        "503":
+          description: It cannot. Queries still work, and campaigns wait.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Health"}
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Figures for Prometheus
+      security: [{read: []}, {full: []}]
+      responses:
+        "200":
+          description: Prometheus's text format, version 0.0.4. Counters start at 0 with the process.
+          content:
+            text/plain:
+              schema: {type: string}
+        "401": {$ref: "#/components/responses/NoToken"}
+        default: {$ref: "#/components/responses/Trouble"}
+  /api/v1/openapi.yaml:
+    get:
+      operationId: description
+      summary: This document
+      security: []
+      responses:
+        "200":
+          description: OpenAPI 3.1.
+          content:
+            application/yaml: {}
+  /api/v1/campaigns:
+    get:
+      operationId: campaigns
+      summary: Every campaign
+      security: [{read: []}, {full: []}]
+      responses:
+        "200": {$ref: "#/components/responses/Campaigns"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        default: {$ref: "#/components/responses/Trouble"}
+    post:
+      operationId: submit
+      summary: Start a campaign
+      description: Its files must have been uploaded. A request that equals a running one joins it, so a retry is safe.
+      security: [{full: []}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Request"}
+      responses:
+        "201": {$ref: "#/components/responses/Campaign"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "403": {$ref: "#/components/responses/ReadOnly"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        default: {$ref: "#/components/responses/Trouble"}
+  /api/v1/campaign:
+    get:
+      operationId: campaign
+      summary: One campaign; of several runs with the name, the newest
+      security: [{read: []}, {full: []}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+      responses:
+        "200": {$ref: "#/components/responses/Campaign"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/NoAnswer"}
+        default: {$ref: "#/components/responses/Trouble"}
+  /api/v1/cancel:
+    post:
+      operationId: cancel
+      summary: Stop a campaign
+      description: Its results stay. A campaign that has ended is left as it is.
+      security: [{full: []}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+      responses:
+        "200": {$ref: "#/components/responses/Campaign"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "403": {$ref: "#/components/responses/ReadOnly"}
+        "404": {$ref: "#/components/responses/NoAnswer"}
+        default: {$ref: "#/components/responses/Trouble"}
+  /api/v1/results:
+    get:
+      operationId: results
+      summary: The result of every variant measured
+      security: [{read: []}, {full: []}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/arch"
+        - $ref: "#/components/parameters/device"
+        - $ref: "#/components/parameters/size"
+      responses:
+        "200":
+          description: One array, streamed with a row on each line.
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/ResultRow"}}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/NoAnswer"}
+        default: {$ref: "#/components/responses/Trouble"}
+  /api/v1/best:
+    get:
+      operationId: best
+      summary: The config to use
+      description: When several devices or sizes match, the answer is 400 and lists them.
+      security: [{read: []}, {full: []}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/arch"
+        - $ref: "#/components/parameters/device"
+        - $ref: "#/components/parameters/size"
+      responses:
+        "200":
+          description: The best variant that passed.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Best"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/NoAnswer"}
+        default: {$ref: "#/components/responses/Trouble"}
+  /api/v1/workers:
+    get:
+      operationId: workers
+      summary: The fleet
+      security: [{read: []}, {full: []}]
+      responses:
+        "200":
+          description: One entry for each device.
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/WorkerStatus"}}
+        "401": {$ref: "#/components/responses/NoToken"}
+        default: {$ref: "#/components/responses/Trouble"}
+  /api/v1/heartbeats:
+    post:
+      operationId: heartbeat
+      summary: Join the fleet, or stay in it
+      description: A worker posts one each second for each device. Another protocol than the coordinator's gets 400.
+      security: [{full: []}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Heartbeat"}
+      responses:
+        "200":
+          description: Where to take jobs, and which to drop.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Assignment"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "403": {$ref: "#/components/responses/ReadOnly"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        default: {$ref: "#/components/responses/Trouble"}
+  /api/v1/blobs/missing:
+    post:
+      operationId: missing
+      summary: Which files have yet to be uploaded
+      security: [{full: []}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: array, items: {$ref: "#/components/schemas/Hash"}}
+      responses:
+        "200":
+          description: Those of the hashes that the store lacks.
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/Hash"}}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "403": {$ref: "#/components/responses/ReadOnly"}
+        "413": {$ref: "#/components/responses/TooLarge"}
+        default: {$ref: "#/components/responses/Trouble"}
+  /api/v1/blobs/{hash}:
+    parameters:
+      - {name: hash, in: path, required: true, schema: {$ref: "#/components/schemas/Hash"}}
+    put:
+      operationId: upload
+      summary: Upload a campaign file, source, header or array
+      description: Content with another hash gets 400.
+      security: [{full: []}]
+      requestBody:
+        required: true
+        content:
+          application/octet-stream: {}
+      responses:
+        "200":
+          description: It is stored.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Hash"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "403": {$ref: "#/components/responses/ReadOnly"}
+        default: {$ref: "#/components/responses/Trouble"}
+    get:
+      operationId: download
+      summary: Download a file
+      security: [{full: []}]
+      responses:
+        "200":
+          description: Its content.
+          content:
+            application/octet-stream: {}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "403": {$ref: "#/components/responses/ReadOnly"}
+        "404": {$ref: "#/components/responses/NoAnswer"}
+        default: {$ref: "#/components/responses/Trouble"}
+  /api/v1/backup:
+    get:
+      operationId: backup
+      summary: A copy of the store, taken while campaigns run
+      security: [{full: []}]
+      responses:
+        "200":
+          description: What `warptune backup` writes.
+          content:
+            application/gzip: {}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "403": {$ref: "#/components/responses/ReadOnly"}
+        default: {$ref: "#/components/responses/Trouble"}
+  /api/v1/restore:
+    post:
+      operationId: restore
+      summary: Load a backup, and resume the campaigns that were running in it
+      security: [{full: []}]
+      requestBody:
+        required: true
+        content:
+          application/gzip: {}
+      responses:
+        "200": {$ref: "#/components/responses/Campaigns"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "403": {$ref: "#/components/responses/ReadOnly"}
+        default: {$ref: "#/components/responses/Trouble"}
+
+components:
+  securitySchemes:
+    full:
+      type: http
+      scheme: bearer
+      description: The file `token` in the data folder, whole or up to the dot.
+    read:
+      type: http
+      scheme: bearer
+      description: The file `read-token` in the data folder, whole or up to the dot.
+
+  parameters:
+    name:
+      name: name
+      in: query
+      required: true
+      description: A campaign's name, or the id of one run of it.
+      schema: {type: string}
+    arch:
+      name: arch
+      in: query
+      description: An architecture, such as `sm_90`.
+      schema: {type: string}
+    device:
+      name: device
+      in: query
+      description: A part of the device's name, in any case.
+      schema: {type: string}
+    size:
+      name: size
+      in: query
+      description: Such as `n=4096`. Repeat it, or put commas between several.
+      schema: {type: array, items: {type: string}}
+
+  responses:
+    Campaign:
+      description: The campaign as it stands.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/CampaignStatus"}
+    Campaigns:
+      description: Every campaign, the oldest first.
+      content:
+        application/json:
+          schema: {type: array, items: {$ref: "#/components/schemas/CampaignStatus"}}
+    BadInput:
+      description: The request, or a file that it names, is at fault.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Refusal"}
+    NoToken:
+      description: The token is missing or wrong.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Refusal"}
+    ReadOnly:
+      description: The token is the read-only one.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Refusal"}
+    NoAnswer:
+      description: Nothing matches.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Refusal"}
+    TooLarge:
+      description: The body is over 4 MiB.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Refusal"}
+    Trouble:
+      description: 503 when the coordinator's machine is at fault, as with a full disk; 500 for anything unforeseen.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Refusal"}
+
+  schemas:
+    Health:
+      type: object
+      required: [status]
+      properties:
+        status: {type: string, enum: [ok, no_broker]}
+    Refusal:
+      type: object
+      required: [error]
+      properties:
+        error: {type: string, description: "The cause, for a person to read."}
+    Hash:
+      type: string
+      pattern: "^[0-9a-f]{64}$"
+      description: The SHA-256 of a file's content.
+    Config:
+      type: object
+      description: A value for each parameter of a variant, or for each size, in the campaign file's order.
+      additionalProperties: {type: [number, boolean, string]}
+    Status:
+      type: string
+      enum: [passed, wrong_result, compile_error, launch_error, crashed, timed_out]
+    Interval:
+      type: array
+      description: The low and high ends of a 95% interval.
+      items: {type: number}
+      minItems: 2
+      maxItems: 2
+    Metrics:
+      type: object
+      description: The campaign's metrics by name, at this time.
+      additionalProperties: {type: number}
+
+    Request:
+      type: object
+      description: Where strategy, budget or seed is absent or null, the campaign file's own applies.
+      required: [submission]
+      properties:
+        submission: {$ref: "#/components/schemas/Submission"}
+        strategy: {type: [string, "null"], examples: [auto, exhaustive, random]}
+        budget: {type: [string, "null"], examples: ["500", 10m, unlimited]}
+        seed: {type: [integer, "null"], format: int64}
+        fresh: {type: boolean, default: false, description: "Measure everything anew, whatever the store holds."}
+        "on":
+          type: array
+          description: Architectures or parts of device names; empty for every device that can run it.
+          items: {type: string}
+    Submission:
+      type: object
+      required: [file, files, sizes]
+      properties:
+        file: {type: string, description: "The campaign file, one of `files`."}
+        files:
+          type: object
+          description: The campaign file, sources, local headers and arrays, by names relative to one root.
+          additionalProperties: {$ref: "#/components/schemas/Hash"}
+        sizes: {type: array, items: {type: string}, description: Overrides such as `n=4096`.}
+
+    CampaignStatus:
+      type: object
+      required: [id, name, state, created, waiting, targets]
+      properties:
+        id: {type: string}
+        name: {type: string}
+        state: {type: string, enum: [running, finished, cancelled, failed]}
+        created: {type: string, format: date-time}
+        waiting: {type: array, items: {type: string}, description: What keeps a running campaign from going on.}
+        targets: {type: array, items: {$ref: "#/components/schemas/TargetStatus"}}
+    TargetStatus:
+      type: object
+      description: One size on one kind of device.
+      required: [device, arch, size, driver, compiler, replayed, stage, planned, counts, reused, best, ties, baseline,
+        faster_than_baseline, finalists, failures, warnings, stop]
+      properties:
+        device: {type: string}
+        arch: {type: string}
+        size: {$ref: "#/components/schemas/Config"}
+        driver: {type: string}
+        compiler: {type: string}
+        replayed: {type: boolean, description: Whether the figures come from a recording.}
+        stage: {type: string, enum: [screening, final_round, done]}
+        planned: {type: [integer, "null"], format: int64, description: "How many variants will be measured, if known."}
+        counts:
+          type: object
+          description: How many variants have each status.
+          propertyNames: {$ref: "#/components/schemas/Status"}
+          additionalProperties: {type: integer, format: int64}
+        reused: {type: integer, format: int64, description: How many of the results came from the store.}
+        best:
+          description: Null until a variant has passed.
+          oneOf: [{$ref: "#/components/schemas/Pick"}, {type: "null"}]
+        ties:
+          type: array
+          description: The others that cannot be told from the best.
+          items: {$ref: "#/components/schemas/Pick"}
+        baseline:
+          description: Null unless the baseline has passed.
+          oneOf: [{$ref: "#/components/schemas/Pick"}, {type: "null"}]
+        faster_than_baseline: {type: boolean}
+        finalists:
+          type: integer
+          description: How many the final round measured; 0 before it, when the best is only the leader so far.
+        failures:
+          type: array
+          description: The first of each status.
+          items: {$ref: "#/components/schemas/Failure"}
+        warnings: {type: array, items: {type: string}}
+        stop:
+          description: Why it ended early.
+          oneOf: [{$ref: "#/components/schemas/Stop"}, {type: "null"}]
+    Failure:
+      type: object
+      required: [status, config, message]
+      properties:
+        status: {$ref: "#/components/schemas/Status"}
+        config: {$ref: "#/components/schemas/Config"}
+        message: {type: string}
+    Stop:
+      type: object
+      required: [message, bad_input]
+      properties:
+        message: {type: string}
+        bad_input:
+          type: boolean
+          description: Whether the campaign's files are at fault, rather than what its kernel did when run.
+
+    Best:
+      type: object
+      required: [config, time_us, interval_us, metrics, device, arch, size, match, campaign, confirmed, replayed, ties,
+        warnings]
+      properties:
+        config: {$ref: "#/components/schemas/Config"}
+        time_us: {type: number}
+        interval_us: {$ref: "#/components/schemas/Interval"}
+        metrics: {$ref: "#/components/schemas/Metrics"}
+        device: {type: string}
+        arch: {type: string}
+        size: {$ref: "#/components/schemas/Config"}
+        match: {type: string, examples: [exact], description: How the device and size relate to those asked for.}
+        campaign: {type: string, description: The id of the run that found it.}
+        confirmed: {type: boolean, description: False while no final round has measured it again.}
+        replayed: {type: boolean}
+        ties: {type: array, items: {$ref: "#/components/schemas/Pick"}}
+        warnings: {type: array, items: {type: string}}
+    Pick:
+      type: object
+      description: A variant with its time.
+      required: [config, time_us, interval_us, metrics]
+      properties:
+        config: {$ref: "#/components/schemas/Config"}
+        time_us: {type: number}
+        interval_us: {$ref: "#/components/schemas/Interval"}
+        metrics: {$ref: "#/components/schemas/Metrics"}
+        energy_uj: {type: number, description: "Of one run, if the campaign measures energy."}
+        resources: {$ref: "#/components/schemas/Resources"}
+        conditions: {$ref: "#/components/schemas/Conditions"}
+    ResultRow:
+      type: object
+      required: [device, arch, size, config, status, time_us, message, finalist, replayed, card]
+      properties:
+        device: {type: string}
+        arch: {type: string}
+        size: {$ref: "#/components/schemas/Config"}
+        config: {$ref: "#/components/schemas/Config"}
+        status: {$ref: "#/components/schemas/Status"}
+        time_us: {type: [number, "null"], description: Null unless it passed.}
+        message: {type: [string, "null"], description: Null if it passed.}
+        finalist: {type: boolean, description: Whether the time is from the final round.}
+        replayed: {type: boolean}
+        card: {type: string, description: The host and device that measured it.}
+        energy_uj: {type: number, description: "Of one run, if the campaign measures energy."}
+        resources: {$ref: "#/components/schemas/Resources"}
+        conditions: {$ref: "#/components/schemas/Conditions"}
+    Resources:
+      type: object
+      description: What a CUDA variant takes of a multiprocessor.
+      required: [registers, spill_store_bytes, spill_load_bytes, local_bytes, shared_bytes, occupancy]
+      properties:
+        registers: {type: integer, description: For each thread.}
+        spill_store_bytes: {type: integer}
+        spill_load_bytes: {type: integer}
+        local_bytes: {type: integer, description: "The stack frame of each thread, spills included."}
+        shared_bytes: {type: integer, format: int64, description: "Static and dynamic, for each block."}
+        occupancy: {type: number, description: Resident warps as a fraction of the most that a multiprocessor holds.}
+    Conditions:
+      type: object
+      description: The state of the GPU while the variant was timed.
+      required: [sm_clock_mhz, memory_clock_mhz, temperature_c, power_w, throttled]
+      properties:
+        sm_clock_mhz: {type: integer}
+        memory_clock_mhz: {type: integer}
+        temperature_c: {type: integer}
+        power_w: {type: number}
+        throttled: {type: boolean}
+
+    WorkerState:
+      type: string
+      description: A worker is `connecting` while out of touch with the broker, and `lost` once its heartbeats stop.
+      enum: [connecting, idle, busy, set_aside, left, lost]
+    WorkerStatus:
+      type: object
+      required: [id, host, device, arch, state, label, driver, compiler, replayed, jobs, fault]
+      properties:
+        id: {type: string}
+        host: {type: string}
+        device: {type: string}
+        arch: {type: string}
+        state: {$ref: "#/components/schemas/WorkerState"}
+        label: {type: string, description: "The device on its host, such as `cuda:0`."}
+        driver: {type: string}
+        compiler: {type: string}
+        replayed: {type: boolean}
+        jobs: {type: integer, description: How many it holds.}
+        fault: {type: [string, "null"], description: Why it is set aside.}
+    Heartbeat:
+      type: object
+      required: [protocol, id, host, label, kind, lanes, state, holding]
+      properties:
+        protocol: {type: integer, const: 1}
+        id: {type: string, description: Chosen by the worker; new for each device at each start.}
+        host: {type: string}
+        label: {type: string}
+        kind: {$ref: "#/components/schemas/DeviceKind"}
+        lanes: {type: integer, minimum: 1, maximum: 64, description: How many jobs it takes at once.}
+        state: {$ref: "#/components/schemas/WorkerState"}
+        holding: {type: array, items: {$ref: "#/components/schemas/JobId"}}
+        fault: {type: [string, "null"], description: Why the device is set aside.}
+    DeviceKind:
+      type: object
+      description: Devices whose times can be compared. Each kind has its own queue.
+      required: [backend, device, arch, driver, compiler, recorded_parameters]
+      properties:
+        backend: {type: string, enum: [cuda, cpu, replay]}
+        device: {type: string, examples: [NVIDIA H200]}
+        arch: {type: string, examples: [sm_90, x86_64]}
+        driver: {type: string}
+        compiler: {type: string}
+        recorded_parameters:
+          type: array
+          description: For a replayed device, the parameters that its recording has; otherwise empty.
+          items: {type: string}
+    JobId:
+      type: object
+      required: [campaign, target, number]
+      properties:
+        campaign: {type: string}
+        target: {type: integer, description: The place of its target among the campaign's.}
+        number: {type: integer, format: int64}
+    Assignment:
+      type: object
+      required: [queue, abandon]
+      properties:
+        queue:
+          description: Null until the queue of this kind of device exists.
+          oneOf: [{$ref: "#/components/schemas/QueueAddress"}, {type: "null"}]
+        abandon:
+          type: array
+          description: Those of the worker's jobs that nobody waits for any more.
+          items: {$ref: "#/components/schemas/JobId"}
+    QueueAddress:
+      type: object
+      required: [kafka, jobs_topic, reports_topic]
+      properties:
+        kafka:
+          type: object
+          description: Kafka client properties, credentials included.
+          additionalProperties: {type: string}
+        jobs_topic: {type: string, description: Also the name of its share group.}
+        reports_topic: {type: string}
