@@ -56,7 +56,7 @@ public final class ProgressDisplay implements AutoCloseable {
             if (bar == null) {
                 bar = newBar(planned);
             }
-            bar.maxHint(planned).stepTo(status.done()).setExtraMessage(standing(status));
+            bar.maxHint(planned).stepTo(status.done()).setExtraMessage(" " + standing(status));
         } else if (now - lineAt >= LINE_INTERVAL.toNanos() && !line.equals(status.done() + standing(status))) {
             lineAt = now;
             line = status.done() + standing(status);

@@ -14,11 +14,9 @@ import java.util.regex.Pattern;
 
 /** A SHA-256 digest. Its text is always safe as a file name and in a URL. */
 public record Hash(@JsonValue String hex) {
-    private static final Pattern FORM = Pattern.compile("[0-9a-f]{64}");
-
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public Hash {
-        if (!FORM.matcher(hex).matches()) {
+        if (hex.length() != 64 || !lowerCaseHex(hex)) {
             throw new IllegalArgumentException("a hash is 64 lower-case hexadecimal digits");
         }
     }
@@ -51,6 +49,16 @@ public record Hash(@JsonValue String hex) {
     @Override
     public String toString() {
         return hex;
+    }
+
+    /** One hash is made for every variant, and a regular expression would cost as much as the digest. */
+    private static boolean lowerCaseHex(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (!HexFormat.isHexDigit(text.charAt(i)) || (text.charAt(i) >= 'A' && text.charAt(i) <= 'F')) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static Hash finish(byte[] digest) {
