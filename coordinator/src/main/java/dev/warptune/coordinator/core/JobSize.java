@@ -5,7 +5,7 @@ import java.time.Duration;
 /** Sizes jobs to about a second: long enough to hide Kafka's round trip, short enough to share a fleet fairly. */
 final class JobSize {
     private static final int FIRST = 8;
-    private static final int MOST = 256;
+    private static final int MOST = 1024;
 
     private double variantsPerSecond = FIRST;
     private int lookahead;
