@@ -6,12 +6,13 @@ import dev.warptune.common.campaign.LocalCampaign;
 import dev.warptune.common.campaign.UnlaunchableException;
 import dev.warptune.common.content.Blobs;
 import dev.warptune.common.content.Scratch;
+import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.space.Space;
+import dev.warptune.common.workload.Variant;
 import dev.warptune.common.workload.Workload;
 import dev.warptune.coordinator.core.Blame;
 import dev.warptune.coordinator.core.Plan;
-import dev.warptune.coordinator.history.TargetRecord;
 import dev.warptune.worker.devices.DryCompile;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -50,12 +51,12 @@ final class CheckCommand implements Callable<Integer> {
     }
 
     @Override
-    public Integer call() throws IOException, InterruptedException {
+    public Integer call() throws IOException {
         LocalCampaign read = LocalCampaign.read(file, sizes);
         Campaign campaign = read.campaign();
         Plan plan = Plan.of(campaign);
         if (compile) {
-            compile(plan, read.blobs());
+            compile(plan.campaign(), read.blobs());
         }
         if (campaign.instances().stream()
                 .anyMatch(instance -> instance.space().countIfCheap().isEmpty())) {
@@ -85,38 +86,26 @@ final class CheckCommand implements Callable<Integer> {
                 .reduce(BigInteger.ZERO, BigInteger::add);
     }
 
-    private void compile(Plan plan, Blobs blobs) throws IOException, InterruptedException {
-        Campaign campaign = plan.campaign();
+    private void compile(Campaign campaign, Blobs blobs) throws IOException {
         Instance instance = campaign.instances().get(0);
-        Workload workload = instance.workload();
+        Workload whole = instance.workload();
+        Workload alone = new Workload(
+                whole.language(), whole.kernel(), whole.arguments(), whole.constants(), null, whole.timing());
         Blame blame = new Blame(campaign, instance);
         try (Scratch scratch = Scratch.temporary()) {
-            Optional<TargetRecord.Stop> stop = DryCompile.compile(
-                            workload,
-                            instance.variant(instance.baseline()),
-                            campaign.limits(),
-                            arch,
-                            blobs,
-                            scratch.folder("baseline"))
-                    .map(blame::baseline);
-            Workload.Reference reference = workload.reference();
-            if (stop.isEmpty() && reference != null && !reference.kernel().equals(workload.kernel())) {
-                Workload alone = new Workload(
-                        workload.language(),
-                        reference.kernel(),
-                        workload.arguments(),
-                        List.of(),
-                        null,
-                        workload.timing());
-                stop = DryCompile.compile(
-                                alone, reference.variant(), campaign.limits(), arch, blobs, scratch.folder("reference"))
-                        .map(blame::reference);
-            }
-            if (stop.isPresent()) {
-                throw Problem.badInput(stop.get().message());
+            Variant baseline = instance.variant(instance.baseline());
+            Optional<Outcome.Failed> failure =
+                    DryCompile.compile(whole, baseline, campaign.limits(), arch, blobs, scratch.folder("whole"));
+            if (failure.isPresent()) {
+                // If the baseline compiles by itself, the reference is at fault.
+                throw Problem.badInput(
+                        DryCompile.compile(alone, baseline, campaign.limits(), arch, blobs, scratch.folder("alone"))
+                                .map(blame::baseline)
+                                .orElseGet(() -> blame.reference(failure.get()))
+                                .message());
             }
         } catch (UnlaunchableException e) {
-            throw Problem.badInput(campaign.place("baseline") + ": the baseline cannot be launched: " + e.getMessage());
+            throw new IllegalStateException("a campaign's baseline can be launched", e);
         }
     }
 }

@@ -3,6 +3,7 @@ package dev.warptune.common.campaign;
 import dev.warptune.common.content.Hash;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -15,6 +16,9 @@ import java.util.TreeMap;
  */
 public record Submission(String file, SortedMap<String, Hash> files, List<String> sizes) {
     public Submission {
+        Objects.requireNonNull(file, "file");
+        Objects.requireNonNull(files, "files");
+        sizes = Objects.requireNonNullElse(sizes, List.of());
         files = Collections.unmodifiableSortedMap(new TreeMap<>(files));
         sizes = List.copyOf(sizes);
     }

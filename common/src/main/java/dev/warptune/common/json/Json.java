@@ -13,6 +13,8 @@ import java.io.UncheckedIOException;
 /** Keys are snake_case, times are ISO 8601, and unknown keys are passed over so that a later release can add some. */
 public final class Json {
     private static final ObjectMapper MAPPER = JsonMapper.builder()
+            // This also writes each double the same on every JDK, which keeps the keys of stored results valid.
+            .enable(com.fasterxml.jackson.core.StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
             .addModule(new JavaTimeModule())
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)

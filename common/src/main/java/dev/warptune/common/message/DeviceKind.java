@@ -21,7 +21,7 @@ public record DeviceKind(
         Objects.requireNonNull(arch, "arch");
         Objects.requireNonNull(driver, "driver");
         Objects.requireNonNull(compiler, "compiler");
-        recordedParameters = List.copyOf(recordedParameters);
+        recordedParameters = List.copyOf(Objects.requireNonNull(recordedParameters, "recorded_parameters"));
     }
 
     public enum Backend {

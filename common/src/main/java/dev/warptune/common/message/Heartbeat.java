@@ -37,7 +37,7 @@ public record Heartbeat(
         Objects.requireNonNull(label, "label");
         Objects.requireNonNull(kind, "kind");
         Objects.requireNonNull(state, "state");
-        holding = List.copyOf(holding);
+        holding = List.copyOf(Objects.requireNonNull(holding, "holding"));
         if (lanes < 1 || lanes > MOST_LANES) {
             throw new IllegalArgumentException("lanes is from 1 to " + MOST_LANES);
         }

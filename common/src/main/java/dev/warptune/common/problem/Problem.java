@@ -1,5 +1,6 @@
 package dev.warptune.common.problem;
 
+import java.net.UnknownHostException;
 import org.jspecify.annotations.Nullable;
 
 /** Something the user can act on. Its message is complete, and is shown without a stack trace. */
@@ -53,6 +54,9 @@ public final class Problem extends RuntimeException {
             return rootCause(cause);
         }
         String message = failure.getMessage();
+        if (failure instanceof UnknownHostException) {
+            return "cannot find the host " + message;
+        }
         return message == null ? failure.getClass().getSimpleName() : message;
     }
 

@@ -191,7 +191,8 @@ final class Routes {
             return Optional.ofNullable(Json.mapper().readValue(http.bodyAsBytes(), type))
                     .orElseThrow(() -> Problem.badInput("the request's body is null"));
         } catch (IOException e) {
-            throw Problem.badInput("the request's body is not as openapi.yaml describes it: " + Problem.rootCause(e));
+            String cause = Problem.rootCause(e) + (e.getCause() instanceof NullPointerException ? " is missing" : "");
+            throw Problem.badInput("the request's body is not as openapi.yaml describes it: " + cause);
         }
     }
 }

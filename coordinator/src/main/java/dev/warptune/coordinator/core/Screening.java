@@ -2,7 +2,6 @@ package dev.warptune.coordinator.core;
 
 import dev.warptune.coordinator.search.Strategy;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +14,7 @@ final class Screening {
     private final Strategy strategy;
     private final long baseline;
     private final long most;
-    private final Set<Long> answered = new HashSet<>();
+    private final IndexSet answered = new IndexSet();
     private final Map<Long, Candidate> pending = new HashMap<>();
     private boolean baselineProposed;
 
@@ -68,7 +67,7 @@ final class Screening {
     }
 
     long taken() {
-        return (long) answered.size() + pending.size();
+        return answered.size() + pending.size();
     }
 
     boolean baselineAnswered() {

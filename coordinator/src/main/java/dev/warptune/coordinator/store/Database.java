@@ -160,6 +160,8 @@ final class Database implements AutoCloseable {
                 .setTableFormatConfig(new BlockBasedTableConfig().setFilterPolicy(new BloomFilter(10)))
                 // A query beside a running campaign replays this much of the log.
                 .setWriteBufferSize(16 << 20)
+                // Keys are hashes, so each compaction rewrites a whole level. Make them fewer.
+                .setLevel0FileNumCompactionTrigger(12)
                 // Chunks of input files stay out of compactions.
                 .setEnableBlobFiles(true)
                 .setMinBlobSize(256 << 10)
