@@ -54,7 +54,7 @@ public final class Clients {
                         "acks", "all",
                         "enable.idempotence", "false",
                         "max.in.flight.requests.per.connection", "1",
-                        "linger.ms", "0",
+                        "linger.ms", "1",
                         "compression.type", "none",
                         "max.block.ms", "5000",
                         "max.request.size", Integer.toString(MOST_MESSAGE_BYTES))),

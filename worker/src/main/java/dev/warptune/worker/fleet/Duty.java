@@ -7,7 +7,6 @@ import dev.warptune.common.message.Signed;
 import dev.warptune.worker.runner.DeviceFault;
 import dev.warptune.worker.runner.Runner;
 import java.time.Duration;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -31,8 +30,8 @@ record Duty(
         LongAdder transport) {
     private static final Logger LOG = LoggerFactory.getLogger(Duty.class);
 
-    CountDownLatch post(Report report) {
-        return outbox.post(topic -> Wire.encode(topic, signature.apply(report)));
+    void deliver(Report report) throws InterruptedException {
+        outbox.deliver(topic -> Wire.encode(topic, signature.apply(report)));
     }
 
     /** Returns when Kafka has the job's last report. */
@@ -41,7 +40,7 @@ record Duty(
         try {
             Report last = attempt(job);
             long ended = System.nanoTime();
-            post(last).await();
+            deliver(last);
             transport.add(System.nanoTime() - ended);
         } finally {
             desk.release();
@@ -72,10 +71,10 @@ record Duty(
         turn.lockInterruptibly();
         try {
             if (job.purpose() != Job.Purpose.SCREEN) {
-                post(new Report.Started(job.id())).await();
+                deliver(new Report.Started(job.id()));
             }
             long began = System.nanoTime();
-            runner.run(job, this::post);
+            runner.run(job, report -> outbox.post(topic -> Wire.encode(topic, signature.apply(report))));
             return Duration.ofNanos(System.nanoTime() - began);
         } finally {
             turn.unlock();

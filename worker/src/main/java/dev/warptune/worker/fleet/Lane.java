@@ -76,13 +76,11 @@ record Lane(Desk desk, Duty duty, Runnable onJob) {
             job = Wire.decode(record, Job.class);
         } catch (IOException e) {
             // The coordinator cannot read it either, and so counts it and sets it aside.
-            duty.outbox()
-                    .post(topic -> new ProducerRecord<>(topic, record.value()))
-                    .await();
+            duty.outbox().deliver(topic -> new ProducerRecord<>(topic, record.value()));
             return;
         }
         if (record.deliveryCount().orElse((short) 1) > 1) {
-            duty.post(new Report.Orphaned(job.id())).await();
+            duty.deliver(new Report.Orphaned(job.id()));
         } else {
             onJob.run();
             duty.perform(job);

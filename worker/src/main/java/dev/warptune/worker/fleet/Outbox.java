@@ -7,12 +7,12 @@ import dev.warptune.common.thread.Threads;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
@@ -31,7 +31,11 @@ final class Outbox implements AutoCloseable {
     /** After this long with no answer the connection is made anew, and the coordinator hears that it is down. */
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
+    /** Results wait this long for company, or until their job ends: each request costs the broker and the store. */
+    private static final Duration GATHER = Duration.ofMillis(600);
+
     private final Desk desk;
+    private final Semaphore hurry = new Semaphore(0);
     private final BlockingQueue<Letter> letters = new LinkedBlockingQueue<>(10_000);
     private final Thread sender;
     private volatile boolean connected;
@@ -44,8 +48,19 @@ final class Outbox implements AutoCloseable {
         sender = Threads.start("outbox", this::keepSending);
     }
 
-    /** The latch opens when Kafka has this and everything before it. Waits only while the outbox is full. */
-    CountDownLatch post(Function<String, ProducerRecord<byte[], byte[]>> record) {
+    /** Returns when Kafka has this and everything before it. */
+    void deliver(Function<String, ProducerRecord<byte[], byte[]>> record) throws InterruptedException {
+        CountDownLatch sent = enqueue(record);
+        hurry.release();
+        sent.await();
+    }
+
+    /** Waits only while the outbox is full. */
+    void post(Function<String, ProducerRecord<byte[], byte[]>> record) {
+        enqueue(record);
+    }
+
+    private CountDownLatch enqueue(Function<String, ProducerRecord<byte[], byte[]>> record) {
         Letter letter = new Letter(record, new CountDownLatch(1));
         // An interrupt means that the job is to stop, not that what it found is to be dropped.
         while (!letters.offer(letter)) {
@@ -90,9 +105,10 @@ final class Outbox implements AutoCloseable {
             connected = true;
             while (address.equals(desk.address())) {
                 if (unsent.isEmpty()) {
-                    Optional.ofNullable(letters.poll(100, TimeUnit.MILLISECONDS))
-                            .ifPresent(unsent::add);
-                    letters.drainTo(unsent, 100);
+                    if (hurry.tryAcquire(GATHER.toMillis(), TimeUnit.MILLISECONDS)) {
+                        hurry.drainPermits();
+                    }
+                    letters.drainTo(unsent);
                 }
                 List<Future<RecordMetadata>> sends = unsent.stream()
                         .map(letter -> producer.send(letter.record().apply(address.reportsTopic())))
