@@ -1,5 +1,7 @@
 package dev.warptune.cli;
 
+import dev.warptune.worker.process.Halt;
+
 import dev.warptune.cli.command.Commands;
 import dev.warptune.cli.command.Context;
 import dev.warptune.cli.terminal.Terminal;
@@ -15,7 +17,7 @@ public final class Main {
         Terminal terminal = Terminal.ofProcess();
         int status = run(terminal, arguments);
         terminal.flush();
-        Runtime.getRuntime().halt(status);
+        Halt.now(status);
     }
 
     private static int run(Terminal terminal, String[] arguments) {

@@ -33,6 +33,10 @@ final class CampaignOptions {
     @Option(names = "--fresh", description = "Measure everything anew, whatever is stored.")
     private boolean fresh;
 
+    Path file() {
+        return file;
+    }
+
     LocalCampaign read() {
         return LocalCampaign.read(file, sizes);
     }

@@ -36,6 +36,7 @@ final class TuneCommand implements Callable<Integer> {
                         .note("The results stay on this machine, while queries go to " + server
                                 + " as long as WARPTUNE_SERVER is set."));
         try (Tuning tuning = new Tuning(context.data(), context.terminal())) {
+            tuning.expect(campaign.file(), devices.choice());
             LocalCampaign read = campaign.read();
             Plan plan = campaign.plan(read, List.of());
             try (Rig rig = tuning.devicesFor(read, devices.choice())) {

@@ -1,5 +1,9 @@
 package dev.warptune.cli.local;
 
+import dev.warptune.worker.process.Halt;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.warptune.cli.terminal.ProgressDisplay;
 import dev.warptune.cli.terminal.Terminal;
@@ -36,11 +40,12 @@ import java.util.stream.Collectors;
 
 /** A fleet of one machine. The broker starts as soon as this is made, while the campaign is read and compiling begins. */
 public final class Tuning implements AutoCloseable {
-    private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(10);
     private static final List<String> PHASES = List.of("compile", "verify", "time", "idle");
 
     private final Station station;
     private final Terminal terminal;
+    private @Nullable EarlyGpus early;
 
     /** @param timings seconds by phase; phases overlap */
     public record Finish(@JsonUnwrapped CampaignStatus status, Map<String, Double> timings) {}
@@ -49,19 +54,32 @@ public final class Tuning implements AutoCloseable {
         this.terminal = terminal;
         station = new Station(data);
         station.startBrokerForOneMachine();
+        station.openStoreAhead();
+        Halt.prepare();
+    }
+
+    /** Starts the GPUs now if the file looks like a campaign for them. {@link #devicesFor} must get the same choice. */
+    public void expect(Path campaign, Rig.Choice choice) {
+        if (EarlyGpus.likelyFor(campaign)) {
+            early = new EarlyGpus(blobs -> open(choice.orElse("cuda"), blobs));
+        }
     }
 
     public Rig devicesFor(LocalCampaign read, Rig.Choice choice) throws IOException {
-        return Rig.open(
-                choice.orElse(read.campaign().language() == Language.CUDA ? "cuda" : "cpu"),
-                read.blobs(),
-                station.scratch(),
-                "Without a GPU here, `warptune submit` runs it on a fleet, `warptune check --compile` compiles it, and a C"
-                        + " campaign tunes on the CPU");
+        boolean cuda = read.campaign().language() == Language.CUDA;
+        EarlyGpus started = early;
+        early = null;
+        if (started != null && cuda) {
+            return started.take(read.blobs());
+        } else if (started != null) {
+            started.close();
+        }
+        return open(choice.orElse(cuda ? "cuda" : "cpu"), read.blobs());
     }
 
     /** Says so when it has to take the C campaign. */
     public Finish runOnGpuOrCpu(Path cuda, Path c) throws IOException, InterruptedException {
+        expect(cuda, Rig.Choice.DEFAULT);
         LocalCampaign read = LocalCampaign.read(cuda, List.of());
         Rig found;
         try {
@@ -100,7 +118,8 @@ public final class Tuning implements AutoCloseable {
             station.requireWell();
             Thread.sleep(1);
         }
-        return new Finish(follow(coordinator, coordinator.tune(plan, kinds.keySet()), stop), timings(crew, rig));
+        CampaignStatus status = follow(coordinator, coordinator.tune(plan, kinds.keySet()), stop);
+        return new Finish(status, timings(crew, rig));
     }
 
     public Queries queries() {
@@ -109,7 +128,17 @@ public final class Tuning implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        Optional.ofNullable(early).ifPresent(EarlyGpus::close);
         station.close();
+    }
+
+    private Rig open(Rig.Choice choice, Blobs blobs) throws IOException {
+        return Rig.open(
+                choice,
+                blobs,
+                station.scratch(),
+                "Without a GPU here, `warptune submit` runs it on a fleet, `warptune check --compile` compiles it, and a C"
+                        + " campaign tunes on the CPU");
     }
 
     /** Input files can be gigabytes, and no local run reads them from the store. */

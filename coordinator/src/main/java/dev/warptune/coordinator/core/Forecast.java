@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 
 /** The variants that a campaign will ask for first, so that they can compile while the broker is still starting. */
 public final class Forecast {
-    private static final int JOBS = 16;
+    private static final int JOBS = 64;
     private static final int VARIANTS_IN_A_JOB = 64;
 
     private Forecast() {}

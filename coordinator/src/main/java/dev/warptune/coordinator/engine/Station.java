@@ -26,6 +26,7 @@ public final class Station implements AutoCloseable {
     private CompletableFuture<Void> connected = new CompletableFuture<>();
     private @Nullable Store store;
     private @Nullable Coordinator coordinator;
+    private boolean closed;
 
     public Station(DataFolder data) {
         this.data = data;
@@ -64,6 +65,23 @@ public final class Station implements AutoCloseable {
 
     public void use(Cluster reachable) {
         cluster.complete(reachable);
+    }
+
+    /** Loading RocksDB takes a while, too. Returns at once. */
+    public void openStoreAhead() {
+        Threads.start("store", () -> {
+            try {
+                openUnlessClosed();
+            } catch (RuntimeException e) {
+                // Whoever asks for the store meets the same, and reports it.
+            }
+        });
+    }
+
+    private synchronized void openUnlessClosed() {
+        if (!closed) {
+            store();
+        }
     }
 
     public synchronized Store store() {
@@ -113,6 +131,7 @@ public final class Station implements AutoCloseable {
 
     @Override
     public synchronized void close() throws IOException {
+        closed = true;
         Optional.ofNullable(coordinator).ifPresent(Coordinator::close);
         Optional.ofNullable(store).ifPresent(Store::close);
         claim.close();

@@ -15,6 +15,10 @@ final class Libc {
 
     private Libc() {}
 
+    static native int getpid();
+
+    static native void _exit(int status);
+
     static native int setpgid(int pid, int group);
 
     static native int kill(int pid, int signal);
