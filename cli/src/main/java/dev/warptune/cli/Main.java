@@ -1,11 +1,10 @@
 package dev.warptune.cli;
 
-import dev.warptune.worker.process.Halt;
-
 import dev.warptune.cli.command.Commands;
 import dev.warptune.cli.command.Context;
 import dev.warptune.cli.terminal.Terminal;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.worker.process.Halt;
 import java.util.List;
 import picocli.CommandLine;
 

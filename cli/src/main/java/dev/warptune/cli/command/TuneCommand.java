@@ -39,7 +39,7 @@ final class TuneCommand implements Callable<Integer> {
             tuning.expect(campaign.file(), devices.choice());
             LocalCampaign read = campaign.read();
             Plan plan = campaign.plan(read, List.of());
-            try (Rig rig = tuning.devicesFor(read, devices.choice())) {
+            try (Rig rig = tuning.devicesFor(plan, read.blobs(), devices.choice())) {
                 return Ending.ofTuning(context, tuning.run(plan, read.blobs(), rig), timings);
             }
         }

@@ -1,14 +1,14 @@
 package dev.warptune.cli.local;
 
 import dev.warptune.common.content.Blobs;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.nio.file.Files;
+import dev.warptune.common.thread.Threads;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Path;
 import java.nio.charset.StandardCharsets;
-import dev.warptune.common.thread.Threads;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 
 /** GPUs and compilers that start while the campaign is still being read, in the belief that it is one for them. */
 final class EarlyGpus implements AutoCloseable {

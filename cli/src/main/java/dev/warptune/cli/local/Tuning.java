@@ -1,9 +1,5 @@
 package dev.warptune.cli.local;
 
-import dev.warptune.worker.process.Halt;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.warptune.cli.terminal.ProgressDisplay;
 import dev.warptune.cli.terminal.Terminal;
@@ -11,6 +7,7 @@ import dev.warptune.cli.terminal.Words;
 import dev.warptune.common.campaign.LocalCampaign;
 import dev.warptune.common.content.Blobs;
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.json.Json;
 import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.workload.Language;
@@ -24,6 +21,7 @@ import dev.warptune.coordinator.query.Queries;
 import dev.warptune.coordinator.store.DataFolder;
 import dev.warptune.coordinator.store.Store;
 import dev.warptune.worker.fleet.Crew;
+import dev.warptune.worker.process.Halt;
 import dev.warptune.worker.runner.Runner;
 import java.io.IOException;
 import java.io.InputStream;
@@ -34,13 +32,15 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A fleet of one machine. The broker starts as soon as this is made, while the campaign is read and compiling begins. */
 public final class Tuning implements AutoCloseable {
-    private static final Duration POLL_INTERVAL = Duration.ofMillis(10);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
     private static final List<String> PHASES = List.of("compile", "verify", "time", "idle");
 
     private final Station station;
@@ -65,16 +65,16 @@ public final class Tuning implements AutoCloseable {
         }
     }
 
-    public Rig devicesFor(LocalCampaign read, Rig.Choice choice) throws IOException {
-        boolean cuda = read.campaign().language() == Language.CUDA;
+    public Rig devicesFor(Plan plan, Blobs blobs, Rig.Choice choice) throws IOException {
+        boolean cuda = plan.campaign().language() == Language.CUDA;
         EarlyGpus started = early;
-        early = null;
         if (started != null && cuda) {
-            return started.take(read.blobs());
-        } else if (started != null) {
-            started.close();
+            Forecast.sample(plan, job -> Json.write(job));
+            early = null;
+            return started.take(blobs);
         }
-        return open(choice.orElse(cuda ? "cuda" : "cpu"), read.blobs());
+        dropEarlyGpus();
+        return open(choice.orElse(cuda ? "cuda" : "cpu"), blobs);
     }
 
     /** Says so when it has to take the C campaign. */
@@ -83,12 +83,12 @@ public final class Tuning implements AutoCloseable {
         LocalCampaign read = LocalCampaign.read(cuda, List.of());
         Rig found;
         try {
-            found = devicesFor(read, Rig.Choice.DEFAULT);
+            found = devicesFor(Plan.of(read.campaign()), read.blobs(), Rig.Choice.DEFAULT);
         } catch (Problem missing) {
             terminal.note("No GPU can be used, so this runs the C version on the CPU: "
                     + Words.firstLine(missing.getMessage()));
             read = LocalCampaign.read(c, List.of());
-            found = devicesFor(read, Rig.Choice.DEFAULT);
+            found = devicesFor(Plan.of(read.campaign()), read.blobs(), Rig.Choice.DEFAULT);
         }
         try (Rig rig = found) {
             return run(Plan.of(read.campaign()), read.blobs(), rig);
@@ -128,8 +128,13 @@ public final class Tuning implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        Optional.ofNullable(early).ifPresent(EarlyGpus::close);
+        dropEarlyGpus();
         station.close();
+    }
+
+    private void dropEarlyGpus() {
+        Optional.ofNullable(early).ifPresent(EarlyGpus::close);
+        early = null;
     }
 
     private Rig open(Rig.Choice choice, Blobs blobs) throws IOException {

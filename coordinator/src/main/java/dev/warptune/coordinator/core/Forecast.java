@@ -13,21 +13,37 @@ import java.util.function.Predicate;
 
 /** The variants that a campaign will ask for first, so that they can compile while the broker is still starting. */
 public final class Forecast {
-    private static final int JOBS = 64;
-    private static final int VARIANTS_IN_A_JOB = 64;
+    private static final int JOBS = 16;
+    private static final int VARIANTS_IN_A_JOB = 256;
+    /** Few, so that the compilers begin at once. */
+    private static final int VARIANTS_IN_THE_FIRST = 64;
 
     private Forecast() {}
 
     /** @param stored whether an outcome is remembered under a key, in which case its variant is left out */
     public static void of(Plan plan, DeviceKind kind, Predicate<Hash> stored, Consumer<Job> jobs) {
-        int left = JOBS;
+        make(JOBS, plan, kind, stored, jobs);
+    }
+
+    /** A first job for no real device, on which to pay what code costs at its first use while the devices start. */
+    public static void sample(Plan plan, Consumer<Job> job) {
+        make(
+                1,
+                plan,
+                new DeviceKind(DeviceKind.Backend.CUDA, "any", "any", "any", "any", List.of()),
+                key -> false,
+                job);
+    }
+
+    private static void make(int most, Plan plan, DeviceKind kind, Predicate<Hash> stored, Consumer<Job> jobs) {
+        int left = most;
         for (int i = 0; i < plan.campaign().instances().size() && left > 0; i++) {
             Subject subject = new Subject(plan, i, kind);
             Screening screening =
                     new Screening(plan.strategy(i), subject.instance().baseline(), plan.mostVariants());
             for (; left > 0 && screening.canPropose(); left--) {
                 List<Candidate> candidates = new ArrayList<>();
-                for (long index : screening.propose(VARIANTS_IN_A_JOB)) {
+                for (long index : screening.propose(left == most ? VARIANTS_IN_THE_FIRST : VARIANTS_IN_A_JOB)) {
                     screening.answered(index, OptionalDouble.empty());
                     launchable(subject, index)
                             .filter(candidate -> plan.request().fresh() || !stored.test(candidate.key()))

@@ -6,6 +6,7 @@ import dev.warptune.common.workload.Kernel;
 import dev.warptune.common.workload.Language;
 import dev.warptune.common.workload.Limits;
 import dev.warptune.common.workload.Workload;
+import dev.warptune.worker.process.Child;
 import dev.warptune.worker.runner.DeviceFault;
 import dev.warptune.worker.source.BlobFolder;
 import dev.warptune.worker.source.SourceTree;
@@ -131,6 +132,7 @@ public final class CompilePool implements AutoCloseable {
     private void serve() {
         try (CompilerProcess process = new CompilerProcess(language, scratch)) {
             try {
+                giveWay();
                 toolchain.complete(process.start());
             } catch (DeviceFault fault) {
                 toolchain.completeExceptionally(fault);
@@ -150,6 +152,15 @@ public final class CompilePool implements AutoCloseable {
             }
         } catch (InterruptedException stopped) {
             // Closing the pool fails what is left.
+        }
+    }
+
+    /** The device's process and the broker have little to do, but everything waits for it, above all at the start. */
+    private static void giveWay() throws DeviceFault {
+        try {
+            Child.giveWay();
+        } catch (LinkageError e) {
+            throw new DeviceFault("cannot call the C library: " + Problem.rootCause(e), e);
         }
     }
 

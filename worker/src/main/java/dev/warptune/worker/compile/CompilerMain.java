@@ -11,8 +11,6 @@ final class CompilerMain {
     /** @param arguments the language */
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Parent parent = Parent.attach();
-        // The device's process and the broker have little to do, but everything waits for it.
-        Parent.giveWay();
         Tool tool;
         try {
             tool = arguments[0].equals("CUDA") ? Nvrtc.load() : SystemCc.find();

@@ -24,6 +24,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.OptionalLong;
 
 /** Calls C functions in this process. A fault in one ends the process, and the parent reads the cause from that. */
@@ -170,6 +171,13 @@ final class CpuDevice implements Device {
         @Override
         public double time() {
             return Math.max(1, Harness.warptune_time(entry, arguments)) / 1e3;
+        }
+
+        /** A first call also pays for loading its code and starting its threads, which has no bound. */
+        @Override
+        public OptionalDouble runRoughlyTimed() {
+            start();
+            return OptionalDouble.empty();
         }
 
         @Override

@@ -15,6 +15,7 @@ import dev.warptune.worker.measure.Device;
 import dev.warptune.worker.measure.Failure;
 import dev.warptune.worker.runner.DeviceFault;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import jcuda.Pointer;
 import jcuda.driver.CUdevice_attribute;
 import jcuda.driver.CUdeviceptr;
@@ -112,6 +113,13 @@ final class CudaCall implements Device.Call {
     @Override
     public double time() throws Failure, DeviceFault {
         return timer.time(this::start);
+    }
+
+    @Override
+    public OptionalDouble runRoughlyTimed() throws Failure, DeviceFault {
+        double time = timer.timeWithLatency(this::start);
+        // The driver may set up local memory in a first launch, which takes milliseconds.
+        return resources.localBytes() == 0 ? OptionalDouble.of(time) : OptionalDouble.empty();
     }
 
     @Override

@@ -17,9 +17,12 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import jcuda.driver.CUresult;
@@ -28,16 +31,18 @@ import jcuda.driver.JCudaDriver;
 
 /** A GPU's process. */
 public final class CudaMain {
+    private static final Executor APART = task -> new Thread(task).start();
+
     private CudaMain() {}
 
     /** @param arguments the slate's file, and the GPU's ordinal */
     public static void main(String[] arguments) throws IOException, InterruptedException {
+        CompletableFuture<Integer> started = CompletableFuture.supplyAsync(() -> JCudaDriver.cuInit(0), APART);
         Service.warmUp();
-        CompletableFuture<Optional<String>> nvmlDriver =
-                CompletableFuture.supplyAsync(Nvml::start, task -> new Thread(task).start());
+        CompletableFuture<Optional<String>> nvmlDriver = CompletableFuture.supplyAsync(Nvml::start, APART);
         Parent parent = Parent.attach();
         int ordinal = Integer.parseInt(arguments[1]);
-        Inventory inventory = inventory(nvmlDriver);
+        Inventory inventory = inventory(started, nvmlDriver);
         parent.send(Json.write(inventory));
         if (ordinal >= inventory.gpus().size()) {
             return;
@@ -49,11 +54,13 @@ public final class CudaMain {
         Service.serve(parent, Path.of(arguments[0]), gpu.uuid(), harness -> new CudaDevice(gpu, harness), sensors);
     }
 
-    private static Inventory inventory(CompletableFuture<Optional<String>> nvmlDriver) {
+    private static Inventory inventory(
+            CompletableFuture<Integer> started, CompletableFuture<Optional<String>> nvmlDriver) {
         int status;
         try {
-            status = JCudaDriver.cuInit(0);
-        } catch (LinkageError e) {
+            status = started.join();
+        } catch (CompletionException failed) {
+            Throwable e = Objects.requireNonNullElse(failed.getCause(), failed);
             return Inventory.none(
                     String.valueOf(e.getMessage()).contains("libcuda.so")
                             ? "no NVIDIA driver: libcuda.so.1 cannot be loaded. Install the driver, or start the container with its GPUs (docker run --gpus all)."

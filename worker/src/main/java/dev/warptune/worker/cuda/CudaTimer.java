@@ -65,6 +65,12 @@ final class CudaTimer {
         return Math.max(SHORTEST_US, between(work) - overheadUs);
     }
 
+    /** With no gate, and so fit for a kernel's first launch. */
+    double timeWithLatency(Work work) throws Failure, DeviceFault {
+        enqueueBetweenEvents(work);
+        return elapsed();
+    }
+
     /** Keeps the GPU busy until its clock has stopped rising. */
     void wake(int blocks, int threads) throws Failure, DeviceFault {
         double fastest = Double.MAX_VALUE;
@@ -91,12 +97,20 @@ final class CudaTimer {
     private double between(Work work) throws Failure, DeviceFault {
         Driver.launch(gate, 1, 1, openedOnDevice, ++ticket, GATE_CYCLES);
         try {
-            check(JCudaDriver.cuEventRecord(start, Driver.STREAM));
-            work.enqueue();
-            check(JCudaDriver.cuEventRecord(end, Driver.STREAM));
+            enqueueBetweenEvents(work);
         } finally {
             opened.putLong(0, ticket);
         }
+        return elapsed();
+    }
+
+    private void enqueueBetweenEvents(Work work) throws Failure, DeviceFault {
+        check(JCudaDriver.cuEventRecord(start, Driver.STREAM));
+        work.enqueue();
+        check(JCudaDriver.cuEventRecord(end, Driver.STREAM));
+    }
+
+    private double elapsed() throws Failure, DeviceFault {
         check(JCudaDriver.cuEventSynchronize(end));
         float[] milliseconds = {0};
         check(JCudaDriver.cuEventElapsedTime(milliseconds, start, end));

@@ -27,8 +27,13 @@ import java.util.function.Consumer;
 final class DeviceRunner implements Runner {
     private static final int LANES = 4;
     private static final Duration MOMENT = Duration.ofMillis(20);
-    /** Other jobs get the device after this many variants. */
-    private static final int MOST_PER_TURN = 32;
+    /** Other jobs get the device after this many variants, or after more if they are quick. */
+    private static final int FIRST_TURN = 32;
+
+    /** The device rests for some milliseconds between turns, so turns of quick variants grow to about this long. */
+    private static final Duration TURN = Duration.ofMillis(250);
+
+    private static final int LONGEST_TURN = 256;
 
     private static final int MOST_ANTICIPATED = 256;
 
@@ -142,14 +147,17 @@ final class DeviceRunner implements Runner {
         BooleanSupplier wanted = stillAnticipated.orElse(() -> true);
         Plan plan = pipeline.plan(blobs, results);
         List<Built> waiting = new ArrayList<>();
+        int most = FIRST_TURN;
         while (!(pipeline.isEmpty() && waiting.isEmpty()) && wanted.getAsBoolean()) {
             waiting.addAll(pipeline.take(waiting.isEmpty() ? MOMENT : Duration.ZERO, results));
             if (!waiting.isEmpty()
                     && (stillAnticipated.isPresent() ? station.enterIfFree(MOMENT) : station.enter(MOMENT))) {
                 try {
                     if (wanted.getAsBoolean()) {
-                        List<Built> turn = waiting.subList(0, Math.min(waiting.size(), MOST_PER_TURN));
+                        List<Built> turn = waiting.subList(0, Math.min(waiting.size(), most));
+                        long began = System.nanoTime();
                         station.screen(plan, turn, stillAnticipated.isPresent(), results);
+                        most = nextTurn(turn.size(), Duration.ofNanos(System.nanoTime() - began));
                         turn.clear();
                     }
                 } finally {
@@ -158,6 +166,11 @@ final class DeviceRunner implements Runner {
             }
             results.sendIfDue();
         }
+    }
+
+    private static int nextTurn(int variants, Duration took) {
+        long fit = variants * TURN.toNanos() / Math.max(1, took.toNanos());
+        return (int) Math.max(FIRST_TURN, Math.min(LONGEST_TURN, fit));
     }
 
     private void finalRound(Pipeline pipeline, Results results) throws NoReference, DeviceFault, InterruptedException {

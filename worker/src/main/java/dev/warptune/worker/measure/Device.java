@@ -9,6 +9,7 @@ import dev.warptune.worker.runner.DeviceFault;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.OptionalLong;
 
 /**
@@ -61,6 +62,9 @@ public interface Device {
 
         /** Runs once and gives the positive time in microseconds. Only after {@link #start} has been used once. */
         double time() throws Failure, DeviceFault;
+
+        /** Like {@link #start}, but waits, and gives a time in microseconds if it can tell one to about 20 of them. */
+        OptionalDouble runRoughlyTimed() throws Failure, DeviceFault;
 
         Optional<Resources> resources();
 

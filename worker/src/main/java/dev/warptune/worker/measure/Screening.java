@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /** Verifies and times candidates one after another, giving few samples to those that are clearly behind. */
@@ -40,8 +41,10 @@ final class Screening {
     }
 
     private Outcome measure(Trial trial, Workspace workspace) throws Failure, DeviceFault, InterruptedException {
-        trial.verify();
-        List<Double> samples = bench.weather.unthrottled(() -> sample(trial));
+        OptionalDouble roughUs = trial.verify();
+        // A first run is never warm, so it says nothing about a warm time.
+        boolean suspect = workspace.cold() && roughUs.stream().anyMatch(time -> farBehind(time, bestUs));
+        List<Double> samples = bench.weather.unthrottled(() -> sample(trial, suspect));
         List<Double> energy =
                 request.workload().timing().energy() ? List.of(bench.energy.microjoules(trial, workspace)) : List.of();
         trial.recheck();
@@ -52,12 +55,19 @@ final class Screening {
         return trial.passed(samples, energy, bench.weather.conditions());
     }
 
-    private List<Double> sample(Trial trial) throws Failure, DeviceFault {
+    /** So far that neither a rough time's error nor the state of the caches explains it. */
+    private static boolean farBehind(double timeUs, @Nullable Double bestUs) {
+        return bestUs != null && timeUs > 1.5 * bestUs + 20;
+    }
+
+    /** @param suspect whether the verifying run was far behind, so that one such sample is the second witness */
+    private List<Double> sample(Trial trial, boolean suspect) throws Failure, DeviceFault {
         List<Double> samples = new ArrayList<>();
         long start = System.nanoTime();
         do {
             samples.add(trial.sample());
-        } while (!StoppingRule.screeningDone(samples, Duration.ofNanos(System.nanoTime() - start), bestUs));
+        } while (!(suspect && farBehind(samples.get(0), bestUs))
+                && !StoppingRule.screeningDone(samples, Duration.ofNanos(System.nanoTime() - start), bestUs));
         return samples;
     }
 }

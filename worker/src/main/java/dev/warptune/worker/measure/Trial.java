@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 
 /** One variant, loaded and bound to a workspace. */
 final class Trial implements AutoCloseable {
@@ -45,19 +46,24 @@ final class Trial implements AutoCloseable {
         return slot;
     }
 
-    /** Runs once from pristine arrays, and leaves what it wrote. */
-    void run() throws Failure, DeviceFault {
+    /** Runs once from pristine arrays, and leaves what it wrote. Gives the run's rough time, where there is one. */
+    OptionalDouble run() throws Failure, DeviceFault {
         slate.enter(slot);
         fillVariables();
         workspace.restoreOutputs();
-        launch();
+        slate.begin(Slate.Activity.RUNNING);
+        OptionalDouble roughUs = call.runRoughlyTimed();
+        slate.begin(Slate.Activity.PREPARING);
+        return roughUs;
     }
 
-    void verify() throws Failure, DeviceFault {
+    /** Gives what {@link #run} does. */
+    OptionalDouble verify() throws Failure, DeviceFault {
         long start = System.nanoTime();
-        run();
+        OptionalDouble roughUs = run();
         check();
         slate.verified(start);
+        return roughUs;
     }
 
     /** The time of one run in microseconds. */

@@ -55,6 +55,11 @@ public final class Child implements AutoCloseable {
         return new Child(Jvm.launcher(main, arguments, variables, folder).start(), folder);
     }
 
+    /** Lets the calling thread, and what it starts, give way to every other process. */
+    public static void giveWay() {
+        Libc.nice(10);
+    }
+
     /** @param frame not empty */
     public void send(byte[] frame) {
         try {

@@ -39,11 +39,6 @@ public final class Parent {
         return parent;
     }
 
-    /** Lets the calling thread, and what it starts, give way to every other process. */
-    public static void giveWay() {
-        Libc.nice(10);
-    }
-
     /** Sets the folder in which native code looks for relative paths. */
     public static void workIn(String folder) throws IOException {
         if (Libc.chdir(folder) != 0) {
