@@ -16,12 +16,20 @@ import traceback
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from sections import accuracy, demo, fleet, speed, ties, winners
+from sections import accuracy, demo, fleet, one_core, speed, ties, winners
 from session import Session
 from sheet import Sheet
 
 # speed comes first because it times the very first use of the bundle.
-SECTIONS = {"speed": speed, "demo": demo, "winners": winners, "accuracy": accuracy, "ties": ties, "fleet": fleet}
+SECTIONS = {
+    "speed": speed,
+    "demo": demo,
+    "winners": winners,
+    "accuracy": accuracy,
+    "ties": ties,
+    "fleet": fleet,
+    "one_core": one_core,
+}
 
 
 def parse_arguments():

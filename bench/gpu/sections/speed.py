@@ -5,13 +5,9 @@ which has no class-data archive yet, is given apart. Kernel Tuner verifies nothi
 space (Campaign.sample), and is charged only its own compile and benchmark timers (see peer.py), so its start-up is
 free. results.json gives the standard error of its rate.
 
-On one core both are pinned to the same core. warptune then runs a seeded random part of the larger spaces, on which
-its start-up weighs more than it would on the whole, so its rate after start-up is given too.
-
 The GPU-side limit is the plain harness's rate on precompiled variants (harness.gpu_side_rate).
 """
 
-import os
 from dataclasses import dataclass
 
 import cubins
@@ -44,8 +40,6 @@ def run(session, sheet):
     # Each campaign once covers the code; every comparison on each would not fit in a smoke run.
     for case in [LAUNCH_ONLY, MATMUL] if session.smoke else [LOOKUP, LAUNCH_ONLY, MATMUL]:
         on_all_cores(session, sheet, case)
-    for case in [LOOKUP] if session.smoke else [LOOKUP, LAUNCH_ONLY, MATMUL]:
-        on_one_core(session, sheet, case)
 
 
 def ours(session, campaign, budget, core):
@@ -76,17 +70,3 @@ def on_all_cores(session, sheet, case):
     limit = isolated(harness.gpu_side_rate, campaign, cubins.build(campaign, configs, session.gpu["arch"]))
     sheet.add(f"{name}: GPU-side limit, variants/s", limit)
     sheet.add(f"{name}: warptune's share of that limit, %", 100 * warptune["per_second"] / limit)
-
-
-def on_one_core(session, sheet, case):
-    campaign = Campaign.read(CONFIGS / case.file)
-    name = f"{campaign.path.stem}, one core"
-    core = max(os.sched_getaffinity(0))
-    details = sheet.details[name] = {}
-    warptune = details["warptune"] = ours(session, campaign, case.one_core_variants, core)
-    sheet.add(f"{name}: warptune on {warptune['variants']} variants, variants/s", warptune["per_second"])
-    kernel_tuner = details["kernel_tuner"] = theirs(session, campaign, case.peer_variants // 2, core=core)
-    sheet.add(f"{name}: Kernel Tuner, variants/s", kernel_tuner["per_second"])
-    sheet.add(f"{name}: ratio", warptune["per_second"] / kernel_tuner["per_second"])
-    running = warptune["variants"] / (warptune["seconds"] - warptune["timings"]["startup"])
-    sheet.add(f"{name}: ratio with neither's start-up", running / kernel_tuner["per_second"])
