@@ -70,6 +70,14 @@ class TuneTest {
         User.await("its children to end", () -> children.stream().noneMatch(TuneTest::runs));
     }
 
+    @Test
+    void aCampaignInCThatOnlyMentionsACudaFileIsTunedOnTheCpu() throws Exception {
+        Samples.kernel(user, 2, "", "# Ported from add.cu");
+        JsonNode target =
+                user.start("tune", "add.yaml", "--json").exits(0).json().at("/targets/0");
+        assertThat(target.at("/counts/passed").asInt()).isEqualTo(2);
+    }
+
     /** A process that has ended but was not yet reaped still counts as alive. */
     private static boolean runs(ProcessHandle process) {
         return process.isAlive() && process.info().command().isPresent();
