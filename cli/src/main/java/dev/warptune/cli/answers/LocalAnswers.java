@@ -1,5 +1,7 @@
 package dev.warptune.cli.answers;
 
+import dev.warptune.coordinator.history.State;
+
 import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.query.Best;
 import dev.warptune.coordinator.query.CampaignStatus;
@@ -26,12 +28,12 @@ public final class LocalAnswers implements Answers {
 
     @Override
     public List<CampaignStatus> statuses() {
-        return store.isPresent() ? queries().statuses() : List.of();
+        return store.isPresent() ? queries().statuses().stream().map(this::explained).toList() : List.of();
     }
 
     @Override
     public CampaignStatus status(String name) {
-        return queries().status(name);
+        return explained(queries().status(name));
     }
 
     @Override
@@ -52,6 +54,12 @@ public final class LocalAnswers implements Answers {
     @Override
     public void close() {
         store.ifPresent(Store::close);
+    }
+
+    private CampaignStatus explained(CampaignStatus status) {
+        return status.state() != State.RUNNING || data.claimed()
+                ? status
+                : status.alsoWaitingFor("its tune or serve, which has stopped, to be run again");
     }
 
     private Queries queries() {

@@ -37,6 +37,7 @@ final class Ending {
     static int ofTuning(Context context, Tuning.Finish finish, boolean timings) {
         if (finish.status().state() == State.CANCELLED) {
             context.terminal().note("Stopped. What was measured is stored, and the same command goes on from here.");
+            context.answer(finish.status(), () -> {});
             return Signals.INTERRUPTED;
         }
         context.answer(timings ? finish : finish.status(), () -> {

@@ -28,7 +28,7 @@ public final class Summary {
                     + counts(target));
             Pick best = target.best();
             if (best != null) {
-                terminal.print((picks(target, best) + "\n" + conclusion(target, best))
+                terminal.print((picks(target, best) + "\n" + conclusion(target, best, status.objective()))
                         .indent(2)
                         .stripTrailing());
             }
@@ -103,7 +103,7 @@ public final class Summary {
         return table;
     }
 
-    private static String conclusion(TargetStatus target, Pick best) {
+    private static String conclusion(TargetStatus target, Pick best, String objective) {
         Pick baseline = target.baseline();
         if (target.finalists() == 0) {
             return "No final round has confirmed the leader.";
@@ -111,7 +111,9 @@ public final class Summary {
         String ties = target.ties().isEmpty() ? "" : target.ties().size() + " more cannot be told from the best.";
         if (baseline == null) {
             return ties;
-        } else if (!target.fasterThanBaseline()) {
+        } else if (!objective.equals("time")) {
+ return "By " + objective + ", the best is " + (target.fasterThanBaseline() ? "" : "no ") + "better than the baseline. " + ties;
+} else if (!target.fasterThanBaseline()) {
             return "The best is no faster than the baseline. " + ties;
         }
         return String.format(

@@ -1,5 +1,9 @@
 package dev.warptune.cli.terminal;
 
+import java.io.IOException;
+import java.io.OutputStream;
+import dev.warptune.common.problem.Problem;
+
 import dev.warptune.common.json.Json;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
@@ -19,8 +23,7 @@ public record Terminal(PrintStream out, PrintStream err, int columns) {
 
     /** Java cannot tell whether stderr is a terminal, so the launcher says. */
     public static Terminal ofProcess() {
-        return new Terminal(
-                stream(FileDescriptor.out), stream(FileDescriptor.err), Integer.getInteger("warptune.columns", 0));
+        return new Terminal(stream(new Results()), stream(new FileOutputStream(FileDescriptor.err)), Integer.getInteger("warptune.columns", 0));
     }
 
     public boolean interactive() {
@@ -56,8 +59,31 @@ public record Terminal(PrintStream out, PrintStream err, int columns) {
         return CONTROL.matcher(text).replaceAll(" ");
     }
 
-    private static PrintStream stream(FileDescriptor descriptor) {
-        return new PrintStream(
-                new BufferedOutputStream(new FileOutputStream(descriptor)), true, StandardCharsets.UTF_8);
+    private static PrintStream stream(OutputStream to) {
+        return new PrintStream(new BufferedOutputStream(to), true, StandardCharsets.UTF_8);
+    }
+
+    /** Stdout. A PrintStream would hide a failure to write, and a script would take half a file for the answer. */
+    private static final class Results extends FileOutputStream {
+        private boolean failed;
+
+        Results() {
+            super(FileDescriptor.out);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) {
+            try {
+                if (!failed) {
+                    super.write(bytes, offset, length);
+                }
+            } catch (IOException e) {
+                failed = true;
+                // A reader such as head has simply seen enough.
+                if (!"Broken pipe".equals(e.getMessage())) {
+                    throw Problem.environment("cannot write the output: " + e.getMessage(), e);
+                }
+            }
+        }
     }
 }

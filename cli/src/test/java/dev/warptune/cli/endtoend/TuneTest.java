@@ -48,6 +48,7 @@ class TuneTest {
         assertThat(best.get("config")).isEqualTo(target.at("/best/config"));
         assertThat(best.get("match").asText()).isEqualTo("exact");
         assertThat(user.ask("results", "lookup-cpu")).hasSize(60);
+        assertThat(user.startAny(List.of("sh", "-c", "\"$0\" results lookup-cpu --json >/dev/full", User.LAUNCHER)).exits(3).err()).contains("No space");
         assertThat(user.start("results", "lookup-cpu", "--format", "csv")
                         .exits(0)
                         .out())
@@ -92,6 +93,7 @@ class TuneTest {
         killed.close();
         User.await("its children to end", () -> children.stream().noneMatch(TuneTest::runs));
 
+        assertThat(user.start("status", "add").exits(0).out()).contains("to be run again");
         long afterKill = stored();
         Running stopped = user.start("tune", "add.yaml", "--fresh");
         User.await("more results", () -> stored() >= afterKill + 3);

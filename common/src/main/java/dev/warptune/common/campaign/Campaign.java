@@ -2,11 +2,15 @@ package dev.warptune.common.campaign;
 
 import dev.warptune.common.config.Config;
 import dev.warptune.common.content.Blobs;
+import dev.warptune.common.content.Hash;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.workload.Language;
 import dev.warptune.common.workload.Limits;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** A campaign that has been checked at every size. It is immutable. */
 public final class Campaign {
@@ -78,6 +82,24 @@ public final class Campaign {
 
     public Objective objective() {
         return definition.settings().objective();
+    }
+
+    /** Changes with anything that can turn a right variant into a wrong one, at any size: code, inputs, verification. */
+    public Hash source() {
+        SortedMap<String, Hash> files = new TreeMap<>(submission.files());
+        files.remove(submission.file());
+        return Hash.ofValues(List.copyOf(files.values()), outlines("kernel", "arguments", "constants", "verify"));
+    }
+
+    /** Two campaigns that share this have the same variants at a size, and rank them alike. */
+    public Hash question() {
+        return Hash.ofValues(
+                source(),
+                outlines("parameters", "constraints", "launch", "baseline", "metrics", "objective", "timing"));
+    }
+
+    private List<String> outlines(String... keys) {
+        return Arrays.stream(keys).map(definition.outlines()).toList();
     }
 
     /** Whether the file has this top-level key. */

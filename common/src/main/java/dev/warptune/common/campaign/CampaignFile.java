@@ -110,6 +110,7 @@ final class CampaignFile {
                                 "baseline", top.require("parameters").place())),
                 metrics,
                 Settings.read(top, metrics.keySet()),
+                key -> top.find(key).map(Entry::outline).orElse(""),
                 key -> places.getOrDefault(key, shownAs));
     }
 

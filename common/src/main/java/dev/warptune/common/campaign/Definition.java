@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A campaign as written, with its files found and its expressions compiled, but not yet evaluated at any size.
  *
  * @param reference null unless the file names a separate one
+ * @param outlines gives what a top-level key says, without its layout
  * @param places gives {@code file:line} for a top-level key
  */
 record Definition(
@@ -29,6 +30,7 @@ record Definition(
         Baseline baseline,
         Map<String, Expression> metrics,
         Settings settings,
+        UnaryOperator<String> outlines,
         UnaryOperator<String> places) {
 
     /** A kernel and how to launch it. */

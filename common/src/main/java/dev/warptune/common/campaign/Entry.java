@@ -154,6 +154,18 @@ final class Entry {
         return entries;
     }
 
+    /** What it says, whatever its layout, quotes and comments. */
+    String outline() {
+        if (isText()) {
+            return text().length() + ":" + text();
+        } else if (isList()) {
+            return items().stream().map(Entry::outline).toList().toString();
+        }
+        Map<String, String> outlines = new LinkedHashMap<>();
+        entries().forEach((key, value) -> outlines.put(key, value.outline()));
+        return outlines.toString();
+    }
+
     Section section(String... keys) {
         return new Section(this, List.of(keys));
     }

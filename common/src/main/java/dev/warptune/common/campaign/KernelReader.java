@@ -22,6 +22,8 @@ final class KernelReader {
             "(-I|--include-path|--include-directory|-isystem|--system-include|-iquote|-idirafter)[= ]*(.*)");
     private static final Pattern FILE_OPTION =
             Pattern.compile("(--pre-include|--include(?!-)|-include|-imacros)([= ]*)(.*)");
+    private static final Pattern INPUT_FILE =
+            Pattern.compile("@.*|--options-file.*|[^-=][^=]*\\.(c|cc|cpp|cu|s|S|o|a|so)");
     private static final Pattern CONTROL = Pattern.compile("\\p{Cntrl}");
 
     /** An option, or the part of it before a header's name. */
@@ -94,6 +96,10 @@ final class KernelReader {
                     options.add(new Option(file.group(1), Optional.empty()));
                     options.add(new Option("", header));
                 }
+            } else if (INPUT_FILE.matcher(word).matches()) {
+                throw entry.mistake(
+                        "the option " + Entry.quote(word) + " names a file that would not reach the workers,"
+                                + " and whose edits would go unnoticed; #include its source instead");
             } else if (!word.isEmpty()) {
                 options.add(new Option(word, Optional.empty()));
             }

@@ -72,8 +72,13 @@ public final class Ranking {
     /** The interval is of the cost itself and so includes drift: two may overlap though their gap is certain. */
     public Estimate estimate(int contender) {
         Series series = levelled.get(contender);
+        // Among few contenders a rival's noise can set a round's level, but no cost lies outside its own samples.
+        Series own = taken.get(contender);
+        java.util.DoubleSummaryStatistics samples =
+                IntStream.range(0, own.size()).mapToDouble(own::get).summaryStatistics();
         return Estimate.around(
-                series.mean(), Math.max(series.halfWidth(), taken.get(contender).halfWidth()));
+                Math.max(samples.getMin(), Math.min(series.mean(), samples.getMax())),
+                Math.max(series.halfWidth(), taken.get(contender).halfWidth()));
     }
 
     /** True of the best itself. */

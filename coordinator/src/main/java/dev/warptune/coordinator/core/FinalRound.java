@@ -23,7 +23,7 @@ final class FinalRound {
     private final List<Candidate> candidates;
 
     /** @param results the finalists' own, with their times from this round */
-    record Conclusion(Verdict verdict, double bestCost, List<Result> results) {}
+    record Conclusion(Verdict verdict, List<Result> results) {}
 
     /** @param candidates the first variant of each finalist */
     FinalRound(Scoring scoring, List<List<Leaders.Leader>> finalists, List<Candidate> candidates) {
@@ -89,8 +89,7 @@ final class FinalRound {
         }
         List<Pick> ties = List.copyOf(tied.subList(1, tied.size()));
         return Optional.of(new Conclusion(
-                new Verdict(tied.get(0), ties, baseline, faster, results.size()),
-                byCost.estimate(byCost.best()).value(),
+                new Verdict(tied.get(0), byCost.estimate(byCost.best()), ties, baseline, faster, results.size()),
                 results));
     }
 

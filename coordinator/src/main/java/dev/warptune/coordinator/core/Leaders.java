@@ -8,6 +8,7 @@ import dev.warptune.coordinator.history.Result;
 import dev.warptune.coordinator.history.Verdict;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -79,7 +80,13 @@ final class Leaders {
     Verdict provisional() {
         return leaders.isEmpty()
                 ? null
-                : new Verdict(pick(leaders.first()), List.of(), baseline == null ? null : pick(baseline), false, 0);
+                : new Verdict(
+                        pick(leaders.first()),
+                        Estimate.of(costs(leaders.first())),
+                        List.of(),
+                        baseline == null ? null : pick(baseline),
+                        false,
+                        0);
     }
 
     /** Whether a winner that costs this much in the final round shows that screening flattered the leaders. */
@@ -111,14 +118,15 @@ final class Leaders {
                 .toList();
     }
 
-    private static List<List<Leader>> withinReach(Collection<List<Leader>> programs, Leader best, double trueCost) {
+    private List<List<Leader>> withinReach(Collection<List<Leader>> programs, Leader best, double trueCost) {
         long places = Math.max(FEWEST_FINALISTS, (long) Math.min(MOST_FINALISTS, MOST_US_IN_A_ROUND / best.timeUs()));
         Map<String, Integer> fromCard = new HashMap<>();
         List<List<Leader>> chosen = new ArrayList<>();
         for (List<Leader> twins : programs) {
             Leader first = twins.get(0);
             boolean bestOfItsCard = fromCard.merge(first.result().card(), 1, Integer::sum) <= FROM_EACH_CARD;
-            if (first.cost() <= Math.max(best.cost(), trueCost) * REACH
+            // A disturbance only ever adds time, so a variant is judged by its best sample.
+            if (Collections.min(costs(first)) <= Math.max(best.cost(), trueCost) * REACH
                     && chosen.size() < (bestOfItsCard ? 2 * places : places)) {
                 chosen.add(twins);
             }
@@ -138,6 +146,10 @@ final class Leaders {
                 ? code.hex()
                 : Long.toString(leader.result().index());
         return programs.computeIfAbsent(program, absent -> new ArrayList<>());
+    }
+
+    private List<Double> costs(Leader leader) {
+        return scoring.costs(leader.result().config(), leader.passed());
     }
 
     private Pick pick(Leader leader) {

@@ -2,6 +2,7 @@ package dev.warptune.coordinator.core;
 
 import dev.warptune.common.campaign.UnlaunchableException;
 import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.statistics.Estimate;
 import dev.warptune.coordinator.history.Result;
 import dev.warptune.coordinator.history.TargetId;
 import java.util.List;
@@ -11,6 +12,8 @@ import java.util.function.Consumer;
 
 /** Every result of a target passes through here once, on its way to the store, the tally and the leaders. */
 final class Ledger {
+    private static final double DISTURBED = 1.10;
+
     private final TargetId id;
     private final Subject subject;
     private final Scoring scoring;
@@ -66,6 +69,13 @@ final class Ledger {
                 + " the data");
         keep(failed);
         remember(candidate(leader), failure, card);
+    }
+
+    /** A screening that the final round shows to have been far too slow must not keep the variant out of later ones. */
+    void correctIfDisturbed(Leaders.Leader leader, Outcome.Passed inFinalRound, String card) {
+        if (Estimate.location(inFinalRound.samplesUs()) * DISTURBED < leader.timeUs()) {
+            remember(candidate(leader), inFinalRound, card);
+        }
     }
 
     Optional<FinalRound> finalRound(double trueCost) {

@@ -3,7 +3,6 @@ package dev.warptune.coordinator.core;
 import dev.warptune.common.campaign.Budget;
 import dev.warptune.common.campaign.Campaign;
 import dev.warptune.common.campaign.Objective;
-import dev.warptune.common.content.Hash;
 import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.workload.Language;
@@ -59,10 +58,21 @@ public final class Plan {
     }
 
     public CampaignRecord begin(String id, boolean local, Instant now) {
-        Hash source = Hash.ofValues(campaign.instances().get(0).workload().kernel());
-        boolean forTime = campaign.objective() instanceof Objective.Time;
+        String objective = campaign.objective() instanceof Objective.Metric metric
+                ? metric.name()
+                : campaign.objective() instanceof Objective.Energy ? "energy" : "time";
         return new CampaignRecord(
-                id, campaign.name(), request, local, source, forTime, now, State.RUNNING, List.of(), List.of());
+                id,
+                campaign.name(),
+                request,
+                local,
+                campaign.source(),
+                campaign.question(),
+                objective,
+                now,
+                State.RUNNING,
+                List.of(),
+                List.of());
     }
 
     public boolean runsOn(DeviceKind kind) {

@@ -256,9 +256,11 @@ final class Target {
         }
         for (int i = 0; i < outcomes.size(); i++) {
             ledger.remember(held.candidates().get(i), outcomes.get(i), card);
+            ledger.correctIfDisturbed(held.twins(i).get(0), outcomes.get(i), card);
         }
-        if (trueCost == 0 && ledger.leaders().flattered(conclusion.get().bestCost())) {
-            trueCost = conclusion.get().bestCost();
+        if (trueCost == 0
+                && ledger.leaders().flattered(conclusion.get().verdict().cost().value())) {
+            trueCost = conclusion.get().verdict().cost().value();
             return;
         }
         conclusion.get().results().forEach(ledger::keep);

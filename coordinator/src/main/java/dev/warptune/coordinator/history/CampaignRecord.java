@@ -6,8 +6,9 @@ import java.util.List;
 
 /**
  * @param local whether {@code tune} ran it, on its own machine, rather than a fleet
- * @param source a hash of the kernel's files and options
- * @param forTime whether its objective is time
+ * @param source see {@link Campaign#source}
+ * @param question see {@link Campaign#question}
+ * @param objective "time", "energy" or the name of a metric
  * @param created when it began, or when {@code tune} last took it up again
  * @param waiting what keeps a running campaign from going on
  */
@@ -17,19 +18,22 @@ public record CampaignRecord(
         Request request,
         boolean local,
         Hash source,
-        boolean forTime,
+        Hash question,
+        String objective,
         Instant created,
         State state,
         List<TargetRecord> targets,
         List<String> waiting) {
 
     public CampaignRecord with(State state, List<TargetRecord> targets, List<String> waiting) {
-        return new CampaignRecord(id, name, request, local, source, forTime, created, state, targets, waiting);
+        return new CampaignRecord(
+                id, name, request, local, source, question, objective, created, state, targets, waiting);
     }
 
     public CampaignRecord reopened(Instant now) {
         List<TargetRecord> reused =
                 targets.stream().map(TargetRecord::allReused).toList();
-        return new CampaignRecord(id, name, request, local, source, forTime, now, State.RUNNING, reused, List.of());
+        return new CampaignRecord(
+                id, name, request, local, source, question, objective, now, State.RUNNING, reused, List.of());
     }
 }

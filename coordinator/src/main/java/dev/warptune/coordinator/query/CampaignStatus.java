@@ -8,7 +8,13 @@ import java.util.stream.Stream;
 
 /** @param waiting what keeps a running campaign from going on */
 public record CampaignStatus(
-        String id, String name, State state, Instant created, List<String> waiting, List<TargetStatus> targets) {
+        String id,
+        String name,
+        State state,
+        Instant created,
+        String objective,
+        List<String> waiting,
+        List<TargetStatus> targets) {
 
     public static CampaignStatus of(CampaignRecord record) {
         return new CampaignStatus(
@@ -16,6 +22,7 @@ public record CampaignStatus(
                 record.name(),
                 record.state(),
                 record.created(),
+                record.objective(),
                 record.waiting(),
                 record.targets().stream().map(TargetStatus::of).toList());
     }
@@ -26,6 +33,6 @@ public record CampaignStatus(
 
     public CampaignStatus alsoWaitingFor(String what) {
         List<String> all = Stream.concat(waiting.stream(), Stream.of(what)).toList();
-        return state == State.RUNNING ? new CampaignStatus(id, name, state, created, all, targets) : this;
+        return state == State.RUNNING ? new CampaignStatus(id, name, state, created, objective, all, targets) : this;
     }
 }

@@ -1,6 +1,8 @@
 package dev.warptune.coordinator.query;
 
+import dev.warptune.common.config.Config;
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.TargetRecord;
@@ -59,10 +61,22 @@ public final class Queries {
                     "several results of " + name + " match; choose with --arch, --device or --size:" + listed(matches));
         }
         Standing standing = matches.get(0);
-        return standing.best()
+        return standing.best(this::failures)
                 .orElseThrow(() -> Problem.noAnswer("no variant of " + name + " has passed on " + described(standing)
                         + "; see why with: warptune status "
                         + standing.entries().get(0).campaign().id()));
+    }
+
+    private Set<Config> failures(Standing.Entry run) {
+        Set<Config> failed = new HashSet<>();
+        if (!run.target().progress().failures().isEmpty()) {
+            store.results(run.id(), result -> {
+                if (result.outcome() instanceof Outcome.Failed) {
+                    failed.add(result.config());
+                }
+            });
+        }
+        return failed;
     }
 
     private List<Standing> matching(String name, Selection selection) {

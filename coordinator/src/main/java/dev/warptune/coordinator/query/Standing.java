@@ -7,13 +7,16 @@ import dev.warptune.coordinator.history.TargetId;
 import dev.warptune.coordinator.history.TargetRecord;
 import dev.warptune.coordinator.history.Verdict;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 
 /**
- * What is current for one device at one size: the newest run there, and before it those of the very same files on the
+ * What is current for one device at one size: the newest run there, and before it those of the same question on the
  * very same kind of device, back to the last {@code --fresh}.
  *
  * @param entries the newest first
@@ -57,31 +60,38 @@ record Standing(List<Entry> entries) {
         return entries.get(0).target();
     }
 
-    /** The newest confirmed answer, unless an older run, with a larger budget say, found a clearly faster one. */
-    Optional<Best> best() {
+    /**
+     * The newest confirmed answer, unless an older run, with a larger budget say, found a clearly better one that no
+     * later run has seen fail.
+     *
+     * @param failures gives the configs that failed in a run
+     */
+    Optional<Best> best(Function<Entry, Set<Config>> failures) {
         Best best = null;
-        for (Entry entry : entries) {
-            Verdict verdict = entry.target().verdict();
-            if (verdict != null && (best == null || improves(entry, verdict, best))) {
-                best = Best.of(entry, verdict);
+        Verdict chosen = null;
+        for (int age = 0; age < entries.size(); age++) {
+            Verdict verdict = entries.get(age).target().verdict();
+            if (verdict == null || (chosen != null && !improves(verdict, chosen))) {
+                continue;
+            }
+            Set<Config> failedSince = new HashSet<>();
+            entries.subList(0, age).forEach(later -> failedSince.addAll(failures.apply(later)));
+            if (!failedSince.contains(verdict.best().config())) {
+                chosen = verdict;
+                best = Best.of(entries.get(age), verdict.without(failedSince));
             }
         }
         return Optional.ofNullable(best);
     }
 
-    private static boolean improves(Entry older, Verdict verdict, Best newer) {
-        boolean faster = older.campaign().forTime()
-                && verdict.best().intervalUs().get(1) < newer.intervalUs().get(0);
-        return verdict.confirmed()
-                && (!newer.confirmed() || (faster && !verdict.best().config().equals(newer.config())));
+    private static boolean improves(Verdict older, Verdict newer) {
+        boolean better = older.cost().high() < newer.cost().low()
+                && !older.best().config().equals(newer.best().config());
+        return older.confirmed() && (!newer.confirmed() || better);
     }
 
     private static boolean sameQuestion(Entry older, Entry newer) {
         return older.target().kind().equals(newer.target().kind())
-                && older.campaign()
-                        .request()
-                        .submission()
-                        .files()
-                        .equals(newer.campaign().request().submission().files());
+                && older.campaign().question().equals(newer.campaign().question());
     }
 }

@@ -3,7 +3,9 @@ package dev.warptune.coordinator.store;
 import dev.warptune.common.content.Scratch;
 import dev.warptune.common.problem.Problem;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -44,6 +46,8 @@ public record DataFolder(Path root) {
                         "another tune or serve is using " + root
                                 + ". Wait for it, hand the campaign to that serve with submit, or name another folder with --data.");
             }
+            lock.truncate(0)
+                    .write(ByteBuffer.wrap(holder(ProcessHandle.current()).getBytes(StandardCharsets.UTF_8)));
             Path scratch = root.resolve("run");
             Scratch.delete(scratch);
             Files.deleteIfExists(url());
@@ -51,6 +55,24 @@ public record DataFolder(Path root) {
         } catch (IOException e) {
             throw Problem.environment("cannot use " + root + " as the data folder: " + e, e);
         }
+    }
+
+    /**
+     * Whether the process that last claimed it still runs. Trying the lock instead could make a claim fail, and would
+     * end this process's own.
+     */
+    public boolean claimed() {
+        try {
+            String last = Files.readString(root.resolve("lock"));
+            return ProcessHandle.allProcesses()
+                    .anyMatch(process -> holder(process).equals(last));
+        } catch (IOException neverClaimed) {
+            return false;
+        }
+    }
+
+    private static String holder(ProcessHandle process) {
+        return process.pid() + "\n";
     }
 
     /** @param scratch empty at first, and nothing in it outlives the process */

@@ -405,12 +405,13 @@ components:
 
     CampaignStatus:
       type: object
-      required: [id, name, state, created, waiting, targets]
+      required: [id, name, state, created, objective, waiting, targets]
       properties:
         id: {type: string}
         name: {type: string}
         state: {type: string, enum: [running, finished, cancelled, failed]}
         created: {type: string, format: date-time}
+        objective: {type: string, description: "time, energy, or the name of a metric."}
         waiting: {type: array, items: {type: string}, description: What keeps a running campaign from going on.}
         targets: {type: array, items: {$ref: "#/components/schemas/TargetStatus"}}
     TargetStatus:

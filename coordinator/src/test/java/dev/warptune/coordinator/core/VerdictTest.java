@@ -61,6 +61,15 @@ class VerdictTest {
     }
 
     @Test
+    void aWinnerWhoseScreeningWasDisturbedStillWinsALaterLargerRun() {
+        double[] truly = {400, 200, 215};
+        FakeWorker.Behaviour disturbed =
+                (job, index) -> Campaigns.passed(index == 1 && !inFinal(job) ? 320 : truly[(int) index]);
+        run(2, disturbed);
+        assertThat(world.verdict(run(3, disturbed)).best().config()).isEqualTo(Campaigns.config(1));
+    }
+
+    @Test
     void aLeaderThatFailsOnFreshInputsIsWrongForGoodAndTheNextBestWins() {
         FakeWorker.Behaviour racy = (job, index) -> index == 3 && inFinal(job)
                 ? Campaigns.failed(Status.WRONG_RESULT)

@@ -14,6 +14,8 @@ import dev.warptune.coordinator.history.State;
 import dev.warptune.coordinator.history.TargetId;
 import dev.warptune.coordinator.history.TargetRecord;
 import dev.warptune.coordinator.history.Verdict;
+import dev.warptune.coordinator.query.Queries;
+import dev.warptune.coordinator.store.Store;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -76,6 +78,14 @@ final class World {
 
     void cancel(String id) {
         write(core.handle(new Event.Cancelled(id)));
+    }
+
+    /** Copies what it has stored into a real store. */
+    Queries queries(Store store) {
+        Store.Changes changes = store.change();
+        results.forEach((target, rows) -> rows.values().forEach(row -> changes.keep(target, row)));
+        changes.commit();
+        return new Queries(store, () -> List.copyOf(records.values()));
     }
 
     /** As stored. */

@@ -50,7 +50,7 @@ class StoreTest {
         Submission submission = new Submission("c.yaml", new TreeMap<>(Map.of("c.yaml", hash)), List.of());
         Request request = new Request(submission, null, null, null, false, List.of());
         return new CampaignRecord(
-                id, "name", request, false, hash, true, Instant.EPOCH, State.FINISHED, List.of(), List.of());
+                id, "name", request, false, hash, hash, "time", Instant.EPOCH, State.FINISHED, List.of(), List.of());
     }
 
     private static List<Long> indices(Store store, TargetId target) {
