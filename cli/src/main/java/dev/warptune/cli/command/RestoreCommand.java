@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         description =
-                "Add what a backup holds to the store. Nothing that is there changes, and a coordinator may be running.")
+                "Add a backup's campaigns to the store. Those already there stay as they are, and a coordinator may be running.")
 final class RestoreCommand implements Callable<Integer> {
     private final Context context;
 

@@ -64,6 +64,8 @@ final class ServeCommand implements Callable<Integer> {
             description = "Of its topics. Default: 3, or as many brokers as there are.")
     private @Nullable Short replication;
 
+    record Ready(String url) {}
+
     ServeCommand(Context context) {
         this.context = context;
     }
@@ -77,7 +79,7 @@ final class ServeCommand implements Callable<Integer> {
                 Service service = new Service(station, listening, cluster)) {
             CompletableFuture<Void> stop = Signals.watch();
             invite(service, listening);
-            context.terminal().print("ready " + service.url());
+            context.answer(new Ready(service.url()), () -> context.terminal().print("ready " + service.url()));
             station.await(stop);
         }
         return 0;

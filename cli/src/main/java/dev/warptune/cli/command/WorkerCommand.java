@@ -1,5 +1,7 @@
 package dev.warptune.cli.command;
 
+import dev.warptune.common.problem.Problem;
+
 import dev.warptune.cli.local.Rig;
 import dev.warptune.cli.local.Signals;
 import dev.warptune.common.content.Scratch;
@@ -53,12 +55,17 @@ final class WorkerCommand implements Callable<Integer> {
             while (!stop.isDone() && refusal.get() == null && crew.idleFor().compareTo(mostIdle) <= 0) {
                 Thread.sleep(100);
             }
+            boolean connected = crew.connected();
             crew.leave();
             RuntimeException refused = refusal.get();
             if (refused != null) {
                 throw refused;
             }
-            context.terminal().note(stop.isDone() ? "Handed back all work." : "No job for " + idleExit + "; leaving.");
+            if (!connected && !stop.isDone()) {
+                throw Problem.environment("no job for " + idleExit + ", since " + coordinator.server() + " or its Kafka cannot be reached");
+            }
+            String handed = connected ? "Handed back all work." : "Leaving with the coordinator out of reach; it will redo any open job.";
+            context.terminal().note(stop.isDone() ? handed : "No job for " + idleExit + "; leaving.");
         }
         return 0;
     }

@@ -39,7 +39,7 @@ class HardshipTest {
             User.await("the worker or the campaign to end", () -> !worker.alive() || !submit.alive());
         }
         assertThat(workers).isBetween(5, 7);
-        assertThat(submit.exits(0).out()).contains("11 passed", "1 crashed, first P=5", "took down");
+        assertThat(submit.exits(0).out()).contains("11 passed", "1 crashed, first P=5", "took down 4 workers");
     }
 
     @Test

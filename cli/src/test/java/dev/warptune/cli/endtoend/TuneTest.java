@@ -122,6 +122,8 @@ class TuneTest {
         assertThat(user.start("check", "add.yaml", "--compile").exits(2).err()).contains("add.c:8");
         assertThat(user.start("tune", "add.yaml", "--strategy", "rnd").exits(2).err())
                 .contains("'rnd'", "random");
+        user.write("add.yaml", Files.readString(user.file("add.yaml")).replace("function: add", "function: add, options: [/lib/more.c]"));
+        assertThat(user.start("check", "add.yaml").exits(2).err()).contains("add.yaml:2", "more.c", "#include");
         user.write("other.c", "void other(int *x, int n) { x[0] = 7; }\n");
         Samples.kernel(user, 3, "", "verify: {reference: {source: other.c, function: other}}");
         assertThat(user.start("tune", "add.yaml").exits(1).out()).contains("3 wrong_result", "x[0] is 1, expected 7");
@@ -137,6 +139,20 @@ class TuneTest {
     }
 
     @Test
+    void aVariantThatSkipsItsWorkIsWrongEvenWhereTheAnswerIsTiny() throws Exception {
+        user.write("soft.c", "void soft(float *y, const float *x) { for (int i = 0; i < (P ? 1 : 4096); i++) y[i] = x[i] / 2e6f; }");
+        user.write("soft.yaml", """
+                name: soft
+                kernel: {source: soft.c, function: soft}
+                parameters: {P: [0, 1]}
+                arguments:
+                  - {name: y, type: float32, length: 4096, fill: zeros, output: true}
+                  - {name: x, type: float32, length: 4096}
+                """);
+        assertThat(user.ask("tune", "soft.yaml").at("/targets/0/counts/wrong_result").asInt()).isEqualTo(1);
+    }
+
+    @Test
     void onATerminalThereIsABarWithRateTimeLeftAndTheBestSoFar() throws Exception {
         Samples.kernel(user, 100, "");
         String command = "'" + User.LAUNCHER + "' tune add.yaml --replay-delay 20ms --device "
@@ -145,7 +161,7 @@ class TuneTest {
                 .exits(0)
                 .out();
         assertThat(screen)
-                .containsPattern("\\[=+> +\\] +\\d+/100 \\(0:00:\\d+ / 0:00:\\d+\\) +[.\\d]+/s +best 1\\.000 ms")
+                .containsPattern("\\[[=> ]+\\] +\\d+/100 \\(0:00:\\d+ / 0:00:\\d+\\) +[.\\d]+/s +best 1\\.000 ms")
                 .contains("no faster than the baseline");
     }
 

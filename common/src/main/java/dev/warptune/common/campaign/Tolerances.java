@@ -30,6 +30,7 @@ final class Tolerances {
         return new Argument.Output(
                 given("rtol", argument, verify).orElse(rtol),
                 given("atol", argument, verify).orElse(atol),
+                atol > 0 && given("atol", argument, verify).isEmpty(),
                 expected);
     }
 

@@ -36,7 +36,16 @@ public sealed interface Argument {
     /**
      * An element is right when |actual - expected| is at most atol + rtol * |expected|. NaN is never right.
      *
+     * @param atolGuessed whether atol is only the type's default, which is lowered for answers that it would swamp
      * @param expected a .npy file with the right answer, or null when the workload's reference gives it
      */
-    record Output(double rtol, double atol, @Nullable Hash expected) {}
+    record Output(
+            double rtol,
+            double atol,
+            boolean atolGuessed,
+            @Nullable Hash expected) {
+        public Output(double rtol, double atol, @Nullable Hash expected) {
+            this(rtol, atol, false, expected);
+        }
+    }
 }

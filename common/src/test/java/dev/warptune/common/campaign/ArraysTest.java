@@ -63,7 +63,7 @@ class ArraysTest {
         Sample plain = withInput("type: float16, length: 4, output: true");
         Sample loose = plain.with("verify: ", "verify: {rtol: 0.5, atol: 2}");
 
-        assertThat(array(plain, 1).output()).isEqualTo(new Argument.Output(1e-2, 1e-3, null));
+        assertThat(array(plain, 1).output()).isEqualTo(new Argument.Output(1e-2, 1e-3, true, null));
         assertThat(array(loose.with("length: 4,", "length: 4, atol: 3,"), 1).output())
                 .isEqualTo(new Argument.Output(0.5, 3, null));
         assertThat(array(loose, 0).output()).isEqualTo(new Argument.Output(0, 0, null));
@@ -88,7 +88,11 @@ class ArraysTest {
 
         assertThat(array(sample, 1))
                 .isEqualTo(new Argument.Array(
-                        "in", ElementType.FLOAT32, 6, new Fill.File(hash), new Argument.Output(1e-4, 1e-6, hash)));
+                        "in",
+                        ElementType.FLOAT32,
+                        6,
+                        new Fill.File(hash),
+                        new Argument.Output(1e-4, 1e-6, true, hash)));
         assertThat(sample.workload().reference()).isNull();
         assertThat(sample.read().submission().files()).containsEntry("my data/x.npy", hash);
     }

@@ -46,8 +46,18 @@ public record Listening(InetAddress address, int port, int brokerPort, String ho
         return !address.isLoopbackAddress();
     }
 
+    /** For commands on this machine, which may not be able to reach it by the advertised name. */
+    String localUrl(int boundPort) {
+        return url(
+                (address.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : address).getHostAddress(), boundPort);
+    }
+
     String url(int boundPort) {
-        return (beyondLoopback() ? "https://" : "http://") + (host.contains(":") ? "[" + host + "]" : host) + ":"
+        return url(host, boundPort);
+    }
+
+    private String url(String name, int boundPort) {
+        return (beyondLoopback() ? "https://" : "http://") + (name.contains(":") ? "[" + name + "]" : name) + ":"
                 + boundPort;
     }
 

@@ -8,7 +8,9 @@ import dev.warptune.common.message.Heartbeat;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.access.Tokens;
 import dev.warptune.coordinator.engine.Coordinator;
+import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Request;
+import dev.warptune.coordinator.history.State;
 import dev.warptune.coordinator.query.CampaignStatus;
 import dev.warptune.coordinator.query.Queries;
 import dev.warptune.coordinator.query.Selection;
@@ -132,7 +134,12 @@ final class Routes {
     }
 
     private void cancel(Context http) {
-        String id = status(name(http)).id();
+        String name = name(http);
+        String id = coordinator.campaigns().stream()
+                .filter(run -> run.state() == State.RUNNING && run.name().equals(name))
+                .reduce((older, newer) -> newer)
+                .map(CampaignRecord::id)
+                .orElseGet(() -> status(name).id());
         coordinator.cancel(id);
         answer(http, status(id));
     }

@@ -51,7 +51,7 @@ public final class Service implements AutoCloseable {
                 new Routes(coordinator, station.store(), scratch).all());
         url = listening.url(api.port());
         station.awaitConnected();
-        Files.writeString(station.data().url(), url + "\n");
+        Files.writeString(station.data().url(), listening.localUrl(api.port()) + "\n");
     }
 
     public String url() {

@@ -1,7 +1,6 @@
 package dev.warptune.coordinator.broker;
 
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +11,7 @@ record BrokerSettings(
         int controllerPort,
         int localPort,
         @Nullable PublicListener outside,
-        Duration heartbeat,
+        boolean fleet,
         String password) {
     static final int NODE = 1;
     static final String CONTROLLER = "CONTROLLER";
@@ -91,6 +90,10 @@ record BrokerSettings(
         settings.put("offsets.topic.replication.factor", "1");
         settings.put("offsets.topic.num.partitions", "1");
         settings.put("offsets.topic.segment.bytes", "8388608");
+        settings.put("share.coordinator.state.topic.replication.factor", "1");
+        settings.put("share.coordinator.state.topic.min.isr", "1");
+        settings.put("share.coordinator.state.topic.num.partitions", "1");
+        settings.put("share.coordinator.state.topic.segment.bytes", "8388608");
         // The most that Kafka allows.
         settings.put("group.share.max.size", "1000");
         settings.put("group.share.partition.max.record.locks", "10000");
@@ -103,14 +106,19 @@ record BrokerSettings(
     /** With Kafka's defaults a worker waits five seconds for its first job. */
     private void quickStart(Map<String, String> settings) {
         settings.put("metric.reporters", "");
+        // A new worker waits one or two of these for its first job. One machine's few can afford them very often.
+        String heartbeatMs = fleet ? "500" : "50";
         settings.put("num.network.threads", "2");
         settings.put("num.io.threads", "4");
-        settings.put("group.share.min.heartbeat.interval.ms", Long.toString(heartbeat.toMillis()));
-        settings.put("group.share.heartbeat.interval.ms", Long.toString(heartbeat.toMillis()));
+        settings.put("group.share.min.heartbeat.interval.ms", heartbeatMs);
+        settings.put("group.share.heartbeat.interval.ms", heartbeatMs);
         settings.put("group.share.assignment.interval.ms", "0");
         settings.put("group.coordinator.append.linger.ms", "0");
-        // This broker never restarts on its data, so who holds which job need not be written to a topic.
-        settings.put("group.share.persister.class.name", "");
+        settings.put("share.coordinator.append.linger.ms", "0");
+        if (!fleet) {
+            // Saves a second at the start. Without it, a group that empties forgets which jobs are done.
+            settings.put("group.share.persister.class.name", "");
+        }
     }
 
     private String login() {

@@ -8,7 +8,6 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -38,11 +37,11 @@ public final class EmbeddedBroker implements AutoCloseable {
     /**
      * @param folder empty or absent
      * @param outside null to be reachable from this machine only
-     * @param heartbeat of the workers' consumers: a new one waits one or two of these for its first job
+     * @param fleet whether workers come and go; if not, it starts sooner
      * @param fatal hears of a failure that the broker cannot survive, such as a full disk
      */
     public static EmbeddedBroker start(
-            Path folder, @Nullable PublicListener outside, Duration heartbeat, Consumer<Problem> fatal) {
+            Path folder, @Nullable PublicListener outside, boolean fleet, Consumer<Problem> fatal) {
         // Left to itself, Kafka would halt the process without a word.
         Exit.Procedure giveUp = (status, message) -> {
             Problem problem = Problem.environment(
@@ -53,7 +52,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         Exit.setHaltProcedure(giveUp);
         Exit.setExitProcedure(giveUp);
         try {
-            BrokerSettings settings = onFreePorts(folder, outside, heartbeat);
+            BrokerSettings settings = onFreePorts(folder, outside, fleet);
             format(folder);
             KafkaRaftServer server = new KafkaRaftServer(new KafkaConfig(settings.server(), false), Time.SYSTEM);
             server.startup();
@@ -80,7 +79,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         server.awaitShutdown();
     }
 
-    private static BrokerSettings onFreePorts(Path folder, @Nullable PublicListener outside, Duration heartbeat)
+    private static BrokerSettings onFreePorts(Path folder, @Nullable PublicListener outside, boolean fleet)
             throws IOException {
         try (ServerSocket controller = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 ServerSocket local = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
@@ -89,7 +88,7 @@ public final class EmbeddedBroker implements AutoCloseable {
                     controller.getLocalPort(),
                     local.getLocalPort(),
                     outside,
-                    heartbeat,
+                    fleet,
                     UUID.randomUUID().toString());
         }
     }

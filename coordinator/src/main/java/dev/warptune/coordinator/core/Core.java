@@ -93,7 +93,7 @@ public final class Core {
             dispatcher.sweep(fleet, uptime, sinceSweep);
         }
         Map<DeviceKind, Fleet.Capacity> capacities = fleet.capacities(uptime);
-        runs.values().forEach(run -> run.update(capacities.keySet(), uptime));
+        runs.values().forEach(run -> run.update(fleet, uptime));
         runs.values().removeIf(Run::over);
         capacities.forEach((kind, capacity) -> dispatcher.supply(
                 kind,

@@ -3,9 +3,6 @@ package dev.warptune.coordinator.core;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.message.Job;
-import dev.warptune.common.message.Measurement;
-import dev.warptune.common.outcome.Outcome;
-import dev.warptune.common.outcome.Status;
 import dev.warptune.coordinator.history.Remembered;
 import dev.warptune.coordinator.history.TargetId;
 import java.time.Duration;
@@ -123,11 +120,9 @@ final class Dispatcher {
         } else if (rest.purpose() == Job.Purpose.FINAL) {
             target.giveUpFinalRound(losses + " workers were lost during the final round");
         } else {
-            Outcome crashed = new Outcome.Failed(
-                    Status.CRASHED,
-                    Outcome.Phase.RUN,
-                    "it took down each of the " + losses + " workers that it reached");
-            target.screened(new Measurement(rest.candidates().get(0).index(), crashed), "");
+            target.condemn(
+                    rest.candidates().get(0),
+                    "it took down " + losses + " workers, the last two while nothing else ran on them");
         }
     }
 

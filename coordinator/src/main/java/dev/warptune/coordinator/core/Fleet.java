@@ -6,17 +6,20 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The workers, as their heartbeats tell of them. */
 final class Fleet {
     private static final Duration LOST_AFTER = Duration.ofSeconds(10);
+    private static final Duration GONE_AFTER = Duration.ofMinutes(1);
     private static final Duration FORGOTTEN_AFTER = Duration.ofMinutes(10);
 
     private final Map<String, Member> members = new LinkedHashMap<>();
     private @Nullable Map<DeviceKind, Capacity> capacities;
 
-    private record Member(Heartbeat last, Duration heardAt) {}
+    /** @param since when it entered its state */
+    private record Member(Heartbeat last, Duration heardAt, Duration since) {}
 
     /**
      * The workers of one kind that can take jobs.
@@ -39,8 +42,10 @@ final class Fleet {
     }
 
     void heard(Heartbeat heartbeat, Duration now) {
-        Member before = members.put(heartbeat.id(), new Member(heartbeat, now));
-        if (before == null || before.last().state() != heartbeat.state()) {
+        Member before = members.get(heartbeat.id());
+        Duration since = before == null || before.last().state() != heartbeat.state() ? now : before.since();
+        members.put(heartbeat.id(), new Member(heartbeat, now, since));
+        if (since.equals(now)) {
             capacities = null;
         }
     }
@@ -62,6 +67,37 @@ final class Fleet {
             }
         }
         return capacities;
+    }
+
+    /** What a kind's targets wait for, if no worker of it can take jobs. */
+    Optional<String> awaited(DeviceKind kind, Duration now) {
+        if (capacities(now).getOrDefault(kind, Capacity.NONE).connected()) {
+            return Optional.empty();
+        }
+        String what = "a worker with %s (%s, driver %s, %s)"
+                .formatted(kind.device(), kind.arch(), kind.driver(), kind.compiler());
+        for (Member member : members.values()) {
+            Heartbeat worker = member.last();
+            if (!worker.kind().equals(kind) || vanished(member, now)) {
+                continue;
+            }
+            if (worker.state() == Heartbeat.State.CONNECTING) {
+                return Optional.of(worker.host()
+                                + " to reach Kafka; is the broker's port open to it, and its advertised address right?")
+                        .filter(stuck -> now.minus(member.since()).compareTo(LOST_AFTER) > 0);
+            } else if (worker.state() == Heartbeat.State.SET_ASIDE) {
+                what = worker.host() + "/" + worker.label() + ", which is set aside: " + worker.fault();
+            }
+        }
+        return Optional.of(what);
+    }
+
+    /** Whether no worker of the kind has been heard for a good while. */
+    boolean longGone(DeviceKind kind, Duration now) {
+        return now.compareTo(GONE_AFTER) > 0
+                && members.values().stream()
+                        .noneMatch(member -> member.last().kind().equals(kind)
+                                && now.minus(member.heardAt()).compareTo(GONE_AFTER) <= 0);
     }
 
     /** Whether the worker fell silent without taking its leave. */

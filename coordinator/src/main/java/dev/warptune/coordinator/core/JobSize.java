@@ -4,19 +4,24 @@ import java.time.Duration;
 
 /** Sizes jobs to about a second: long enough to hide Kafka's round trip, short enough to share a fleet fairly. */
 final class JobSize {
-    private static final int FIRST = 8;
     private static final int MOST = 1024;
 
-    private double variantsPerSecond = FIRST;
+    private static final double MOST_SECONDS = 60;
+
+    private double size = 1;
+    private double secondsForOne = Double.MAX_VALUE;
     private int lookahead;
 
     void observe(int variants, Duration took) {
         if (variants <= 0) {
             return;
         }
-        double rate = Math.min(MOST, variants / Math.max(took.toMillis() / 1e3, 1e-3));
+        double seconds = Math.max(took.toMillis() / 1e3, 1e-3);
+        secondsForOne = variants == 1 ? Math.min(secondsForOne, seconds) : secondsForOne;
+        // Where even one variant takes long to compile, only a job of several keeps all of a worker's compilers busy.
+        double aim = secondsForOne > MOST_SECONDS ? 1 : Math.max(1, Math.min(MOST_SECONDS, 2 * secondsForOne));
         // One job of unusually quick failures must not make the next ones take minutes.
-        variantsPerSecond = Math.max(1, Math.min(rate, variantsPerSecond * 4));
+        size = Math.max(1, Math.min(Math.min(MOST, size * 4), variants * aim / seconds));
     }
 
     /** While the store answers everything, more is asked of it at a time. */
@@ -30,6 +35,6 @@ final class JobSize {
 
     /** Near the end jobs shrink, so that all workers finish together. */
     int next(long remaining, int workers) {
-        return (int) Math.max(1, Math.min(Math.round(variantsPerSecond), remaining / workers));
+        return (int) Math.max(1, Math.min(Math.round(size), remaining / workers));
     }
 }

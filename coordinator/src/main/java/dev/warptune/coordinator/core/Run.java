@@ -55,17 +55,23 @@ final class Run {
     }
 
     /** Brings the targets up to date with the fleet and with their own results. */
-    void update(Set<DeviceKind> present, Duration uptime) {
+    void update(Fleet fleet, Duration uptime) {
+        Set<DeviceKind> present = fleet.capacities(uptime).keySet();
         int before = targets.size();
         present.stream().filter(plan::runsOn).forEach(this::adopt);
         live.values().forEach(Target::advance);
+        if (targets.stream().anyMatch(target -> target.progress().done() > 0)) {
+            live.values().stream()
+                    .filter(target -> !present.contains(target.kind()) && fleet.longGone(target.kind(), uptime))
+                    .forEach(Target::dropIfUntouched);
+        }
         live.forEach((place, target) -> {
             if (target.stage() == TargetRecord.Stage.DONE) {
                 targets.set(place, target.record());
             }
         });
         boolean retired = live.values().removeIf(target -> target.stage() == TargetRecord.Stage.DONE);
-        waiting = waitingFor(present);
+        waiting = waitingFor(fleet, uptime);
         if (retired
                 || targets.size() > before
                 || over()
@@ -127,13 +133,11 @@ final class Run {
                 .toList();
     }
 
-    private List<String> waitingFor(Set<DeviceKind> present) {
-        Stream<String> gone = live.values().stream()
+    private List<String> waitingFor(Fleet fleet, Duration uptime) {
+        Stream<String> workers = live.values().stream()
                 .map(Target::kind)
-                .filter(kind -> !present.contains(kind))
                 .distinct()
-                .map(kind -> "a worker with %s (%s, driver %s, %s)"
-                        .formatted(kind.device(), kind.arch(), kind.driver(), kind.compiler()));
-        return Stream.concat(unmet().stream(), gone).toList();
+                .flatMap(kind -> fleet.awaited(kind, uptime).stream());
+        return Stream.concat(unmet().stream(), workers).toList();
     }
 }

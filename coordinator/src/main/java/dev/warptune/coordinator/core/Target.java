@@ -169,6 +169,20 @@ final class Target {
         }
     }
 
+    /** The evidence is only circumstantial, as the workers may have been preempted, so no later campaign reuses it. */
+    void condemn(Candidate candidate, String why) {
+        Outcome crashed = new Outcome.Failed(Status.CRASHED, Outcome.Phase.RUN, why);
+        accept(new Result(candidate.index(), candidate.variant().config(), crashed, "", false, null));
+    }
+
+    /** Ends a target that nobody asked for by name and that has no result. */
+    void dropIfUntouched() {
+        if (plan.request().on().isEmpty() && ledger.tally().progress(null).done() == 0) {
+            warn("its workers left before they had measured anything");
+            stage = TargetRecord.Stage.DONE;
+        }
+    }
+
     void restored(Result result) {
         screening.answered(result.index(), ledger.count(result));
         if (result.index() == subject.instance().baseline() && result.outcome() instanceof Outcome.Failed failed) {

@@ -8,7 +8,6 @@ import dev.warptune.coordinator.store.DataFolder;
 import dev.warptune.coordinator.store.Store;
 import dev.warptune.coordinator.transport.Cluster;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -41,21 +40,20 @@ public final class Station implements AutoCloseable {
         return claim.scratch();
     }
 
-    /** Its few workers can afford heartbeats so frequent that their first job comes at once. */
     public void startBrokerForOneMachine() {
-        startBroker(null, Duration.ofMillis(50));
+        startBroker(null, false);
     }
 
     public void startBrokerForFleet(@Nullable PublicListener outside) {
-        startBroker(outside, Duration.ofMillis(500));
+        startBroker(outside, true);
     }
 
     /** The broker keeps nothing, so it is never stopped: it ends with the process. */
-    private void startBroker(@Nullable PublicListener outside, Duration heartbeat) {
+    private void startBroker(@Nullable PublicListener outside, boolean fleet) {
         Threads.start("broker", () -> {
             try {
                 EmbeddedBroker broker =
-                        EmbeddedBroker.start(scratch().root().resolve("broker"), outside, heartbeat, this::fail);
+                        EmbeddedBroker.start(scratch().root().resolve("broker"), outside, fleet, this::fail);
                 use(Cluster.embedded(broker.localClient(), broker.workerClient()));
             } catch (RuntimeException e) {
                 fail(e);

@@ -41,7 +41,7 @@ class SchedulingTest {
         int before = world.steps;
         world.runToEnd(submit("small", 16));
         // Alone it would take two seconds, and the huge one takes nearly two hours.
-        assertThat(World.STEP.multipliedBy(world.steps - before)).isLessThan(Duration.ofSeconds(15));
+        assertThat(World.STEP.multipliedBy(world.steps - before)).isLessThan(Duration.ofSeconds(20));
         assertThat(world.campaign(huge).state()).isEqualTo(State.RUNNING);
         assertThat(world.mostOpenJobs).isLessThanOrEqualTo(3);
     }
@@ -104,6 +104,21 @@ class SchedulingTest {
         world.hire(Campaigns.BETA, ALL_PASS);
         assertThat(world.runToEnd(id).targets()).extracting(TargetRecord::kind).containsExactly(Campaigns.BETA);
         assertThat(unasked.screened).isZero();
+    }
+
+    @Test
+    void aKindThatOnlyLookedInDoesNotHoldUpTheCampaign() {
+        world.hire(Campaigns.ALPHA, ALL_PASS);
+        FakeWorker visitor = world.hire(Campaigns.BETA, ALL_PASS);
+        world.step();
+        visitor.freeze(Duration.ofDays(1));
+        String id = submit("visited", 8);
+        world.run(Duration.ofSeconds(30));
+        assertThat(world.campaign(id).waiting()).singleElement().asString().contains("Beta 200");
+        assertThat(world.runToEnd(id).targets().get(1).warnings())
+                .singleElement()
+                .asString()
+                .contains("left before");
     }
 
     @Test

@@ -19,12 +19,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Memory {
     private static final int MOST_OUTCOMES = 20_000;
+    private static final Duration BENEFIT_OF_DOUBT = Duration.ofSeconds(12);
 
     private final Map<Hash, Outcome> outcomes = new HashMap<>();
     private final Set<String> warnings = new LinkedHashSet<>();
     private @Nullable Owner owner;
     private @Nullable Double bestUs;
     private boolean referenceHasRun;
+    private @Nullable Long referenceFailedAt;
 
     /** @param campaign null while only anticipated jobs have been seen, whose results the first real job takes over */
     private record Owner(@Nullable String campaign, Duration limit, boolean race) {}
@@ -38,6 +40,7 @@ final class Memory {
             outcomes.clear();
             warnings.clear();
             bestUs = null;
+            referenceHasRun = false;
         }
         owner = job.purpose() == Job.Purpose.FINAL ? null : next;
         Optional.ofNullable(job.bestUs()).ifPresent(this::lowerBest);
@@ -54,6 +57,7 @@ final class Memory {
         outcomes.put(code, outcome);
         warnings.addAll(newWarnings);
         referenceHasRun = true;
+        referenceFailedAt = null;
         if (outcome instanceof Outcome.Passed passed) {
             lowerBest(Estimate.location(passed.samplesUs()));
         }
@@ -68,8 +72,12 @@ final class Memory {
         return bestUs;
     }
 
-    boolean referenceHasRun() {
-        return referenceHasRun;
+    /** A reference that ran before and now fails points at the device, until the device has had time to recover. */
+    boolean deviceMayExplainFailedReference() {
+        if (referenceFailedAt == null) {
+            referenceFailedAt = System.nanoTime();
+        }
+        return referenceHasRun && System.nanoTime() - referenceFailedAt < BENEFIT_OF_DOUBT.toNanos();
     }
 
     private void lowerBest(double timeUs) {

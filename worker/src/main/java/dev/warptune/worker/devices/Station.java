@@ -143,7 +143,7 @@ final class Station {
         } else if (lost.slot() != Slate.REFERENCE) {
             throw new DeviceFault("the device failed before any variant ran: "
                     + lost.failure().message());
-        } else if (memory.referenceHasRun() && plan.job().purpose() != Job.Purpose.FINAL) {
+        } else if (memory.deviceMayExplainFailedReference()) {
             throw new DeviceFault("the reference, which ran well on this device before, now fails: "
                     + lost.failure().message());
         }

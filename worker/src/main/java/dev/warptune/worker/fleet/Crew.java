@@ -47,6 +47,11 @@ public final class Crew {
                 .orElseThrow();
     }
 
+    /** Whether any device is in touch with Kafka. */
+    public boolean connected() {
+        return members.stream().anyMatch(Member::connected);
+    }
+
     public Optional<Instant> firstJob() {
         return Optional.ofNullable(firstJob.get());
     }

@@ -26,6 +26,7 @@ final class Desk {
     private Duration rest = FIRST_REST;
     private long restsUntil;
     private long lastBusy = System.nanoTime();
+    private int running;
     private boolean leaving;
 
     Desk(String label) {
@@ -64,14 +65,20 @@ final class Desk {
     /** The calling thread runs the job, and is interrupted if the job is no longer wanted. */
     synchronized void hold(Job.Id job) {
         holding.put(Thread.currentThread(), job);
+        running++;
         if (leaving || fault() != null) {
             Thread.currentThread().interrupt();
         }
     }
 
+    /** The job is still held, until its reports are delivered, but no longer keeps the device busy. */
+    synchronized void ended() {
+        running--;
+        lastBusy = System.nanoTime();
+    }
+
     synchronized void release() {
         holding.remove(Thread.currentThread());
-        lastBusy = System.nanoTime();
     }
 
     synchronized List<Job.Id> holding() {
@@ -79,7 +86,7 @@ final class Desk {
     }
 
     synchronized Duration idleFor() {
-        return holding.isEmpty() ? Duration.ofNanos(System.nanoTime() - lastBusy) : Duration.ZERO;
+        return running == 0 ? Duration.ofNanos(System.nanoTime() - lastBusy) : Duration.ZERO;
     }
 
     /** The device is tried again after a rest, which doubles until a job succeeds. */

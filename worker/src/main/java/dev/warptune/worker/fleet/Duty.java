@@ -62,6 +62,8 @@ record Duty(
             desk.setAside(e.toString());
         } catch (InterruptedException unwanted) {
             LOG.debug("stopped job {}", job.id());
+        } finally {
+            desk.ended();
         }
         return new Report.HandedBack(job.id());
     }

@@ -58,6 +58,10 @@ final class Member {
         return Duration.ofNanos(transport.sum() / lanes.size());
     }
 
+    boolean connected() {
+        return outbox.connected();
+    }
+
     void beginToLeave() {
         desk.leave();
     }

@@ -25,14 +25,22 @@ public final class Elements {
     public static String show(ElementType type, long bits) {
         int spare = Long.SIZE - 8 * type.bytes();
         return switch (type) {
-            case FLOAT64 -> Double.toString(Double.longBitsToDouble(bits));
-            case FLOAT32 -> Float.toString(Float.intBitsToFloat((int) bits));
-            case BFLOAT16 -> Float.toString(Float.intBitsToFloat((int) bits << 16));
-            case FLOAT16 -> Float.toString(halfValue((int) bits));
+            case FLOAT64 -> Double.toString(floatValue(type, bits));
+            case FLOAT32, BFLOAT16, FLOAT16 -> Float.toString((float) floatValue(type, bits));
             default ->
                 type.unsigned()
                         ? Long.toUnsignedString(bits << spare >>> spare)
                         : Long.toString(bits << spare >> spare);
+        };
+    }
+
+    public static double floatValue(ElementType type, long bits) {
+        return switch (type) {
+            case FLOAT64 -> Double.longBitsToDouble(bits);
+            case FLOAT32 -> Float.intBitsToFloat((int) bits);
+            case BFLOAT16 -> Float.intBitsToFloat((int) bits << 16);
+            case FLOAT16 -> halfValue((int) bits);
+            default -> throw new IllegalArgumentException(type + " is not a floating-point type");
         };
     }
 

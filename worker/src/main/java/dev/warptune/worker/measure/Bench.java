@@ -81,7 +81,8 @@ final class Bench {
         }
         if (workspace.answerIsTrivial()) {
             weather.warn(
-                    "the right answer is what the outputs hold before the run, so a variant that does nothing would pass");
+                    "the outputs are within tolerance before the run, so a variant that does nothing would pass; check"
+                            + " atol, the inputs, and that some array has output: true");
         }
         slate.verified(start);
         return workspace;

@@ -11,6 +11,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Iterator;
+import java.util.Objects;
+import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -22,12 +24,18 @@ import java.util.stream.Stream;
 final class GuardedArray {
     private static final int GUARD_BYTES = 4096;
 
+    /** A default atol is at most this share of the answer's largest value, or a kernel that writes zeros could pass. */
+    private static final double LARGEST_ATOL_SHARE = 0.01;
+
+    private static final int ELEMENTS_SAMPLED = 512;
+
     private final Device device;
     private final Argument.Array array;
     private final long bytes;
     private final long working;
     private final long pristine;
     private final long expected;
+    private double atol;
 
     GuardedArray(Device device, Argument.Array array, Iterator<Long> allocations) {
         this.device = device;
@@ -88,10 +96,12 @@ final class GuardedArray {
 
     void expect(Contents answer, ByteBuffer staging) throws IOException, Failure, DeviceFault {
         upload(answer, expected + GUARD_BYTES, array.bytes(), staging);
+        fitTolerance();
     }
 
     void expectWhatIsThere() throws Failure, DeviceFault {
         device.copy(expected + GUARD_BYTES, address(), array.bytes());
+        fitTolerance();
     }
 
     void restore() throws Failure, DeviceFault {
@@ -126,7 +136,7 @@ final class GuardedArray {
                         GUARD_BYTES + array.bytes(),
                         array.type(),
                         output.rtol(),
-                        output.atol(),
+                        atol,
                         thorough);
     }
 
@@ -146,6 +156,21 @@ final class GuardedArray {
         }
         return found + ", expected " + right
                 + (actual == device.read(pristine + at, width) ? " (unchanged by the run)" : "");
+    }
+
+    private void fitTolerance() throws Failure, DeviceFault {
+        Argument.Output output = Objects.requireNonNull(array.output());
+        atol = output.atol();
+        int width = array.type().bytes();
+        SplittableRandom places = new SplittableRandom(0);
+        double cap = 0;
+        for (int i = 0; output.atolGuessed() && cap < atol && i < Math.min(ELEMENTS_SAMPLED, array.length()); i++) {
+            long index = array.length() <= ELEMENTS_SAMPLED ? i : places.nextLong(array.length());
+            double value =
+                    Elements.floatValue(array.type(), device.read(expected + GUARD_BYTES + index * width, width));
+            cap = Double.isFinite(value) ? Math.max(cap, Math.abs(value) * LARGEST_ATOL_SHARE) : cap;
+        }
+        atol = cap > 0 ? Math.min(atol, cap) : atol;
     }
 
     private void upload(Contents contents, long to, long count, ByteBuffer staging)

@@ -27,7 +27,8 @@ final class Jvm {
             "-Djna.encoding=UTF-8");
     private static final List<String> FORWARDED = List.of("java.library.path", "jna.boot.library.path");
     private static final Pattern WITHHELD =
-            Pattern.compile("WARPTUNE_.*|JAVA_TOOL_OPTIONS|JDK_JAVA_OPTIONS|_JAVA_OPTIONS|CUDA_LAUNCH_BLOCKING");
+            Pattern.compile("WARPTUNE_.*|JAVA_TOOL_OPTIONS|JDK_JAVA_OPTIONS|_JAVA_OPTIONS|CUDA_LAUNCH_BLOCKING"
+                    + "|CPATH|C_INCLUDE_PATH|CPLUS_INCLUDE_PATH");
 
     private Jvm() {}
 
