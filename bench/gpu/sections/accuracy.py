@@ -1,6 +1,6 @@
-"""warptune's reported times against Nsight Compute's kernel durations, at about 5 us, 40 us and 2 ms.
+"""warptune's reported times against Nsight Compute's kernel durations, at about 2 us, 5 us, 40 us and 2 ms.
 
-One kernel (kernels/accuracy.cu) is tuned at three sizes: the two short ones stream memory, so they depend on a cold
+One kernel (kernels/accuracy.cu) is tuned at four sizes: the three short ones stream memory, so they depend on a cold
 cache, and the long one is bound by arithmetic. The same source, compiled apart, is launched nine times at each size
 under Nsight Compute (see profiler.py). The two must agree within 3% or 1 us, whichever is larger.
 """

@@ -1,7 +1,7 @@
 """Variants a second with both tuners pinned to the same core, and otherwise as in speed.py.
 
-warptune runs a seeded random part of the larger spaces, on which its start-up weighs more than it would on the whole,
-so its rate after start-up is given too.
+warptune runs a seeded random part of the larger spaces, on which its start-up weighs more than it would on the whole.
+Kernel Tuner runs another, smaller sample, so these ratios are rough.
 """
 
 import os
@@ -22,8 +22,8 @@ def on_one_core(session, sheet, case):
     details = sheet.details[name] = {}
     warptune = details["warptune"] = ours(session, campaign, case.one_core_variants, core)
     sheet.add(f"{name}: warptune on {warptune['variants']} variants, variants/s", warptune["per_second"])
-    kernel_tuner = details["kernel_tuner"] = theirs(session, campaign, case.peer_variants // 2, core=core)
+    kernel_tuner = details["kernel_tuner"] = theirs(
+        session, campaign, min(16, (case.one_core_variants or 32) // 2), core=core
+    )
     sheet.add(f"{name}: Kernel Tuner, variants/s", kernel_tuner["per_second"])
     sheet.add(f"{name}: ratio", warptune["per_second"] / kernel_tuner["per_second"])
-    running = warptune["variants"] / (warptune["seconds"] - warptune["timings"]["startup"])
-    sheet.add(f"{name}: ratio with neither's start-up", running / kernel_tuner["per_second"])

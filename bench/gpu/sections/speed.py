@@ -5,7 +5,8 @@ which has no class-data archive yet, is given apart. Kernel Tuner verifies nothi
 space (Campaign.sample), and is charged only its own compile and benchmark timers (see peer.py), so its start-up is
 free. results.json gives the standard error of its rate.
 
-The GPU-side limit is the plain harness's rate on precompiled variants (harness.gpu_side_rate).
+The GPU-side limit is the rate that warptune would reach if only verifying and timing took time. The plain harness's
+rate on precompiled variants (harness.gpu_side_rate), with seven samples of each, is given beside it.
 """
 
 from dataclasses import dataclass
@@ -25,9 +26,9 @@ class Case:
     one_core_variants: int | None
 
 
-LOOKUP = Case("lookup/lookup.yaml", ratio=20, peer_variants=32, one_core_variants=128)
-LAUNCH_ONLY = Case("lookup/lookup-launch-only.yaml", ratio=40, peer_variants=32, one_core_variants=None)
-MATMUL = Case("matmul/matmul.yaml", ratio=12, peer_variants=16, one_core_variants=16)
+LOOKUP = Case("lookup/lookup.yaml", ratio=20, peer_variants=96, one_core_variants=128)
+LAUNCH_ONLY = Case("lookup/lookup-launch-only.yaml", ratio=40, peer_variants=96, one_core_variants=None)
+MATMUL = Case("matmul/matmul.yaml", ratio=12, peer_variants=108, one_core_variants=16)
 LIMIT_VARIANTS = 32
 SMOKE_VARIANTS = 4
 
@@ -68,5 +69,7 @@ def on_all_cores(session, sheet, case):
     sheet.add(f"{name}: ratio", warptune["per_second"] / kernel_tuner["per_second"], at_least=case.ratio)
     configs = campaign.sample(SMOKE_VARIANTS if session.smoke else LIMIT_VARIANTS)
     limit = isolated(harness.gpu_side_rate, campaign, cubins.build(campaign, configs, session.gpu["arch"]))
-    sheet.add(f"{name}: GPU-side limit, variants/s", limit)
-    sheet.add(f"{name}: warptune's share of that limit, %", 100 * warptune["per_second"] / limit)
+    sheet.add(f"{name}: plain harness with nothing to compile, variants/s", limit)
+    on_device = warptune["timings"]["verify"] + warptune["timings"]["time"]
+    sheet.add(f"{name}: GPU-side limit, variants/s", warptune["variants"] / on_device)
+    sheet.add(f"{name}: warptune's share of that limit, %", 100 * on_device / warptune["seconds"])

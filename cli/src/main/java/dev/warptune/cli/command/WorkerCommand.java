@@ -1,11 +1,10 @@
 package dev.warptune.cli.command;
 
-import dev.warptune.common.problem.Problem;
-
 import dev.warptune.cli.local.Rig;
 import dev.warptune.cli.local.Signals;
 import dev.warptune.common.content.Scratch;
 import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.problem.Problem;
 import dev.warptune.worker.fleet.Crew;
 import dev.warptune.worker.fleet.RemoteCoordinator;
 import dev.warptune.worker.runner.Runner;
@@ -62,9 +61,12 @@ final class WorkerCommand implements Callable<Integer> {
                 throw refused;
             }
             if (!connected && !stop.isDone()) {
-                throw Problem.environment("no job for " + idleExit + ", since " + coordinator.server() + " or its Kafka cannot be reached");
+                throw Problem.environment("no job for " + idleExit + ", since " + coordinator.server()
+                        + " or its Kafka cannot be reached");
             }
-            String handed = connected ? "Handed back all work." : "Leaving with the coordinator out of reach; it will redo any open job.";
+            String handed = connected
+                    ? "Handed back all work."
+                    : "Leaving with the coordinator out of reach; it will redo any open job.";
             context.terminal().note(stop.isDone() ? handed : "No job for " + idleExit + "; leaving.");
         }
         return 0;

@@ -108,12 +108,13 @@ public final class Summary {
         if (target.finalists() == 0) {
             return "No final round has confirmed the leader.";
         }
-        String ties = target.ties().isEmpty() ? "" : target.ties().size() + " more cannot be told from the best.";
+        String ties = target.ties().isEmpty() ? "" : "Of " + target.finalists() + " finalists, " + target.ties().size() + " more cannot be told from the best.";
         if (baseline == null) {
             return ties;
         } else if (!objective.equals("time")) {
- return "By " + objective + ", the best is " + (target.fasterThanBaseline() ? "" : "no ") + "better than the baseline. " + ties;
-} else if (!target.fasterThanBaseline()) {
+            return "By " + objective + ", the best is " + (target.fasterThanBaseline() ? "" : "no ")
+                    + "better than the baseline. " + ties;
+        } else if (!target.fasterThanBaseline()) {
             return "The best is no faster than the baseline. " + ties;
         }
         return String.format(

@@ -38,6 +38,10 @@ public sealed interface Outcome {
             }
         }
 
+        public boolean throttled() {
+            return conditions != null && conditions.throttled();
+        }
+
         public static Passed timed(List<Double> samplesUs) {
             return new Passed(samplesUs, List.of(), null, null, null);
         }

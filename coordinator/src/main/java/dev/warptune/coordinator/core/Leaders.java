@@ -26,6 +26,9 @@ final class Leaders {
     /** Screening takes few samples, so a variant that seems this much behind may still be the best. */
     private static final double REACH = 1.10;
 
+    /** How much slower a throttled GPU may have been. */
+    private static final double THROTTLING = 2;
+
     private static final double FLATTERY = 1.05;
 
     private static final int MOST_FINALISTS = 32;
@@ -126,7 +129,8 @@ final class Leaders {
             Leader first = twins.get(0);
             boolean bestOfItsCard = fromCard.merge(first.result().card(), 1, Integer::sum) <= FROM_EACH_CARD;
             // A disturbance only ever adds time, so a variant is judged by its best sample.
-            if (Collections.min(costs(first)) <= Math.max(best.cost(), trueCost) * REACH
+            if (Collections.min(costs(first)) / (first.passed().throttled() ? THROTTLING : 1)
+                            <= Math.max(best.cost(), trueCost) * REACH
                     && chosen.size() < (bestOfItsCard ? 2 * places : places)) {
                 chosen.add(twins);
             }

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What a target tunes: one size of a campaign on one kind of device. Makes its variants, keys and jobs. */
 final class Subject {
+    private static final int FEWEST_UNRACED_SAMPLES = 3;
+
     private final Campaign campaign;
     private final Instance instance;
     private final long seed;
@@ -41,10 +43,16 @@ final class Subject {
         return Remembered.of(outcome, card, campaign.limits());
     }
 
-    /** A failed baseline is tried again, since it stops a campaign and its cause may have passed. */
+    /**
+     * A failed baseline is tried again, since it stops a campaign and its cause may have passed. So is a time that was
+     * throttled, or that was cut short for being slow when a slow variant can now win.
+     */
     boolean reusable(long index, Remembered remembered) {
-        return remembered.holdsUnder(campaign.limits())
-                && (index != instance.baseline() || remembered.outcome() instanceof Outcome.Passed);
+        if (remembered.outcome() instanceof Outcome.Passed passed) {
+            boolean droppedEarly = passed.samplesUs().size() < FEWEST_UNRACED_SAMPLES && passed.code() != null;
+            return !passed.throttled() && !(droppedEarly && campaign.objective() instanceof Objective.Metric);
+        }
+        return remembered.holdsUnder(campaign.limits()) && index != instance.baseline();
     }
 
     Job job(Job.Id id, Job.Purpose purpose, List<Candidate> candidates, @Nullable Double bestUs) {

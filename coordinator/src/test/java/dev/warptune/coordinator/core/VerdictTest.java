@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.message.Job;
+import dev.warptune.common.outcome.Conditions;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.coordinator.history.State;
@@ -67,6 +68,16 @@ class VerdictTest {
                 (job, index) -> Campaigns.passed(index == 1 && !inFinal(job) ? 320 : truly[(int) index]);
         run(2, disturbed);
         assertThat(world.verdict(run(3, disturbed)).best().config()).isEqualTo(Campaigns.config(1));
+    }
+
+    @Test
+    void aVariantScreenedUnderThrottlingStillReachesTheFinalRoundAndIsNotReused() {
+        Outcome throttled =
+                new Outcome.Passed(List.of(150.0), List.of(), null, null, new Conditions(900, 2600, 88, 700, true));
+        FakeWorker.Behaviour hot =
+                (job, index) -> index == 0 ? Campaigns.passed(100) : inFinal(job) ? Campaigns.passed(140) : throttled;
+        assertThat(world.verdict(run(2, hot)).finalists()).isEqualTo(2);
+        assertThat(world.target(run(2, hot)).progress().reused()).isEqualTo(1);
     }
 
     @Test
