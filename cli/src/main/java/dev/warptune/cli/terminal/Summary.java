@@ -108,7 +108,10 @@ public final class Summary {
         if (target.finalists() == 0) {
             return "No final round has confirmed the leader.";
         }
-        String ties = target.ties().isEmpty() ? "" : "Of " + target.finalists() + " finalists, " + target.ties().size() + " more cannot be told from the best.";
+        String ties = target.ties().isEmpty()
+                ? ""
+                : "Of " + target.finalists() + " finalists, " + target.ties().size()
+                        + " more cannot be told from the best.";
         if (baseline == null) {
             return ties;
         } else if (!objective.equals("time")) {
