@@ -36,6 +36,7 @@ final class CampaignFile {
             "baseline",
             "verify",
             "metrics",
+            "bytes",
             "objective",
             "search",
             "limits",
@@ -109,6 +110,7 @@ final class CampaignFile {
                         places.getOrDefault(
                                 "baseline", top.require("parameters").place())),
                 metrics,
+                top.find("bytes").map(vocabulary::perVariant).orElse(null),
                 Settings.read(top, metrics.keySet()),
                 key -> places.getOrDefault(key, shownAs));
     }

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A campaign as written, with its files found and its expressions compiled, but not yet evaluated at any size.
  *
  * @param reference null unless the file names a separate one
+ * @param bytes null unless the file says how much memory one run moves
  * @param places gives {@code file:line} for a top-level key
  */
 record Definition(
@@ -28,6 +29,7 @@ record Definition(
         Signature signature,
         Baseline baseline,
         Map<String, Expression> metrics,
+        @Nullable Formula bytes,
         Settings settings,
         UnaryOperator<String> places) {
 

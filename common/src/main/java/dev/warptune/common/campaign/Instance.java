@@ -47,6 +47,11 @@ public final class Instance {
         if (definition.settings().objective() instanceof Objective.Metric goal) {
             requireValue(goal.name());
         }
+        Formula bytes = definition.bytes();
+        if (bytes != null && bytes(baseline).isEmpty()) {
+            throw bytes.mistake("is " + bytes.evaluate(space.bindings(baseline))
+                    + " for the baseline, but it must be a positive number of bytes");
+        }
     }
 
     public Config size() {
@@ -91,6 +96,16 @@ public final class Instance {
             }
         });
         return metrics;
+    }
+
+    /** What one run of this variant reads and writes; empty unless the file gives a positive number for it. */
+    public OptionalDouble bytes(long index) {
+        Formula bytes = definition.bytes();
+        return bytes == null
+                ? OptionalDouble.empty()
+                : finite(bytes.expression(), space.bindings(index)).stream()
+                        .filter(count -> count > 0)
+                        .findFirst();
     }
 
     private static OptionalDouble finite(Expression metric, Bindings bindings) {

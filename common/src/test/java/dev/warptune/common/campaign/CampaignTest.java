@@ -36,6 +36,16 @@ class CampaignTest {
     }
 
     @Test
+    void bytesAreAPositiveNumberForEachVariant() {
+        Instance instance = sample().plus("bytes: 8 * n + BLOCK").instance();
+
+        assertThat(instance.bytes(instance.baseline())).hasValue(8 * 4096 + 256);
+        assertThat(sample().instance().bytes(0)).isEmpty();
+        assertThat(sample().plus("bytes: n - n").refusal()).contains("c.yaml:32: bytes:", "positive number");
+        assertThat(sample().plus("bytes: n / time").refusal()).contains("bytes:", "'time'");
+    }
+
+    @Test
     void theExampleEvaluatesToItsSpaceLaunchAndArguments() throws UnlaunchableException {
         Campaign campaign = sample().read();
         Instance instance = campaign.instances().get(0);
