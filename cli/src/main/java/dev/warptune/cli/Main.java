@@ -4,6 +4,7 @@ import dev.warptune.cli.command.Commands;
 import dev.warptune.cli.command.Context;
 import dev.warptune.cli.terminal.Terminal;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.worker.process.Halt;
 import java.util.List;
 import picocli.CommandLine;
 
@@ -15,7 +16,7 @@ public final class Main {
         Terminal terminal = Terminal.ofProcess();
         int status = run(terminal, arguments);
         terminal.flush();
-        Runtime.getRuntime().halt(status);
+        Halt.now(status);
     }
 
     private static int run(Terminal terminal, String[] arguments) {

@@ -7,6 +7,7 @@ import dev.warptune.cli.terminal.Words;
 import dev.warptune.common.campaign.LocalCampaign;
 import dev.warptune.common.content.Blobs;
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.json.Json;
 import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.workload.Language;
@@ -20,6 +21,7 @@ import dev.warptune.coordinator.query.Queries;
 import dev.warptune.coordinator.store.DataFolder;
 import dev.warptune.coordinator.store.Store;
 import dev.warptune.worker.fleet.Crew;
+import dev.warptune.worker.process.Halt;
 import dev.warptune.worker.runner.Runner;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,9 +32,11 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A fleet of one machine. The broker starts as soon as this is made, while the campaign is read and compiling begins. */
 public final class Tuning implements AutoCloseable {
@@ -41,6 +45,7 @@ public final class Tuning implements AutoCloseable {
 
     private final Station station;
     private final Terminal terminal;
+    private @Nullable EarlyGpus early;
 
     /** @param timings seconds by phase; phases overlap */
     public record Finish(@JsonUnwrapped CampaignStatus status, Map<String, Double> timings) {}
@@ -49,28 +54,41 @@ public final class Tuning implements AutoCloseable {
         this.terminal = terminal;
         station = new Station(data);
         station.startBrokerForOneMachine();
+        station.openStoreAhead();
+        Halt.prepare();
     }
 
-    public Rig devicesFor(LocalCampaign read, Rig.Choice choice) throws IOException {
-        return Rig.open(
-                choice.orElse(read.campaign().language() == Language.CUDA ? "cuda" : "cpu"),
-                read.blobs(),
-                station.scratch(),
-                "Without a GPU here, `warptune submit` runs it on a fleet, `warptune check --compile` compiles it, and a C"
-                        + " campaign tunes on the CPU");
+    /** Starts the GPUs now if the file looks like a campaign for them. {@link #devicesFor} must get the same choice. */
+    public void expect(Path campaign, Rig.Choice choice) {
+        if (EarlyGpus.likelyFor(campaign)) {
+            early = new EarlyGpus(blobs -> open(choice.orElse("cuda"), blobs));
+        }
+    }
+
+    public Rig devicesFor(Plan plan, Blobs blobs, Rig.Choice choice) throws IOException {
+        boolean cuda = plan.campaign().language() == Language.CUDA;
+        EarlyGpus started = early;
+        if (started != null && cuda) {
+            Forecast.sample(plan, job -> Json.write(job));
+            early = null;
+            return started.take(blobs);
+        }
+        dropEarlyGpus();
+        return open(choice.orElse(cuda ? "cuda" : "cpu"), blobs);
     }
 
     /** Says so when it has to take the C campaign. */
     public Finish runOnGpuOrCpu(Path cuda, Path c) throws IOException, InterruptedException {
+        expect(cuda, Rig.Choice.DEFAULT);
         LocalCampaign read = LocalCampaign.read(cuda, List.of());
         Rig found;
         try {
-            found = devicesFor(read, Rig.Choice.DEFAULT);
+            found = devicesFor(Plan.of(read.campaign()), read.blobs(), Rig.Choice.DEFAULT);
         } catch (Problem missing) {
             terminal.note("No GPU can be used, so this runs the C version on the CPU: "
                     + Words.firstLine(missing.getMessage()));
             read = LocalCampaign.read(c, List.of());
-            found = devicesFor(read, Rig.Choice.DEFAULT);
+            found = devicesFor(Plan.of(read.campaign()), read.blobs(), Rig.Choice.DEFAULT);
         }
         try (Rig rig = found) {
             return run(Plan.of(read.campaign()), read.blobs(), rig);
@@ -100,7 +118,8 @@ public final class Tuning implements AutoCloseable {
             station.requireWell();
             Thread.sleep(1);
         }
-        return new Finish(follow(coordinator, coordinator.tune(plan, kinds.keySet()), stop), timings(crew, rig));
+        CampaignStatus status = follow(coordinator, coordinator.tune(plan, kinds.keySet()), stop);
+        return new Finish(status, timings(crew, rig));
     }
 
     public Queries queries() {
@@ -109,7 +128,22 @@ public final class Tuning implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        dropEarlyGpus();
         station.close();
+    }
+
+    private void dropEarlyGpus() {
+        Optional.ofNullable(early).ifPresent(EarlyGpus::close);
+        early = null;
+    }
+
+    private Rig open(Rig.Choice choice, Blobs blobs) throws IOException {
+        return Rig.open(
+                choice,
+                blobs,
+                station.scratch(),
+                "Without a GPU here, `warptune submit` runs it on a fleet, `warptune check --compile` compiles it, and a C"
+                        + " campaign tunes on the CPU");
     }
 
     /** Input files can be gigabytes, and no local run reads them from the store. */

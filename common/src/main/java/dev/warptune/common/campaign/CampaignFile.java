@@ -112,6 +112,7 @@ final class CampaignFile {
                 metrics,
                 top.find("bytes").map(vocabulary::perVariant).orElse(null),
                 Settings.read(top, metrics.keySet()),
+                key -> top.find(key).map(Entry::outline).orElse(""),
                 key -> places.getOrDefault(key, shownAs));
     }
 

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reference null unless the file names a separate one
  * @param bytes null unless the file says how much memory one run moves
+ * @param outlines gives what a top-level key says, without its layout
  * @param places gives {@code file:line} for a top-level key
  */
 record Definition(
@@ -31,6 +32,7 @@ record Definition(
         Map<String, Expression> metrics,
         @Nullable Formula bytes,
         Settings settings,
+        UnaryOperator<String> outlines,
         UnaryOperator<String> places) {
 
     /** A kernel and how to launch it. */

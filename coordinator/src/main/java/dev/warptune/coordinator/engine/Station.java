@@ -8,7 +8,6 @@ import dev.warptune.coordinator.store.DataFolder;
 import dev.warptune.coordinator.store.Store;
 import dev.warptune.coordinator.transport.Cluster;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -26,6 +25,7 @@ public final class Station implements AutoCloseable {
     private CompletableFuture<Void> connected = new CompletableFuture<>();
     private @Nullable Store store;
     private @Nullable Coordinator coordinator;
+    private boolean closed;
 
     public Station(DataFolder data) {
         this.data = data;
@@ -40,21 +40,20 @@ public final class Station implements AutoCloseable {
         return claim.scratch();
     }
 
-    /** Its few workers can afford heartbeats so frequent that their first job comes at once. */
     public void startBrokerForOneMachine() {
-        startBroker(null, Duration.ofMillis(50));
+        startBroker(null, false);
     }
 
     public void startBrokerForFleet(@Nullable PublicListener outside) {
-        startBroker(outside, Duration.ofMillis(500));
+        startBroker(outside, true);
     }
 
     /** The broker keeps nothing, so it is never stopped: it ends with the process. */
-    private void startBroker(@Nullable PublicListener outside, Duration heartbeat) {
+    private void startBroker(@Nullable PublicListener outside, boolean fleet) {
         Threads.start("broker", () -> {
             try {
                 EmbeddedBroker broker =
-                        EmbeddedBroker.start(scratch().root().resolve("broker"), outside, heartbeat, this::fail);
+                        EmbeddedBroker.start(scratch().root().resolve("broker"), outside, fleet, this::fail);
                 use(Cluster.embedded(broker.localClient(), broker.workerClient()));
             } catch (RuntimeException e) {
                 fail(e);
@@ -64,6 +63,23 @@ public final class Station implements AutoCloseable {
 
     public void use(Cluster reachable) {
         cluster.complete(reachable);
+    }
+
+    /** Loading RocksDB takes a while, too. Returns at once. */
+    public void openStoreAhead() {
+        Threads.start("store", () -> {
+            try {
+                openUnlessClosed();
+            } catch (RuntimeException e) {
+                // Whoever asks for the store meets the same, and reports it.
+            }
+        });
+    }
+
+    private synchronized void openUnlessClosed() {
+        if (!closed) {
+            store();
+        }
     }
 
     public synchronized Store store() {
@@ -113,6 +129,7 @@ public final class Station implements AutoCloseable {
 
     @Override
     public synchronized void close() throws IOException {
+        closed = true;
         Optional.ofNullable(coordinator).ifPresent(Coordinator::close);
         Optional.ofNullable(store).ifPresent(Store::close);
         claim.close();
