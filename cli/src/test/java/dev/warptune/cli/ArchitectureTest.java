@@ -53,7 +53,11 @@ class ArchitectureTest {
     void theCoreTheStrategiesAndTheStatisticsHaveNoClockThreadOrInputAndOutput() {
         noClasses()
                 .that()
-                .resideInAnyPackage("..coordinator.core..", "..coordinator.search..", "..common.statistics..")
+                .resideInAnyPackage(
+                        "..coordinator.core..",
+                        "..coordinator.search..",
+                        "..coordinator.advice..",
+                        "..common.statistics..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(

@@ -11,6 +11,7 @@ import dev.warptune.common.problem.Problem;
 import dev.warptune.common.space.Space;
 import dev.warptune.common.workload.Variant;
 import dev.warptune.common.workload.Workload;
+import dev.warptune.coordinator.advice.Warnings;
 import dev.warptune.coordinator.core.Blame;
 import dev.warptune.coordinator.core.Plan;
 import dev.warptune.worker.devices.DryCompile;
@@ -21,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -28,6 +30,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(description = "Validate a campaign and count its variants. Needs no GPU.")
 final class CheckCommand implements Callable<Integer> {
+    static final String USUAL_ARCH = "sm_90";
+
     private final Context context;
 
     @Parameters(paramLabel = "CAMPAIGN", description = "A campaign file, YAML or JSON.")
@@ -42,9 +46,9 @@ final class CheckCommand implements Callable<Integer> {
     private boolean compile;
 
     @Option(names = "--arch", paramLabel = "ARCH", description = "What to compile CUDA for. Default: sm_90.")
-    private String arch = "sm_90";
+    private String arch = USUAL_ARCH;
 
-    record Counts(String name, BigInteger combinations, BigInteger variants) {}
+    record Counts(String name, BigInteger combinations, BigInteger variants, List<String> warnings) {}
 
     CheckCommand(Context context) {
         this.context = context;
@@ -58,12 +62,15 @@ final class CheckCommand implements Callable<Integer> {
         if (compile) {
             compile(plan.campaign(), read.blobs());
         }
+        List<String> warnings = Warnings.ofFile(campaign, null, Set.of());
         if (campaign.instances().stream()
                 .anyMatch(instance -> instance.space().countIfCheap().isEmpty())) {
             context.terminal()
                     .note("The campaign is valid. Counting its variants may take long, and tune does not need it.");
         }
-        Counts counts = new Counts(campaign.name(), sum(campaign, Space::combinations), sum(campaign, Space::count));
+        Counts counts =
+                new Counts(campaign.name(), sum(campaign, Space::combinations), sum(campaign, Space::count), warnings);
+        warnings.forEach(context.terminal()::warning);
         context.answer(
                 counts,
                 () -> context.terminal()

@@ -7,9 +7,11 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
+import java.util.Arrays;
 
 /** A .npy file that is whole and has the type of its array. */
-record ArrayFile(Entry entry, Hash hash, long length) {
+record ArrayFile(Entry entry, Hash hash, long length, boolean allZero) {
+    private static final int CHUNK_BYTES = 1 << 16;
     private static final long MAX_BYTES = 16L << 30;
 
     static ArrayFile read(Entry entry, ElementType type, Tree tree, Path folder) {
@@ -22,8 +24,16 @@ record ArrayFile(Entry entry, Hash hash, long length) {
             } else if (npy.length() == 0 || npy.length() > MAX_BYTES / type.bytes()) {
                 throw entry.mistake(shown + (npy.length() == 0 ? " is empty" : " is past the limit of 16 GiB"));
             }
-            content.skipNBytes(npy.length() * type.bytes());
-            return new ArrayFile(entry, tree.hash(file), npy.length());
+            long left = npy.length() * type.bytes();
+            boolean allZero = true;
+            while (allZero && left > 0) {
+                byte[] zeros = new byte[(int) Math.min(left, CHUNK_BYTES)];
+                byte[] chunk = content.readNBytes(zeros.length);
+                allZero = Arrays.equals(chunk, zeros);
+                left -= chunk.length;
+            }
+            content.skipNBytes(left);
+            return new ArrayFile(entry, tree.hash(file), npy.length(), allZero);
         } catch (EOFException e) {
             throw entry.mistake(shown + " is truncated: it has fewer elements than its header says");
         } catch (IOException e) {

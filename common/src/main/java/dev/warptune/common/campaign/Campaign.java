@@ -11,6 +11,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A campaign that has been checked at every size. It is immutable. */
 public final class Campaign {
@@ -57,6 +60,31 @@ public final class Campaign {
 
     public Language language() {
         return definition.program().language();
+    }
+
+    public boolean needsNvcc() {
+        return instances.get(0).workload().needsNvcc();
+    }
+
+    /** The parameters that neither the kernel's files and options, nor the launch, nor an argument so much as name. */
+    public List<String> unusedParameters() {
+        Definition.Program program = definition.program();
+        Set<Integer> evaluated = Stream.concat(
+                        program.launch().formulas(), definition.signature().scalarFormulas())
+                .flatMap(formula -> formula.expression().slots().boxed())
+                .collect(Collectors.toSet());
+        return parameterNames().stream()
+                .filter(name -> !program.compiledIn().contains(name)
+                        && !evaluated.contains(definition.vocabulary().slot(name)))
+                .toList();
+    }
+
+    /** Whether an array that is filled from this .npy file holds only zeros. */
+    public boolean allZero(Hash npy) {
+        return definition
+                .signature()
+                .files()
+                .anyMatch(file -> file.allZero() && file.hash().equals(npy));
     }
 
     public Submission submission() {

@@ -4,6 +4,7 @@ import dev.warptune.common.campaign.Definition.Program;
 import dev.warptune.common.expression.Expression;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.space.Constraint;
+import dev.warptune.common.syntax.Mentions;
 import dev.warptune.common.workload.Kernel;
 import dev.warptune.common.workload.Language;
 import java.io.IOException;
@@ -42,6 +43,11 @@ final class CampaignFile {
             "limits",
             "timing",
             "$schema");
+
+    private enum Compiler {
+        NVRTC,
+        NVCC
+    }
 
     private final Section top;
     private final Tree tree;
@@ -82,11 +88,11 @@ final class CampaignFile {
 
     private Definition definition(String shownAs, List<String> sizes) {
         String name = name();
-        Section kernel = top.require("kernel").section("source", "function", "options");
+        Section kernel = top.require("kernel").section("source", "function", "options", "compiler");
         Program program = program(kernel, kernel, top, null);
         Optional<Section> verify = top.find("verify").map(entry -> entry.section("rtol", "atol", "reference"));
         Program reference = verify.flatMap(section -> section.find("reference"))
-                .map(entry -> entry.section("source", "function", "options", "launch"))
+                .map(entry -> entry.section("source", "function", "options", "compiler", "launch"))
                 .map(section -> program(section, kernel, section, program))
                 .orElse(null);
         List<Dimension> parameters = new ArrayList<>();
@@ -127,7 +133,7 @@ final class CampaignFile {
     }
 
     /**
-     * @param fallback has the source and options that {@code own} leaves out
+     * @param fallback has the source, options and compiler that {@code own} leaves out
      * @param tuned the kernel being tuned, when this is its reference
      */
     private Program program(Section own, Section fallback, Section launchHolder, @Nullable Program tuned) {
@@ -136,15 +142,24 @@ final class CampaignFile {
         if (tuned != null && language != tuned.language()) {
             throw source.mistake("the reference must be in the kernel's language");
         }
-        Kernel kernel = new KernelReader(tree, folder)
-                .read(source, own.require("function"), own.find("options").or(() -> fallback.find("options")));
+        if (language == Language.C) {
+            own.forbid("this chooses between CUDA's compilers; for C, set the variable CC", "compiler");
+        }
+        boolean nvcc = own.find("compiler")
+                .or(() -> fallback.find("compiler"))
+                .filter(compiler -> compiler.oneOf(Compiler.values()) == Compiler.NVCC)
+                .isPresent();
+        Mentions mentions = new Mentions(top.entries("parameters").keySet());
+        Kernel kernel = new KernelReader(tree, folder, mentions)
+                .read(source, own.require("function"), own.find("options").or(() -> fallback.find("options")), nvcc);
         if (language == Language.C) {
             launchHolder.forbid("a C function is called, not launched; remove this key", "launch");
-            return new Program(language, kernel, LaunchRule.CALL);
+            return new Program(language, kernel, LaunchRule.CALL, mentions.found());
         } else if (tuned != null && launchHolder.find("launch").isEmpty()) {
-            return new Program(language, kernel, tuned.launch());
+            return new Program(language, kernel, tuned.launch(), mentions.found());
         }
-        return new Program(language, kernel, LaunchRule.read(launchHolder.require("launch"), vocabulary));
+        return new Program(
+                language, kernel, LaunchRule.read(launchHolder.require("launch"), vocabulary), mentions.found());
     }
 
     private Constraint constraint(Entry entry) {

@@ -7,6 +7,7 @@ import dev.warptune.common.workload.Kernel;
 import dev.warptune.common.workload.Language;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,10 @@ record Definition(
         UnaryOperator<String> outlines,
         UnaryOperator<String> places) {
 
-    /** A kernel and how to launch it. */
-    record Program(Language language, Kernel kernel, LaunchRule launch) {}
+    /**
+     * A kernel and how to launch it.
+     *
+     * @param compiledIn the parameters that can change its machine code
+     */
+    record Program(Language language, Kernel kernel, LaunchRule launch, Set<String> compiledIn) {}
 }

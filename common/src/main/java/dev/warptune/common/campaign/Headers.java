@@ -1,6 +1,8 @@
 package dev.warptune.common.campaign;
 
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.syntax.Mentions;
+import dev.warptune.common.syntax.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -35,6 +37,7 @@ final class Headers {
     private final List<Path> writtenFolders;
     private final Path sourceFolder;
     private final Entry blame;
+    private final Mentions mentions;
     private final Root root = new Root();
     private final Set<Path> found = new HashSet<>();
     private final Deque<Path> unread = new ArrayDeque<>();
@@ -48,7 +51,8 @@ final class Headers {
     private long bytes;
 
     /** @param writtenFolders the include folders, as written in the campaign file */
-    Headers(Tree tree, Path campaignFolder, List<Path> writtenFolders, Path source, Entry blame) {
+    Headers(Tree tree, Path campaignFolder, List<Path> writtenFolders, Path source, Entry blame, Mentions mentions) {
+        this.mentions = mentions;
         this.tree = tree;
         this.campaignFolder = campaignFolder;
         this.writtenFolders = writtenFolders;
@@ -113,6 +117,7 @@ final class Headers {
             throw blame.mistake("with its headers, it is past the limit of " + Tree.MAX_FILES + " files or "
                     + (MAX_TOTAL_BYTES >> 20) + " MiB");
         }
+        mentions.read(Text.code(Text.decode(content)));
         Directives directives = Directives.of(content);
         Path here = Tree.folderOf(file);
         for (Directives.Include include : directives.includes()) {

@@ -10,6 +10,7 @@ import dev.warptune.common.problem.Problem;
 import dev.warptune.common.space.Parameter;
 import dev.warptune.common.space.Space;
 import dev.warptune.common.workload.Argument;
+import dev.warptune.common.workload.Launch;
 import dev.warptune.common.workload.Variant;
 import dev.warptune.common.workload.Workload;
 import java.util.ArrayList;
@@ -71,8 +72,29 @@ public final class Instance {
         return baseline;
     }
 
+    public Variant baselineVariant() {
+        try {
+            return variant(baseline);
+        } catch (UnlaunchableException e) {
+            throw new IllegalStateException("a campaign's baseline can be launched", e);
+        }
+    }
+
     public Variant variant(long index) throws UnlaunchableException {
         return variant(index, definition.program().launch());
+    }
+
+    /** The launch if one parameter had a value that the file need not list. Empty where the campaign rules that out. */
+    public Optional<Launch> launchWith(long index, int parameter, Value value) {
+        Bindings bindings = space.bindings(index);
+        bindings.set(parameter, Datum.of(value));
+        try {
+            return space.allows(bindings)
+                    ? Optional.of(definition.program().launch().evaluate(bindings))
+                    : Optional.empty();
+        } catch (UnlaunchableException e) {
+            return Optional.empty();
+        }
     }
 
     /** In the file's order, without those that have no finite value for this config and time. */

@@ -1,12 +1,12 @@
 package dev.warptune.common.campaign;
 
+import dev.warptune.common.syntax.Mentions;
 import dev.warptune.common.workload.Kernel;
 import dev.warptune.common.workload.Language;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -31,32 +31,32 @@ final class KernelReader {
 
     private final Tree tree;
     private final Path campaignFolder;
+    private final Mentions mentions;
     private final List<Option> options = new ArrayList<>();
     private final List<Path> includeFolders = new ArrayList<>();
 
-    KernelReader(Tree tree, Path campaignFolder) {
+    /** @param mentions hears all that the compiler will be given */
+    KernelReader(Tree tree, Path campaignFolder, Mentions mentions) {
+        this.mentions = mentions;
         this.tree = tree;
         this.campaignFolder = campaignFolder;
     }
 
     static Language language(Entry source) {
-        String name = source.text().toLowerCase(Locale.ROOT);
-        if (name.endsWith(".cu") || name.endsWith(".cuh")) {
-            return Language.CUDA;
-        } else if (name.endsWith(".c")) {
-            return Language.C;
-        }
-        throw source.mistake(Entry.quote(source.text()) + " must end in .cu for CUDA, or .c for C on the CPU");
+        return Language.ofFile(source.text())
+                .orElseThrow(() -> source.mistake(
+                        Entry.quote(source.text()) + " must end in .cu for CUDA, or .c for C on the CPU"));
     }
 
-    Kernel read(Entry source, Entry function, Optional<Entry> written) {
+    Kernel read(Entry source, Entry function, Optional<Entry> written, boolean nvcc) {
         String name = function.text();
         if (name.length() > MAX_FUNCTION_CHARS || !FUNCTION.matcher(name).matches()) {
             throw function.mistake(Entry.quote(name) + " is not a function's name, such as scale or a::scale<T, 4>");
         }
         Path file = tree.require(campaignFolder, source, source.text());
         written.ifPresent(this::readOptions);
-        Headers headers = new Headers(tree, campaignFolder, includeFolders, file, source);
+        Headers headers = new Headers(tree, campaignFolder, includeFolders, file, source, mentions);
+        mentions.readCommand(name, options.stream().map(Option::text).toList());
         List<Option> located = new ArrayList<>();
         for (Option option : options) {
             // A forced header that is not local is the compiler's own, and keeps its name.
@@ -73,7 +73,8 @@ final class KernelReader {
                 located.stream()
                         .map(option -> option.text()
                                 + option.header().map(headers::name).orElse(""))
-                        .toList());
+                        .toList(),
+                nvcc);
     }
 
     private void readOptions(Entry entry) {

@@ -6,6 +6,7 @@ import dev.warptune.common.workload.Launch;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
 
 /** The formulas of a launch. An extent that has none is 1, and shared memory that has none is 0. */
 record LaunchRule(List<Formula> grid, List<Formula> block, Optional<Formula> sharedBytes) {
@@ -27,6 +28,10 @@ record LaunchRule(List<Formula> grid, List<Formula> block, Optional<Formula> sha
             throw entry.mistake("expected one to three expressions but found " + axes.size());
         }
         return axes.stream().map(vocabulary::perVariant).toList();
+    }
+
+    Stream<Formula> formulas() {
+        return Stream.concat(Stream.concat(grid.stream(), block.stream()), sharedBytes.stream());
     }
 
     Launch evaluate(Bindings bindings) throws UnlaunchableException {

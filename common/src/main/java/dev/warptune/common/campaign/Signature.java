@@ -8,6 +8,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A kernel's arguments, and the symbols that are filled before it runs. */
 record Signature(List<Rule> argumentRules, List<ArrayRule> constantRules) {
@@ -28,6 +29,16 @@ record Signature(List<Rule> argumentRules, List<ArrayRule> constantRules) {
 
     List<Argument.Array> constants(Bindings sizes) {
         return constantRules.stream().map(rule -> rule.evaluate(sizes)).toList();
+    }
+
+    Stream<Formula> scalarFormulas() {
+        return argumentRules.stream()
+                .flatMap(rule -> rule instanceof ScalarRule scalar ? Stream.of(scalar.value()) : Stream.empty());
+    }
+
+    Stream<ArrayFile> files() {
+        return Stream.concat(argumentRules.stream(), constantRules.stream())
+                .flatMap(rule -> rule instanceof ArrayRule array ? array.files().stream() : Stream.empty());
     }
 
     List<BigDecimal> scalars(Bindings variant) throws UnlaunchableException {

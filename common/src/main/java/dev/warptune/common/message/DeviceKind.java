@@ -43,6 +43,15 @@ public record DeviceKind(
         return backend == Backend.REPLAY;
     }
 
+    /** A GPU's kind for campaigns that need nvcc. It has a queue of its own, and keys that depend on nvcc's version. */
+    public DeviceKind withNvcc(String version) {
+        return new DeviceKind(backend, device, arch, driver, compiler + ", " + version, recordedParameters);
+    }
+
+    public boolean forNvcc() {
+        return backend == Backend.CUDA && compiler.contains(", nvcc ");
+    }
+
     public boolean modelHas(String part) {
         return device.toLowerCase(Locale.ROOT).contains(part.strip().toLowerCase(Locale.ROOT));
     }

@@ -21,6 +21,7 @@ public sealed interface Outcome {
      * @param samplesUs the time of each timed run, in the order taken: at least one, all positive
      * @param energyUj samples of the energy of one run; empty unless the workload asks for it
      * @param code a hash of machine code, launch and scalars: variants that share it are the same program
+     * @param symptoms null when there are none
      */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     record Passed(
@@ -28,7 +29,8 @@ public sealed interface Outcome {
             List<Double> energyUj,
             @Nullable Hash code,
             @Nullable Resources resources,
-            @Nullable Conditions conditions)
+            @Nullable Conditions conditions,
+            @Nullable Symptoms symptoms)
             implements Outcome {
         public Passed {
             samplesUs = List.copyOf(samplesUs);
@@ -36,6 +38,15 @@ public sealed interface Outcome {
             if (samplesUs.isEmpty() || !samplesUs.stream().allMatch(time -> time > 0 && Double.isFinite(time))) {
                 throw new IllegalArgumentException("a passed variant has positive times, not " + samplesUs);
             }
+        }
+
+        public Passed(
+                List<Double> samplesUs,
+                List<Double> energyUj,
+                @Nullable Hash code,
+                @Nullable Resources resources,
+                @Nullable Conditions conditions) {
+            this(samplesUs, energyUj, code, resources, conditions, null);
         }
 
         public static Passed timed(List<Double> samplesUs) {

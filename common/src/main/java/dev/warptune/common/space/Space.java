@@ -86,6 +86,16 @@ public final class Space {
         return grid.config(index);
     }
 
+    /** The place, among a parameter's values, of the one that it has at an index. */
+    public int digit(long index, int parameter) {
+        return grid.digit(index, parameter);
+    }
+
+    /** The index of the combination that differs in just this parameter. It may be outside the constraints. */
+    public long withDigit(long index, int parameter, int digit) {
+        return index + (digit - grid.digit(index, parameter)) * grid.stride(parameter);
+    }
+
     /** The values at an index and then the sizes, for expressions compiled as the constraints are. */
     public Bindings bindings(long index) {
         return grid.bindings(Objects.checkIndex(index, grid.combinations()));
@@ -93,6 +103,11 @@ public final class Space {
 
     public boolean contains(long index) {
         return index >= 0 && index < grid.combinations() && Check.allPass(checks, grid.bindings(index));
+    }
+
+    /** Whether the constraints hold, even at values that the parameters do not list. */
+    public boolean allows(Bindings values) {
+        return Check.allPass(checks, values);
     }
 
     /** Empty unless the config is a variant of this space: complete, and within the constraints. */

@@ -1,5 +1,6 @@
 package dev.warptune.common.workload;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.warptune.common.content.Hash;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -16,13 +17,15 @@ import java.util.TreeMap;
  * @param includeFolders searched for headers, in order; the empty path is the root
  * @param function as the campaign names it; may hold parameters, as in {@code a::b::lookup<VEC>}
  * @param options for the compiler, with the include folders taken out
+ * @param nvcc whether nvcc compiles it; left out of the JSON when false, as it is from the keys of stored results
  */
 public record Kernel(
         String source,
         SortedMap<String, Hash> files,
         List<String> includeFolders,
         String function,
-        List<String> options) {
+        List<String> options,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean nvcc) {
     public Kernel {
         files = Collections.unmodifiableSortedMap(new TreeMap<>(files));
         includeFolders = List.copyOf(includeFolders);
@@ -32,6 +35,16 @@ public record Kernel(
         if (!files.containsKey(source)) {
             throw new IllegalArgumentException(source + " is not among the kernel's files");
         }
+    }
+
+    /** For the usual compiler of its language. */
+    public Kernel(
+            String source,
+            SortedMap<String, Hash> files,
+            List<String> includeFolders,
+            String function,
+            List<String> options) {
+        this(source, files, includeFolders, function, options, false);
     }
 
     private static void requireInsideRoot(String name) {

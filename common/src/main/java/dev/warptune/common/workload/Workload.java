@@ -21,6 +21,10 @@ public record Workload(
         constants = List.copyOf(constants);
     }
 
+    public boolean needsNvcc() {
+        return kernel.nvcc() || (reference != null && reference.kernel().nvcc());
+    }
+
     /** A separate kernel that takes the same arguments, or else the workload's own kernel at its baseline. */
     public record Reference(Kernel kernel, Variant variant) {}
 }

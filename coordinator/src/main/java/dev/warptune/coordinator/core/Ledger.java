@@ -3,6 +3,7 @@ package dev.warptune.coordinator.core;
 import dev.warptune.common.campaign.UnlaunchableException;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.statistics.Estimate;
+import dev.warptune.coordinator.advice.Census;
 import dev.warptune.coordinator.history.Result;
 import dev.warptune.coordinator.history.TargetId;
 import java.util.List;
@@ -20,6 +21,7 @@ final class Ledger {
     private final Consumer<Effect> effects;
     private final Tally tally;
     private final Leaders leaders;
+    private final Census census;
 
     Ledger(TargetId id, Subject subject, Scoring scoring, List<String> warnings, Consumer<Effect> effects) {
         this.id = id;
@@ -28,6 +30,7 @@ final class Ledger {
         this.effects = effects;
         tally = new Tally(warnings);
         leaders = new Leaders(scoring);
+        census = new Census(subject.instance());
     }
 
     Tally tally() {
@@ -38,10 +41,15 @@ final class Ledger {
         return leaders;
     }
 
+    Census census() {
+        return census;
+    }
+
     /** Counts a result that is already stored, and gives its cost. */
     OptionalDouble count(Result result) {
         tally.add(result);
         OptionalDouble cost = scoring.cost(result);
+        census.add(result, cost);
         if (result.outcome() instanceof Outcome.Passed passed) {
             cost.ifPresentOrElse(
                     value -> leaders.add(result, passed, value),
@@ -65,6 +73,7 @@ final class Ledger {
         leaders.remove(leader);
         tally.retract(passed);
         tally.add(failed);
+        census.overturn(failed);
         tally.warn("a variant that passed once failed in the final round: look for a race, or for a dependence on"
                 + " the data");
         keep(failed);

@@ -77,7 +77,7 @@ public final class Plan {
 
     public boolean runsOn(DeviceKind kind) {
         boolean able = switch (kind.backend()) {
-            case CUDA -> campaign.language() == Language.CUDA;
+            case CUDA -> campaign.language() == Language.CUDA && kind.forNvcc() == campaign.needsNvcc();
             case CPU -> campaign.language() == Language.C;
             case REPLAY -> kind.recordedParameters().containsAll(campaign.parameterNames());
         };
@@ -105,8 +105,13 @@ public final class Plan {
         return budget instanceof Budget.Time time ? Optional.of(time.limit()) : Optional.empty();
     }
 
+    /** How many variants there are at this size, or {@link Long#MAX_VALUE} if they were too many to count. */
+    long variants(int instance) {
+        return counts.get(instance).orElse(Long.MAX_VALUE);
+    }
+
     /** The most variants that will be measured at this size, or {@link Long#MAX_VALUE} if nothing known bounds it. */
     long planned(int instance) {
-        return Math.min(mostVariants(), counts.get(instance).orElse(Long.MAX_VALUE));
+        return Math.min(mostVariants(), variants(instance));
     }
 }

@@ -8,6 +8,7 @@ import dev.warptune.common.message.Measurement;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.advice.Warnings;
 import dev.warptune.coordinator.history.Remembered;
 import dev.warptune.coordinator.history.Result;
 import dev.warptune.coordinator.history.TargetId;
@@ -56,6 +57,8 @@ final class Target {
         screening = new Screening(
                 plan.strategy(opened.instance()), subject.instance().baseline(), plan.mostVariants());
         spent = opened.spent();
+        Warnings.beforeRunning(plan.campaign(), subject.instance(), opened.kind())
+                .forEach(ledger.tally()::warn);
     }
 
     TargetId id() {
@@ -222,6 +225,11 @@ final class Target {
     }
 
     TargetRecord record() {
+        if (stage == TargetRecord.Stage.DONE && stop == null) {
+            boolean whole = ledger.census().size() == plan.variants(opened.instance());
+            Warnings.afterRunning(plan.campaign(), kind(), ledger.census(), whole, verdict)
+                    .forEach(this::warn);
+        }
         long planned = plan.planned(opened.instance());
         Verdict standing = verdict == null && stop == null ? ledger.leaders().provisional() : verdict;
         return new TargetRecord(
@@ -278,6 +286,7 @@ final class Target {
             return;
         }
         conclusion.get().results().forEach(ledger::keep);
+        conclusion.get().results().forEach(ledger.census()::addFinalist);
         verdict = conclusion.get().verdict();
         stage = TargetRecord.Stage.DONE;
     }

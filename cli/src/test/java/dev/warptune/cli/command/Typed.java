@@ -1,0 +1,56 @@
+package dev.warptune.cli.command;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.warptune.cli.terminal.Terminal;
+import dev.warptune.common.json.Json;
+import dev.warptune.common.problem.Problem;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+
+/** A command run in this process, with {@code --json}. */
+record Typed(String out, String err) {
+    /** @throws Problem as the command does */
+    static Typed run(Object... words) throws Exception {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        ByteArrayOutputStream err = new ByteArrayOutputStream();
+        Terminal terminal = new Terminal(
+                new PrintStream(out, true, StandardCharsets.UTF_8),
+                new PrintStream(err, true, StandardCharsets.UTF_8),
+                0);
+        List<String> arguments = Stream.concat(Arrays.stream(words).map(String::valueOf), Stream.of("--json"))
+                .toList();
+        Object command = Commands.forArguments(new Context(terminal), arguments)
+                .parseArgs(arguments.toArray(String[]::new))
+                .subcommand()
+                .commandSpec()
+                .userObject();
+        try {
+            ((Callable<?>) command).call();
+        } catch (Problem problem) {
+            skipIfLacking(problem.kind() == Problem.Kind.ENVIRONMENT, problem.getMessage());
+            throw problem;
+        }
+        return new Typed(out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));
+    }
+
+    /** CI has every compiler, so there the test goes on and fails. */
+    static void skipIfLacking(boolean lacking, String why) {
+        assumeTrue(!lacking || "true".equals(System.getenv("CI")), why);
+    }
+
+    JsonNode json() throws IOException {
+        return Json.mapper().readTree(out);
+    }
+
+    List<String> warnings() throws IOException {
+        return List.of(Json.mapper().treeToValue(json().required("warnings"), String[].class));
+    }
+}

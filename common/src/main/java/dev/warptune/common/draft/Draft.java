@@ -1,0 +1,126 @@
+package dev.warptune.common.draft;
+
+import dev.warptune.common.workload.Language;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * One version of the campaign for a kernel.
+ *
+ * @param undefined macros that the code uses and nothing defines
+ */
+record Draft(Source source, Routine kernel, Language language, Set<String> undefined, boolean nvcc) {
+    private static final Pattern DYNAMIC_SHARED = Pattern.compile("\\bextern\\s+__shared__\\s([^;]*);");
+    private static final int LONGEST_NAME = 64;
+
+    Draft with(Set<String> more) {
+        Set<String> all = new LinkedHashSet<>(undefined);
+        all.addAll(more);
+        return new Draft(source, kernel, language, all, nvcc);
+    }
+
+    Draft withNvcc() {
+        return new Draft(source, kernel, language, undefined, true);
+    }
+
+    /** @param path of the source, from the campaign file's folder */
+    String text(Path path) {
+        Knobs knobs = new Knobs(source, kernel, language, undefined);
+        Shape shape = new Shape(source, kernel, knobs, language);
+        if (knobs.all().isEmpty()) {
+            knobs.invent(Knob.of("VARIANT", List.of(), 0, "a stand-in: the source has no macro to tune yet"));
+        }
+        Operands operands = new Operands(source, kernel, knobs, shape);
+        String name = kernel.plainName();
+        return "# A starting point from `warptune init`. The comments say what was guessed: check each against the kernel.\n"
+                + "name: " + Line.word(name.substring(0, Math.min(LONGEST_NAME, name.length()))) + "\n"
+                + Line.section("kernel", "", kernel(path, knobs))
+                + Line.section(
+                        "sizes",
+                        "",
+                        List.of(new Line(shape.n + ": " + shape.size, "a guess; use the size that you run")))
+                + Line.section(
+                        "parameters",
+                        "",
+                        knobs.all().stream().map(Draft::parameter).toList())
+                + source.switches.stream()
+                        .map(each -> "  # " + each
+                                + " is tested with #ifdef, which any value satisfies; to tune it, test it with #if\n")
+                        .collect(Collectors.joining())
+                + Line.section(
+                        "constraints",
+                        "",
+                        shape.constraints.stream()
+                                .map(constraint -> new Line(
+                                        "- " + constraint, "the most threads that a block of this kernel can have"))
+                                .toList())
+                + Line.section("launch", "", launch(shape, knobs))
+                + Line.section(
+                        "arguments",
+                        "every length, and the range of every integer array, is a guess",
+                        operands.arguments())
+                + Line.section("constants", "", operands.constants())
+                + new Line(
+                                knobs.all().stream()
+                                        .map(knob -> Line.word(knob.name()) + ": " + Line.word(knob.baseline()))
+                                        .collect(Collectors.joining(", ", "baseline: {", "}")),
+                                "its outputs are taken as right, unless you add verify.reference")
+                        .padded(0);
+    }
+
+    private List<Line> kernel(Path path, Knobs knobs) {
+        List<Line> lines = new ArrayList<>();
+        boolean typed =
+                kernel.templateParameters().stream().anyMatch(each -> each.matches("(?s)(typename|class)\\b[^=]*"));
+        lines.add(new Line("source: " + Line.word(path.toString()), ""));
+        lines.add(new Line("function: " + Line.word(knobs.function()), typed ? "float is a guess" : ""));
+        if (nvcc) {
+            lines.add(new Line(
+                    "compiler: nvcc", "the source needs host headers; without them, the quicker NVRTC would do"));
+        }
+        return lines;
+    }
+
+    private static Line parameter(Knob knob) {
+        return new Line(
+                Line.word(knob.name())
+                        + knob.values().stream().map(Line::word).collect(Collectors.joining(", ", ": [", "]")),
+                knob.why());
+    }
+
+    private List<Line> launch(Shape shape, Knobs knobs) {
+        if (language == Language.C) {
+            return List.of();
+        }
+        List<Line> lines = new ArrayList<>();
+        lines.add(new Line("block: " + list(shape.block), "a guess"));
+        lines.add(new Line(
+                "grid: "
+                        + list(shape.block.stream()
+                                .map(extent -> "ceil_div(" + shape.n + ", " + extent + ")")
+                                .toList()),
+                "guessed: a thread for each item; divide further if a thread takes several"));
+        Matcher shared = DYNAMIC_SHARED.matcher(kernel.body());
+        if (shared.find()) {
+            Types types = new Types(source, knobs.chosen());
+            int bytes = types.layout(
+                            types.resolve(Declarator.parse(shared.group(1))).type())
+                    .map(layout -> layout.element().bytes() * layout.lanes())
+                    .orElse(Double.BYTES);
+            lines.add(new Line(
+                    "shared_bytes: " + Math.max(Float.BYTES, bytes) + " * " + shape.threads(),
+                    "guessed: an element for each thread"));
+        }
+        return lines;
+    }
+
+    private static String list(List<String> expressions) {
+        return expressions.size() == 1 ? expressions.get(0) : "[" + String.join(", ", expressions) + "]";
+    }
+}

@@ -1,0 +1,188 @@
+package dev.warptune.common.draft;
+
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.workload.Language;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a starting campaign for a kernel, and has a compiler correct its guesses where there is one. */
+public final class Starter {
+    /** A compiler's log is cut short, so it can take several tries to hear of every undefined macro. */
+    private static final int MOST_TRIES = 8;
+
+    private static final Pattern UNDEFINED = Pattern.compile(
+            "identifier \"(\\w+)\" is undefined|'(\\w+)' undeclared|(?:undeclared identifier|unknown type name) '(\\w+)'");
+
+    /** In capitals, or like block_size_x. Any other undefined name is more likely a slip or a library's. */
+    private static final Pattern LIKE_A_MACRO = Pattern.compile("[A-Z][A-Z0-9_]*|[a-z]\\w*_\\w*(?<!_t)");
+
+    private static final Pattern NVRTC_HAS = Pattern.compile("(cuda|cooperative_groups|mma|vector_|nv/).*");
+
+    private final Path file;
+    private final Draft first;
+
+    @FunctionalInterface
+    public interface Compiler {
+        /**
+         * The failure of the campaign's baseline, if any.
+         *
+         * @throws Problem of the environment when there is no such compiler
+         */
+        Optional<Outcome.Failed> compile(Path campaign) throws IOException;
+    }
+
+    /**
+     * @param function as the campaign names it
+     * @param failure why its baseline does not compile
+     * @param untried why it could not be compiled here
+     */
+    public record Written(
+            Path file,
+            String function,
+            @Nullable String failure,
+            @Nullable String untried) {}
+
+    private record Tried(
+            Draft draft, @Nullable String failure, @Nullable String untried) {}
+
+    /** @param function null if the file has only one kernel */
+    public Starter(Path file, @Nullable String function) throws IOException {
+        this.file = file;
+        Language language = Language.ofFile(file.toString())
+                .orElseThrow(() -> Problem.badInput(file + " must end in .cu for CUDA, or .c for C on the CPU"));
+        if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
+            throw Problem.badInput(
+                    file + (Files.exists(file) ? " cannot be read as a file" : ": there is no such file"));
+        }
+        Source source = new Source(file, language);
+        first = new Draft(
+                source,
+                choose(Routine.in(source, language), function, language),
+                language,
+                Knobs.seeminglyUndefined(source.inactive() + source.unrollCounts(), source),
+                language == Language.CUDA && !source.libraryHeaders.stream().allMatch(NVRTC_HAS.asMatchPredicate()));
+    }
+
+    /** Beside the source, and named like it. */
+    public Path usualCampaign() {
+        return file.resolveSibling(String.valueOf(file.getFileName()).replaceFirst("\\.\\w+$", ".yaml"));
+    }
+
+    /** @param scratch a folder for the drafts that are tried */
+    public Written write(Path campaign, Compiler compiler, Path scratch) throws IOException {
+        Path folder = campaign.toAbsolutePath().getParent();
+        if (Files.exists(campaign, LinkOption.NOFOLLOW_LINKS)) {
+            throw taken(campaign);
+        } else if (folder == null || !Files.isDirectory(folder) || !Files.isWritable(folder)) {
+            throw Problem.badInput(campaign + " is not in a folder that you can write to; name another with --output");
+        }
+        Tried tried = refine(first, compiler, scratch);
+        if (tried.failure != null && first.language() == Language.CUDA && !first.nvcc()) {
+            // It may count on what nvcc includes unasked, such as uint32_t or FLT_MAX.
+            Tried again = refine(tried.draft.withNvcc(), compiler, scratch);
+            tried = again.failure == null && again.untried == null ? again : tried;
+        }
+        try {
+            Files.writeString(campaign, tried.draft.text(sourceFrom(folder)), StandardOpenOption.CREATE_NEW);
+        } catch (FileAlreadyExistsException e) {
+            throw taken(campaign);
+        }
+        return new Written(campaign, first.kernel().name(), tried.failure, tried.untried);
+    }
+
+    private Tried refine(Draft start, Compiler compiler, Path scratch) throws IOException {
+        Draft draft = start;
+        for (int tries = 1; ; tries++) {
+            Path written = Files.writeString(scratch.resolve("draft.yaml"), draft.text(sourceFrom(scratch)));
+            Optional<Outcome.Failed> failure;
+            try {
+                failure = compiler.compile(written);
+            } catch (Problem problem) {
+                if (problem.kind() != Problem.Kind.ENVIRONMENT) {
+
+                    return new Tried(draft, problem.getMessage(), null);
+                }
+                return new Tried(
+                        draft.with(Knobs.seeminglyUndefined(draft.source().active(), draft.source())),
+                        null,
+                        problem.getMessage());
+            }
+            String log = failure.map(Outcome.Failed::message).orElse(null);
+            Draft next = draft.with(
+                    log == null ? Set.of() : undefined(log, draft.source().active()));
+            if (next.equals(draft) || tries == MOST_TRIES) {
+                return new Tried(draft, log, null);
+            }
+            draft = next;
+        }
+    }
+
+    private static Set<String> undefined(String log, String code) {
+        return UNDEFINED
+                .matcher(log)
+                .results()
+                .flatMap(found -> Stream.of(found.group(1), found.group(2), found.group(3))
+                        .filter(Objects::nonNull))
+                .filter(name -> LIKE_A_MACRO.matcher(name).matches() && !Knob.belongsToALibrary(name))
+                // Not a function, nor a variable whose declaration failed for want of its type.
+                .filter(name -> !Pattern.compile("\\b" + name + "\\s*(?:\\(|\\[|=[^=])")
+                        .matcher(code)
+                        .find())
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    private Path sourceFrom(Path folder) throws IOException {
+        Path home = Objects.requireNonNull(file.toAbsolutePath().getParent());
+        return folder.toRealPath().relativize(home.toRealPath().resolve(file.getFileName()));
+    }
+
+    private Routine choose(List<Routine> all, @Nullable String wanted, Language language) {
+        List<Routine> entries = all.stream().filter(Routine::entry).toList();
+        String kind = language == Language.CUDA ? "__global__ function" : "void function that is not static";
+        List<String> names = entries.stream().map(Routine::name).distinct().toList();
+        List<Routine> matches = wanted == null
+                ? entries
+                : named(language == Language.C ? all : entries, wanted.replaceFirst("^::", ""));
+        if (matches.size() == 1) {
+            return matches.get(0);
+        } else if (names.isEmpty()) {
+            throw Problem.badInput(file + " defines no " + kind);
+        } else if (matches.isEmpty()) {
+            throw Problem.badInput(file + " has no kernel named '" + wanted + "'; it has " + String.join(", ", names));
+        }
+        List<String> rivals = matches.stream().map(Routine::name).distinct().toList();
+        throw Problem.badInput(
+                rivals.size() == 1
+                        ? file + " overloads " + rivals.get(0)
+                                + ", and a campaign finds a kernel by its name alone; rename one"
+                        : file + " has several kernels; choose with --function: " + String.join(", ", rivals));
+    }
+
+    private static List<Routine> named(List<Routine> routines, String name) {
+        List<Routine> exact =
+                routines.stream().filter(routine -> routine.name().equals(name)).toList();
+        return exact.isEmpty()
+                ? routines.stream()
+                        .filter(routine -> routine.name().endsWith("::" + name))
+                        .toList()
+                : exact;
+    }
+
+    private static Problem taken(Path campaign) {
+        return Problem.badInput(campaign + " already exists, and is left as it is; name another file with --output");
+    }
+}

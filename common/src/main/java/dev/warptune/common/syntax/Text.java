@@ -1,0 +1,59 @@
+package dev.warptune.common.syntax;
+
+import java.nio.charset.StandardCharsets;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** What can be read off C or CUDA source without preprocessing it. */
+public final class Text {
+    public static final Pattern WORD = Pattern.compile("\\b[A-Za-z_]\\w*");
+
+    private static final Pattern COMMENT_OR_LITERAL = Pattern.compile(
+            "\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|'(?:[^'\\\\\\n]|\\\\.[^'\\n]*+)'|//(?:[^\\\\\\n]++|\\\\.)*+|/\\*.*?\\*/",
+            Pattern.DOTALL);
+    private static final Pattern CONDITIONAL = Pattern.compile("(?m)^[ \\t]*#[ \\t]*(if|endif)");
+
+    private Text() {}
+
+    /** Without a byte-order mark, and with every line ended by a newline. */
+    public static String decode(byte[] file) {
+        String text = new String(file, StandardCharsets.UTF_8).replace("\r\n", "\n");
+        return (text.startsWith("\uFEFF") ? text.substring(1) : text) + "\n";
+    }
+
+    /** The text with spaces for its comments, so that every other character keeps its place. */
+    public static String code(String text) {
+        StringBuilder code = new StringBuilder(text);
+        Matcher token = COMMENT_OR_LITERAL.matcher(text);
+        while (token.find()) {
+            for (int i = token.start(); text.charAt(token.start()) == '/' && i < token.end(); i++) {
+                code.setCharAt(i, text.charAt(i) == '\n' ? '\n' : ' ');
+            }
+        }
+        return code.toString();
+    }
+
+    public static Set<String> words(String code) {
+        return WORD.matcher(code).results().map(word -> word.group()).collect(Collectors.toCollection(HashSet::new));
+    }
+
+    /** The offsets that lie between an {@code #if} and its {@code #endif}. */
+    public static BitSet conditional(String code) {
+        BitSet inside = new BitSet();
+        Matcher directive = CONDITIONAL.matcher(code);
+        int depth = 0;
+        int opened = 0;
+        while (directive.find()) {
+            if (directive.group(1).equals("if")) {
+                opened = depth++ == 0 ? directive.start() : opened;
+            } else if (--depth == 0) {
+                inside.set(opened, directive.end());
+            }
+        }
+        return inside;
+    }
+}
