@@ -1,8 +1,7 @@
 package dev.warptune.cli.answers;
 
-import dev.warptune.coordinator.history.State;
-
 import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.history.State;
 import dev.warptune.coordinator.query.Best;
 import dev.warptune.coordinator.query.CampaignStatus;
 import dev.warptune.coordinator.query.Queries;
@@ -28,7 +27,9 @@ public final class LocalAnswers implements Answers {
 
     @Override
     public List<CampaignStatus> statuses() {
-        return store.isPresent() ? queries().statuses().stream().map(this::explained).toList() : List.of();
+        return store.isPresent()
+                ? queries().statuses().stream().map(this::explained).toList()
+                : List.of();
     }
 
     @Override

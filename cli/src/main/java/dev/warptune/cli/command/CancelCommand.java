@@ -10,7 +10,9 @@ import picocli.CommandLine.Parameters;
 final class CancelCommand implements Callable<Integer> {
     private final Context context;
 
-    @Parameters(paramLabel = "ID", description = "A campaign's id, or its name for the newest of its running campaigns.")
+    @Parameters(
+            paramLabel = "ID",
+            description = "A campaign's id, or its name for the newest of its running campaigns.")
     private String name;
 
     CancelCommand(Context context) {

@@ -3,21 +3,23 @@ package dev.warptune.cli.command;
 import dev.warptune.common.campaign.Campaign;
 import dev.warptune.common.campaign.Instance;
 import dev.warptune.common.campaign.LocalCampaign;
-import dev.warptune.common.campaign.UnlaunchableException;
+import dev.warptune.common.config.Config;
 import dev.warptune.common.content.Blobs;
 import dev.warptune.common.content.Scratch;
-import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.space.Space;
-import dev.warptune.common.workload.Variant;
 import dev.warptune.common.workload.Workload;
+import dev.warptune.coordinator.advice.Build;
+import dev.warptune.coordinator.advice.IdleProbe;
 import dev.warptune.coordinator.advice.Warnings;
 import dev.warptune.coordinator.core.Blame;
 import dev.warptune.coordinator.core.Plan;
+import dev.warptune.worker.compile.Compiled;
 import dev.warptune.worker.devices.DryCompile;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -32,6 +34,9 @@ import picocli.CommandLine.Parameters;
 final class CheckCommand implements Callable<Integer> {
     static final String USUAL_ARCH = "sm_90";
 
+    /** For the compiles that look for parameters with no effect. */
+    private static final Duration MOST_PROBING = Duration.ofSeconds(20);
+
     private final Context context;
 
     @Parameters(paramLabel = "CAMPAIGN", description = "A campaign file, YAML or JSON.")
@@ -42,7 +47,8 @@ final class CheckCommand implements Callable<Integer> {
 
     @Option(
             names = "--compile",
-            description = "Also compile the baseline and the reference, and match the arguments to them.")
+            description =
+                    "Also compile the baseline and the reference, match the arguments to them, and warn of what the code shows.")
     private boolean compile;
 
     @Option(names = "--arch", paramLabel = "ARCH", description = "What to compile CUDA for. Default: sm_90.")
@@ -59,10 +65,9 @@ final class CheckCommand implements Callable<Integer> {
         LocalCampaign read = LocalCampaign.read(file, sizes);
         Campaign campaign = read.campaign();
         Plan plan = Plan.of(campaign);
-        if (compile) {
-            compile(plan.campaign(), read.blobs());
-        }
-        List<String> warnings = Warnings.ofFile(campaign, null, Set.of());
+
+        List<String> warnings =
+                compile ? compile(plan.campaign(), read.blobs()) : Warnings.ofFile(campaign, null, Set.of());
         if (campaign.instances().stream()
                 .anyMatch(instance -> instance.space().countIfCheap().isEmpty())) {
             context.terminal()
@@ -93,26 +98,32 @@ final class CheckCommand implements Callable<Integer> {
                 .reduce(BigInteger.ZERO, BigInteger::add);
     }
 
-    private void compile(Campaign campaign, Blobs blobs) throws IOException {
+    /** Gives the warnings, of which compiling shows more. */
+    private List<String> compile(Campaign campaign, Blobs blobs) throws IOException {
         Instance instance = campaign.instances().get(0);
-        Workload whole = instance.workload();
-        Workload alone = new Workload(
-                whole.language(), whole.kernel(), whole.arguments(), whole.constants(), null, whole.timing());
+        Workload workload = instance.workload();
+        Config baseline = instance.baselineVariant().config();
         Blame blame = new Blame(campaign, instance);
-        try (Scratch scratch = Scratch.temporary()) {
-            Variant baseline = instance.variant(instance.baseline());
-            Optional<Outcome.Failed> failure =
-                    DryCompile.compile(whole, baseline, campaign.limits(), arch, blobs, scratch.folder("whole"));
-            if (failure.isPresent()) {
-                // If the baseline compiles by itself, the reference is at fault.
-                throw Problem.badInput(
-                        DryCompile.compile(alone, baseline, campaign.limits(), arch, blobs, scratch.folder("alone"))
-                                .map(blame::baseline)
-                                .orElseGet(() -> blame.reference(failure.get()))
-                                .message());
+        try (Scratch scratch = Scratch.temporary();
+                DryCompile compiler = new DryCompile(
+                        campaign.language(), campaign.limits(), arch, blobs, scratch.folder("compile"))) {
+            Compiled compiled = compiler.compile(workload, workload.kernel(), baseline);
+            if (compiled instanceof Compiled.Rejected rejected) {
+                throw Problem.badInput(blame.baseline(rejected.failure()).message());
             }
-        } catch (UnlaunchableException e) {
-            throw new IllegalStateException("a campaign's baseline can be launched", e);
+            compiler.referenceFailure(workload).ifPresent(failure -> {
+                throw Problem.badInput(blame.reference(failure).message());
+            });
+            Compiled.Binary binary = (Compiled.Binary) compiled;
+            long deadline = System.nanoTime() + MOST_PROBING.toNanos();
+            Set<String> idle = IdleProbe.run(
+                    campaign,
+                    (sized, config) -> System.nanoTime() - deadline < 0
+                                    && compiler.compile(sized, sized.kernel(), config) instanceof Compiled.Binary probed
+                            ? Optional.of(probed.code())
+                            : Optional.empty());
+            return Warnings.ofFile(
+                    campaign, new Build(baseline, binary.spills().storeBytes(), binary.promotesFloats()), idle);
         }
     }
 }

@@ -1,16 +1,17 @@
 package dev.warptune.cli.command;
 
-import dev.warptune.common.problem.Problem;
-
 import dev.warptune.cli.local.Rig;
 import dev.warptune.cli.local.Signals;
 import dev.warptune.common.content.Scratch;
 import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.problem.Problem;
 import dev.warptune.worker.fleet.Crew;
 import dev.warptune.worker.fleet.RemoteCoordinator;
 import dev.warptune.worker.runner.Runner;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -49,9 +50,15 @@ final class WorkerCommand implements Callable<Integer> {
                         .note("Lending %s: %s (%s, driver %s, %s)"
                                 .formatted(runner.label(), kind.device(), kind.arch(), kind.driver(), kind.compiler()));
             }
+            List<Runner> runners = new ArrayList<>(rig.runners());
+            try {
+                runners.addAll(rig.nvccRunners());
+            } catch (Problem lacking) {
+                context.terminal().note("Campaigns that need nvcc will not come here: " + lacking.getMessage());
+            }
             CompletableFuture<Void> stop = Signals.watch();
             AtomicReference<@Nullable RuntimeException> refusal = new AtomicReference<>();
-            Crew crew = new Crew(rig.runners(), new Crew.Setting(coordinator, Crew.hostName(), refusal::set));
+            Crew crew = new Crew(runners, new Crew.Setting(coordinator, Crew.hostName(), refusal::set));
             while (!stop.isDone() && refusal.get() == null && crew.idleFor().compareTo(mostIdle) <= 0) {
                 Thread.sleep(100);
             }
@@ -62,9 +69,12 @@ final class WorkerCommand implements Callable<Integer> {
                 throw refused;
             }
             if (!connected && !stop.isDone()) {
-                throw Problem.environment("no job for " + idleExit + ", since " + coordinator.server() + " or its Kafka cannot be reached");
+                throw Problem.environment("no job for " + idleExit + ", since " + coordinator.server()
+                        + " or its Kafka cannot be reached");
             }
-            String handed = connected ? "Handed back all work." : "Leaving with the coordinator out of reach; it will redo any open job.";
+            String handed = connected
+                    ? "Handed back all work."
+                    : "Leaving with the coordinator out of reach; it will redo any open job.";
             context.terminal().note(stop.isDone() ? handed : "No job for " + idleExit + "; leaving.");
         }
         return 0;

@@ -1,7 +1,9 @@
 package dev.warptune.cli.local;
 
+import dev.warptune.common.campaign.Campaign;
 import dev.warptune.common.content.Blobs;
 import dev.warptune.common.content.Scratch;
+import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.recording.Recording;
 import dev.warptune.worker.devices.Devices;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The devices that this process uses, of any back ends. The one place where a back end gets its name. */
 public final class Rig implements AutoCloseable {
@@ -64,6 +67,29 @@ public final class Rig implements AutoCloseable {
 
     public List<Runner> runners() {
         return List.copyOf(runners);
+    }
+
+    /**
+     * The GPUs again, as they serve campaigns that need nvcc.
+     *
+     * @throws Problem when there are GPUs and no nvcc that works for them
+     */
+    public List<Runner> nvccRunners() throws InterruptedException {
+        List<Runner> able = new ArrayList<>();
+        for (Devices devices : opened) {
+            able.addAll(devices.nvccRunners());
+        }
+        return able;
+    }
+
+    List<Runner> runnersFor(Campaign campaign) throws InterruptedException {
+        if (!campaign.needsNvcc()) {
+            return runners();
+        }
+        return Stream.concat(
+                        runners.stream().filter(runner -> runner.kind().backend() != DeviceKind.Backend.CUDA),
+                        nvccRunners().stream())
+                .toList();
     }
 
     Map<String, Duration> timeSpent() {

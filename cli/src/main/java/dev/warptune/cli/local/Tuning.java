@@ -99,8 +99,9 @@ public final class Tuning implements AutoCloseable {
     public Finish run(Plan plan, Blobs blobs, Rig rig) throws IOException, InterruptedException {
         CompletableFuture<Void> stop = Signals.watch();
         Store store = station.store();
+        List<Runner> runners = rig.runnersFor(plan.campaign());
         Map<DeviceKind, Runner> kinds = new LinkedHashMap<>();
-        for (Runner runner : rig.runners()) {
+        for (Runner runner : runners) {
             if (!plan.runsOn(runner.kind())) {
                 throw Problem.badInput(
                         runner.label() + " cannot run " + plan.campaign().name()
@@ -112,9 +113,9 @@ public final class Tuning implements AutoCloseable {
                 Forecast.of(plan, kind, key -> store.recall(key).isPresent(), runner::anticipate));
         keepSources(plan, blobs, store);
         Coordinator coordinator = station.coordinator();
-        Crew crew = new Crew(rig.runners(), new Crew.Setting(coordinator, Crew.hostName(), station::fail));
+        Crew crew = new Crew(runners, new Crew.Setting(coordinator, Crew.hostName(), station::fail));
         station.connect();
-        while (coordinator.workers().size() < rig.runners().size()) {
+        while (coordinator.workers().size() < runners.size()) {
             station.requireWell();
             Thread.sleep(1);
         }

@@ -112,8 +112,9 @@ public final class Summary {
         if (baseline == null) {
             return ties;
         } else if (!objective.equals("time")) {
- return "By " + objective + ", the best is " + (target.fasterThanBaseline() ? "" : "no ") + "better than the baseline. " + ties;
-} else if (!target.fasterThanBaseline()) {
+            return "By " + objective + ", the best is " + (target.fasterThanBaseline() ? "" : "no ")
+                    + "better than the baseline. " + ties;
+        } else if (!target.fasterThanBaseline()) {
             return "The best is no faster than the baseline. " + ties;
         }
         return String.format(

@@ -1,13 +1,12 @@
 package dev.warptune.cli.terminal;
 
-import java.io.IOException;
-import java.io.OutputStream;
-import dev.warptune.common.problem.Problem;
-
 import dev.warptune.common.json.Json;
+import dev.warptune.common.problem.Problem;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.regex.Pattern;
@@ -23,7 +22,10 @@ public record Terminal(PrintStream out, PrintStream err, int columns) {
 
     /** Java cannot tell whether stderr is a terminal, so the launcher says. */
     public static Terminal ofProcess() {
-        return new Terminal(stream(new Results()), stream(new FileOutputStream(FileDescriptor.err)), Integer.getInteger("warptune.columns", 0));
+        return new Terminal(
+                stream(new Results()),
+                stream(new FileOutputStream(FileDescriptor.err)),
+                Integer.getInteger("warptune.columns", 0));
     }
 
     public boolean interactive() {

@@ -74,9 +74,22 @@ class InitTest {
     void aCFunctionGetsItsTypedefsResolvedAndItsArraysSizedForItsIndexing() throws Exception {
         Campaign campaign = init("product.c");
 
-        assertThat(campaign.parameterNames()).containsExactlyInAnyOrder("TILE", "unroll_factor");
+        assertThat(campaign.parameterNames()).containsExactlyInAnyOrder("TILE", "ORDER", "unroll_factor");
         assertThat(described(campaign.instances().get(0).workload().arguments()))
                 .containsExactly("c float32 x256 output", "a float32 x256", "b float32 x256", "n int32");
+    }
+
+    @Test
+    void aSourceWithHostHeadersGetsNvccAndABlockWithinItsLaunchBound() throws Exception {
+        Campaign campaign = init("histogram.cu");
+
+        assertThat(campaign.needsNvcc()).isTrue();
+        assertThat(campaign.parameterNames()).containsExactly("BINS", "BLOCK");
+        assertThat(campaign.instances().get(0).space().count())
+                .as("blocks of 64 and 128")
+                .isEqualTo(2);
+        assertThat(campaign.instances().get(0).baselineVariant().launch().sharedBytes())
+                .isEqualTo(4 * 128);
     }
 
     @Test

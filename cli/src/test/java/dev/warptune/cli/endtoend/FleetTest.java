@@ -80,9 +80,14 @@ class FleetTest {
                 .isEqualTo("rw-------");
         user.environment.put("WARPTUNE_TOKEN", "wrong");
         assertThat(user.start("worker", "--device", Samples.recording(user, "A100", 1, 0))
-                        .exits(3).err()).contains("401");
+                        .exits(3)
+                        .err())
+                .contains("401");
         served.process().close();
-        assertThat(user.start("worker", "--device", "replay:A100.json", "--idle-exit", "1s").exits(3).err()).contains("cannot be reached");
+        assertThat(user.start("worker", "--device", "replay:A100.json", "--idle-exit", "1s")
+                        .exits(3)
+                        .err())
+                .contains("cannot be reached");
     }
 
     @Test

@@ -48,7 +48,10 @@ class TuneTest {
         assertThat(best.get("config")).isEqualTo(target.at("/best/config"));
         assertThat(best.get("match").asText()).isEqualTo("exact");
         assertThat(user.ask("results", "lookup-cpu")).hasSize(60);
-        assertThat(user.startAny(List.of("sh", "-c", "\"$0\" results lookup-cpu --json >/dev/full", User.LAUNCHER)).exits(3).err()).contains("No space");
+        assertThat(user.startAny(List.of("sh", "-c", "\"$0\" results lookup-cpu --json >/dev/full", User.LAUNCHER))
+                        .exits(3)
+                        .err())
+                .contains("No space");
         assertThat(user.start("results", "lookup-cpu", "--format", "csv")
                         .exits(0)
                         .out())
@@ -122,7 +125,10 @@ class TuneTest {
         assertThat(user.start("check", "add.yaml", "--compile").exits(2).err()).contains("add.c:8");
         assertThat(user.start("tune", "add.yaml", "--strategy", "rnd").exits(2).err())
                 .contains("'rnd'", "random");
-        user.write("add.yaml", Files.readString(user.file("add.yaml")).replace("function: add", "function: add, options: [/lib/more.c]"));
+        user.write(
+                "add.yaml",
+                Files.readString(user.file("add.yaml"))
+                        .replace("function: add", "function: add, options: [/lib/more.c]"));
         assertThat(user.start("check", "add.yaml").exits(2).err()).contains("add.yaml:2", "more.c", "#include");
         user.write("other.c", "void other(int *x, int n) { x[0] = 7; }\n");
         Samples.kernel(user, 3, "", "verify: {reference: {source: other.c, function: other}}");
@@ -140,7 +146,9 @@ class TuneTest {
 
     @Test
     void aVariantThatSkipsItsWorkIsWrongEvenWhereTheAnswerIsTiny() throws Exception {
-        user.write("soft.c", "void soft(float *y, const float *x) { for (int i = 0; i < (P ? 1 : 4096); i++) y[i] = x[i] / 2e6f; }");
+        user.write(
+                "soft.c",
+                "void soft(float *y, const float *x) { for (int i = 0; i < (P ? 1 : 4096); i++) y[i] = x[i] / 2e6f; }");
         user.write("soft.yaml", """
                 name: soft
                 kernel: {source: soft.c, function: soft}
@@ -149,7 +157,10 @@ class TuneTest {
                   - {name: y, type: float32, length: 4096, fill: zeros, output: true}
                   - {name: x, type: float32, length: 4096}
                 """);
-        assertThat(user.ask("tune", "soft.yaml").at("/targets/0/counts/wrong_result").asInt()).isEqualTo(1);
+        assertThat(user.ask("tune", "soft.yaml")
+                        .at("/targets/0/counts/wrong_result")
+                        .asInt())
+                .isEqualTo(1);
     }
 
     @Test

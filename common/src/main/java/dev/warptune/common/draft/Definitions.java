@@ -33,10 +33,10 @@ final class Definitions {
     }
 
     String texts() {
-return String.join(" ", texts.values());
-}
+        return String.join(" ", texts.values());
+    }
 
-/** The value of a C expression. Empty if it has an unknown name, or is more than arithmetic and logic. */
+    /** The value of a C expression. Empty if it has an unknown name, or is more than arithmetic and logic. */
     OptionalLong number(String expression) {
         return number(expression, Map.of());
     }

@@ -79,7 +79,7 @@ record Draft(Source source, Routine kernel, Language language, Set<String> undef
         boolean typed =
                 kernel.templateParameters().stream().anyMatch(each -> each.matches("(?s)(typename|class)\\b[^=]*"));
         lines.add(new Line("source: " + Line.word(path.toString()), ""));
-        lines.add(new Line("function: " + Line.word(knobs.function()), typed ? "float is a guess" : ""));
+        lines.add(new Line("function: " + Line.word(knobs.function()), typed ? "its types are guesses" : ""));
         if (nvcc) {
             lines.add(new Line(
                     "compiler: nvcc", "the source needs host headers; without them, the quicker NVRTC would do"));

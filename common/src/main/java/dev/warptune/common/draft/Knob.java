@@ -31,6 +31,7 @@ record Knob(String name, List<String> values, String baseline, String why) {
             Pattern.compile("(?i).*(radius|bins|filter|taps|channels|iter|steps|seed|mask).*");
 
     private static final Pattern FLAG = Pattern.compile("(?i)(use|with|enable|has|do|no)_.*");
+    private static final Pattern INTEGRAL = Pattern.compile("(?i).*(index|idx|offset|size|count|key).*|u?int.*");
     private static final Pattern WORD = Pattern.compile("[\\w:<>. -]{1,100}");
 
     static boolean belongsToALibrary(String name) {
@@ -98,8 +99,9 @@ record Knob(String name, List<String> values, String baseline, String why) {
     }
 
     static Knob type(String name) {
+        String type = INTEGRAL.matcher(name).matches() ? "int" : "float";
         return new Knob(
-                name, List.of("float"), "float", "undefined, and used as a type; the arguments' types must follow it");
+                name, List.of(type), type, "undefined, and used as a type; the arguments' types must follow it");
     }
 
     static Knob around(String name, long value, String origin) {

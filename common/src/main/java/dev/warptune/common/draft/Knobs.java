@@ -2,8 +2,10 @@ package dev.warptune.common.draft;
 
 import dev.warptune.common.expression.Expression;
 import dev.warptune.common.syntax.Text;
+import dev.warptune.common.workload.Language;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,7 +22,15 @@ final class Knobs {
 
     private static final String FOREIGN = "only other kernels of the file use it";
 
-private final Source source;
+    /** With @ for the name: a declaration, three ways to a pointer, and casts. */
+    private static final List<String> AS_A_TYPE = List.of(
+            "\\b@\\s+\\w",
+            "\\bconst\\s+@\\b",
+            "[(,;{]\\s*@\\s*\\*\\s*(?:(?:__)?restrict|const\\b|\\w+\\s*=[^=])",
+            "\\bvoid\\s+\\w+\\s*\\((?:[^)]*,)?\\s*@\\s*\\*",
+            "[^\\w\\s]\\s*\\(\\s*@\\s*\\*?\\s*\\)\\s*[\\w(]|_cast\\s*<\\s*@\\b");
+
+    private final Source source;
     private final Map<String, Knob> byName = new LinkedHashMap<>();
     private final Map<String, String> chosen = new HashMap<>();
     private final Set<String> words;
@@ -32,18 +42,20 @@ private final Source source;
         words = Text.words(source.active() + source.inactive() + source.conditions());
         source.defaults.forEach(
                 (name, text) -> Knob.defaulted(name, text, source).ifPresent(this::add));
+        source.worded.forEach((name, values) ->
+                add(new Knob(name, values, values.get(0), "the words whose flags #if tests; add one for any #else")));
         for (String name : source.tested) {
             // The baseline must take the branches that were read.
             Knob knob = Knob.tested(name, source.conditions());
             long read = source.definitions.number(name).orElse(0);
             add(Knob.of(name, knob.values().stream().map(Long::valueOf).toList(), read, knob.why()));
         }
-        Stream.concat(source.required.stream(), undefined.stream())
-                .forEach(name -> add(usedAsType(name) ? Knob.type(name) : Knob.undefined(name)));
+        Stream.concat(source.required.stream(), undefined.stream()).forEach(name -> add(guess(name, kernel)));
         for (String name : foreign(kernel, language)) {
- byName.computeIfPresent(name, (key, knob) -> new Knob(name, List.of(knob.baseline()), knob.baseline(), FOREIGN));
- }
- List<String> arguments = kernel.templateParameters().stream()
+            byName.computeIfPresent(
+                    name, (key, knob) -> new Knob(name, List.of(knob.baseline()), knob.baseline(), FOREIGN));
+        }
+        List<String> arguments = kernel.templateParameters().stream()
                 .filter(parameter -> !parameter.contains("..."))
                 .map(parameter -> templateArgument(Declarator.parse(parameter)))
                 .takeWhile(argument -> !argument.isEmpty())
@@ -78,11 +90,14 @@ private final Source source;
     }
 
     /** The parameters whose values are numbers that can bear on this kernel. */
- List<String> numbers() {
- return all().stream().filter(knob -> knob.number().isPresent() && !knob.why().equals(FOREIGN)).map(Knob::name).toList();
- }
+    List<String> numbers() {
+        return all().stream()
+                .filter(knob -> knob.number().isPresent() && !knob.why().equals(FOREIGN))
+                .map(Knob::name)
+                .toList();
+    }
 
- /** What each parameter and template parameter stands for in the baseline. */
+    /** What each parameter and template parameter stands for in the baseline. */
     Map<String, String> chosen() {
         return chosen;
     }
@@ -103,32 +118,57 @@ private final Source source;
     }
 
     /** The names that occur in the file's other kernels and nowhere else. */
- private Set<String> foreign(Routine kernel, Language language) {
- Set<String> foreign = new HashSet<>();
- String rest = source.active().replaceAll("__launch_bounds__\\s*\\([^)]*\\)", "");
- for (Routine other : Routine.in(source, language)) {
- if (other.entry() && !other.equals(kernel) && !Text.words(kernel.body()).contains(other.plainName())) {
- foreign.addAll(Text.words(other.body() + " " + other.launchBound()));
- rest = rest.replace(other.body(), "");
- }
- }
- foreign.removeAll(Text.words(String.join(" ", rest, kernel.body(), kernel.launchBound(), source.unrollCounts(), source.conditions(), source.definitions.texts())));
- return foreign;
- }
+    private Set<String> foreign(Routine kernel, Language language) {
+        Set<String> foreign = new HashSet<>();
+        String rest = source.active().replaceAll("__launch_bounds__\\s*\\([^)]*\\)", "");
+        for (Routine other : Routine.in(source, language)) {
+            if (other.entry()
+                    && !other.equals(kernel)
+                    && !Text.words(kernel.body()).contains(other.plainName())) {
+                foreign.addAll(Text.words(other.body() + " " + other.launchBound()));
+                rest = rest.replace(other.body(), "");
+            }
+        }
+        foreign.removeAll(Text.words(String.join(
+                " ",
+                rest,
+                kernel.body(),
+                kernel.launchBound(),
+                source.unrollCounts(),
+                source.conditions(),
+                source.definitions.texts())));
+        return foreign;
+    }
 
- private void add(Knob knob) {
+    private void add(Knob knob) {
         if (Expression.canName(knob.name()) && byName.putIfAbsent(knob.name(), knob) == null) {
             chosen.put(knob.name(), knob.baseline());
         }
     }
 
-    private boolean usedAsType(String name) {
-        return Pattern.compile("\\b" + name + "\\s+\\w|(?:[(,;{]|\\bconst)\\s*" + name
-                        + "\\s*\\*\\s*(?:(?:__)?restrict|const\\b|\\w+\\s*=[^=])|\\bconst\\s+" + name + "\\b|\\(\\s*"
-                        + name
-                        + "\\s*\\*\\s*\\)|\\bvoid\\s+\\w+\\s*\\((?:[^)]*,)?\\s*" + name + "\\s*\\*")
+    private Knob guess(String name, Routine kernel) {
+        if (usedAsType(name)) {
+            return Knob.type(name);
+        } else if (Pattern.compile("\\bif\\s*(?:constexpr\\s*)?\\(\\s*!?" + name + "\\s*(?:\\)|&&|\\|\\|)|[(=]\\s*"
+                        + name + "\\s*\\?")
                 .matcher(source.active())
-                .find();
+                .find()) {
+            return Knob.of(name, List.of(1L), 0, "undefined, and taken for a switch since it is a condition");
+        }
+        // Where the problem's size is an argument, ROWS or N is more likely that of a tile.
+        boolean sizedAtRunTime = kernel.parameters().stream()
+                .map(Declarator::parse)
+                .anyMatch(each -> !each.array() && Shape.isExtent(each.name()));
+        return sizedAtRunTime && Knob.isProblemSize(name)
+                ? Knob.of(name, List.of(2L, 8L), 4, "guessed, as it has no default")
+                : Knob.undefined(name);
+    }
+
+    private boolean usedAsType(String name) {
+        return AS_A_TYPE.stream()
+                .anyMatch(use -> Pattern.compile(use.replace("@", name))
+                        .matcher(source.active())
+                        .find());
     }
 
     /** Empty where it and all after it are left to their defaults. */
@@ -139,7 +179,7 @@ private final Source source;
             return "";
         } else if (parameter.type().equals("typename") || parameter.type().equals("class")) {
             // The arguments' types are fixed, so a type cannot vary.
-            String type = initial.isEmpty() ? "float" : source.definitions.expand(initial, chosen);
+            String type = initial.isEmpty() ? Knob.type(name).baseline() : source.definitions.expand(initial, chosen);
             chosen.put(name, type);
             return type;
         } else if (byName.containsKey(initial)) {

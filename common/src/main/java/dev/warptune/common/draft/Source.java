@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,6 +28,7 @@ final class Source {
     private static final Pattern DEFINITION = Pattern.compile("(\\w+)(\\()?(.*)");
     private static final Pattern DEFINED = Pattern.compile("defined\\s*(?:\\(\\s*(\\w+)\\s*\\)|(\\w+))");
     private static final Pattern LITERAL = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"|'(?:[^'\\\\]|\\\\.[^']*+)'");
+    private static final Pattern FLAG = Pattern.compile("([A-Z][A-Z0-9_]*)_([a-z]\\w*)");
     private static final Pattern HEADER = Pattern.compile("[\"<]([^\">\\p{Cntrl}]+)[\">].*");
     private static final Pattern CONSTANT = Pattern.compile("\\bconst(?:expr)?\\s[\\w\\s]*?(\\w+)\\s*=([^;{]+);");
 
@@ -43,6 +45,9 @@ final class Source {
 
     /** Macros of which it matters only whether they are defined, and that are not. */
     final Set<String> switches = new LinkedHashSet<>();
+
+    /** Parameters whose values are words, as flags such as {@code MODE_shared} show. The baseline has the first. */
+    final Map<String, List<String>> worded = new LinkedHashMap<>();
 
     final Set<String> everDefined = new HashSet<>();
     final Set<String> libraryHeaders = new LinkedHashSet<>();
@@ -87,7 +92,7 @@ final class Source {
         return inactive.toString();
     }
 
-    /** The expression of every {@code #if}. */
+    /** The expression of every {@code #if}, less its tests of what is defined. */
     String conditions() {
         return conditions.toString();
     }
@@ -155,7 +160,7 @@ final class Source {
     }
 
     private boolean holds(String condition) {
-        conditions.append(condition).append('\n');
+        conditions.append(DEFINED.matcher(condition).replaceAll("1")).append('\n');
         String plain = DEFINED.matcher(condition).replaceAll(found -> {
             boolean defined = definitions.text(named(found)).isPresent();
             if (!defined && !Knob.belongsToALibrary(named(found))) {
@@ -168,13 +173,25 @@ final class Source {
             if (definitions.text(name).isEmpty()) {
                 unknown.put(name, "0");
                 if (!Knob.belongsToALibrary(name) && !everDefined.contains(name) && !plain.contains("__has_")) {
-                    tested.add(name);
-                    definitions.define(name, Knob.tested(name, conditions()).baseline());
+                    assume(name);
                     unknown.remove(name);
                 }
             }
         });
         return definitions.number(plain, unknown).orElse(1) != 0;
+    }
+
+    /** Gives a macro that a condition needs the value that the baseline will have. */
+    private void assume(String name) {
+        Matcher flag = FLAG.matcher(name);
+        if (flag.matches()) {
+            List<String> words = worded.computeIfAbsent(flag.group(1), parameter -> new ArrayList<>());
+            definitions.define(name, words.isEmpty() ? "1" : "0");
+            words.add(flag.group(2));
+        } else {
+            tested.add(name);
+            definitions.define(name, Knob.tested(name, conditions()).baseline());
+        }
     }
 
     private void define(Matcher definition) {

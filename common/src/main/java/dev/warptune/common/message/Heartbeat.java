@@ -2,9 +2,12 @@ package dev.warptune.common.message;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +33,7 @@ public record Heartbeat(
     public static final Duration INTERVAL = Duration.ofSeconds(1);
 
     private static final int MOST_LANES = 64;
+    private static final String NVCC_SUFFIX = "-nvcc";
 
     public Heartbeat {
         Objects.requireNonNull(id, "id");
@@ -41,6 +45,36 @@ public record Heartbeat(
         if (lanes < 1 || lanes > MOST_LANES) {
             throw new IllegalArgumentException("lanes is from 1 to " + MOST_LANES);
         }
+    }
+
+    /** A GPU that also serves the queue for nvcc is a member of the fleet twice, under ids that tell as much. */
+    public static String id(String device, DeviceKind kind) {
+        return kind.forNvcc() ? device + NVCC_SUFFIX : device;
+    }
+
+    /** With the two members of such a GPU as one, of the kind that names both compilers. */
+    public static List<Heartbeat> byDevice(List<Heartbeat> members) {
+        Map<String, Heartbeat> devices = new LinkedHashMap<>();
+        for (Heartbeat member : members) {
+            devices.merge(
+                    member.id.replace(NVCC_SUFFIX, ""),
+                    member,
+                    (one, other) -> other.kind.forNvcc() ? one.with(other) : other.with(one));
+        }
+        return List.copyOf(devices.values());
+    }
+
+    private Heartbeat with(Heartbeat nvcc) {
+        return new Heartbeat(
+                protocol,
+                id,
+                host,
+                label,
+                nvcc.kind,
+                lanes,
+                state == State.IDLE && nvcc.state == State.BUSY ? State.BUSY : state,
+                Stream.concat(holding.stream(), nvcc.holding.stream()).toList(),
+                fault == null ? nvcc.fault : fault);
     }
 
     public Heartbeat lost() {

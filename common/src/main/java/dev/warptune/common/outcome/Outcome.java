@@ -49,6 +49,10 @@ public sealed interface Outcome {
             this(samplesUs, energyUj, code, resources, conditions, null);
         }
 
+        public Passed withSymptoms(@Nullable Symptoms noticed) {
+            return new Passed(samplesUs, energyUj, code, resources, conditions, noticed);
+        }
+
         public static Passed timed(List<Double> samplesUs) {
             return new Passed(samplesUs, List.of(), null, null, null);
         }

@@ -133,7 +133,7 @@ public final class Coordinator implements Roster, AutoCloseable {
     }
 
     public List<Heartbeat> workers() {
-        return engine.exclusively(Core::workers);
+        return Heartbeat.byDevice(engine.exclusively(Core::workers));
     }
 
     @Override

@@ -67,7 +67,8 @@ final class CCompiler implements Compiler {
                 elf.digest(elf.sections().stream(), ""),
                 null,
                 variables,
-                Compiled.Spills.NONE);
+                Compiled.Spills.NONE,
+                false);
     }
 
     private static Compiled rejection(String log, String function, Kernel kernel) {

@@ -28,6 +28,7 @@ public final class CompilePool implements AutoCloseable {
     private final Language language;
     private final BlobFolder blobs;
     private final Path scratch;
+    private final CudaCompiler cuda = new CudaCompiler();
     private final Compiler compiler;
     private final Backlog backlog;
     private final List<Thread> threads = new ArrayList<>();
@@ -42,7 +43,7 @@ public final class CompilePool implements AutoCloseable {
         this.language = language;
         this.blobs = blobs;
         this.scratch = scratch;
-        compiler = language == Language.CUDA ? new CudaCompiler() : new CCompiler();
+        compiler = language == Language.CUDA ? cuda : new CCompiler();
         backlog = new Backlog(size);
         for (int i = 0; i < size; i++) {
             Thread thread = new Thread(this::serve, "compiler-" + i);
@@ -60,6 +61,11 @@ public final class CompilePool implements AutoCloseable {
             throw new DeviceFault(
                     String.valueOf(Objects.requireNonNullElse(e.getCause(), e).getMessage()), e);
         }
+    }
+
+    /** @throws DeviceFault when this machine has none */
+    public Toolchain nvcc() throws DeviceFault, InterruptedException {
+        return cuda.nvcc();
     }
 
     /** @param kernel the workload's own, or its reference */

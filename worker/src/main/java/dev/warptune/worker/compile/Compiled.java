@@ -21,6 +21,7 @@ public sealed interface Compiled {
      * @param entry the symbol to launch or call
      * @param code the same for any two variants that have the same machine code
      * @param parameters null for C, where the compiler has already checked them
+     * @param promotesFloats whether a CUDA kernel widens floats to double and computes with them
      */
     record Binary(
             Image image,
@@ -28,7 +29,8 @@ public sealed interface Compiled {
             Hash code,
             @Nullable List<Parameter> parameters,
             List<Variable> variables,
-            Spills spills)
+            Spills spills,
+            boolean promotesFloats)
             implements Compiled {}
 
     /** @param ptxType such as "f32"; "b8" for a structure */

@@ -21,7 +21,8 @@ final class CompilerMain {
         parent.send(tool.describe().encode());
         tool.warmUp();
         while (true) {
-            parent.send(tool.compile(Exchange.Request.decode(parent.receive())).encode());
+            Exchange.Request request = Exchange.Request.decode(parent.receive());
+            parent.send((request.nvcc().isEmpty() ? tool.compile(request) : Nvcc.compile(request)).encode());
         }
     }
 }

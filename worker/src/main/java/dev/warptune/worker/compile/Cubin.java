@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Reads NVRTC's answer: parameters from the PTX, spills from the assembler's log, variables from the ELF image. */
+/** Reads a CUDA compiler's answer: parameters from the PTX, spills from the assembler's log, variables from the ELF image. */
 final class Cubin {
     private static final Pattern PARAMETER =
             Pattern.compile("\\.param\\s+(?:\\.align\\s+\\d+\\s+)?\\.([a-z]+(\\d+))\\b[^,)\\[]*(?:\\[(\\d+)])?");
@@ -89,7 +89,8 @@ final class Cubin {
                 symbols,
                 spills.find(report)
                         ? new Compiled.Spills(Integer.parseInt(spills.group(1)), Integer.parseInt(spills.group(2)))
-                        : Compiled.Spills.NONE);
+                        : Compiled.Spills.NONE,
+                answer.promoting().contains(entry));
     }
 
     private long addresses() {

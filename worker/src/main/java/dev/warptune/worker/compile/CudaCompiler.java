@@ -4,6 +4,7 @@ import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.workload.Kernel;
 import dev.warptune.worker.runner.DeviceFault;
 import dev.warptune.worker.source.Bundling;
+import dev.warptune.worker.source.Resource;
 import dev.warptune.worker.source.SourceTree;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,10 +14,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/** Builds cubins with NVRTC. */
+/** Builds cubins with NVRTC, or with nvcc for a kernel that asks for it. */
 final class CudaCompiler implements Compiler {
-    private static final Pattern NAMES_ARCHITECTURE = Pattern.compile("-arch\\b.*|--gpu-architecture\\b.*");
+    private static final Pattern NAMES_ARCHITECTURE =
+            Pattern.compile("-arch\\b.*|--gpu-architecture\\b.*|-gencode\\b.*|--generate-code\\b.*");
     private static final Pattern FIRST_ERROR = Pattern.compile("(?m)^.*\\b(error|fatal)\\b[^:\\n]*:.*");
     /** Errors that a fuller built-in header would not cure. */
     private static final Pattern CERTAIN =
@@ -24,14 +27,41 @@ final class CudaCompiler implements Compiler {
 
     private static final String REPORT = "--ptxas-options=-v";
 
+    private static final String PRELUDE = Resource.text(CudaCompiler.class, "prelude.cu");
+    private static final String ENTRY = Resource.text(CudaCompiler.class, "entry.cu");
+
     private final Set<SourceTree> needFullHeader = ConcurrentHashMap.newKeySet();
+    private @Nullable Toolchain nvcc;
+
+    /** Looked for when first wanted, and again until it is found. */
+    synchronized Toolchain nvcc() throws DeviceFault, InterruptedException {
+        if (nvcc == null) {
+            nvcc = NvccSearch.find(System.getenv(), Toolkit.USUAL_HOME);
+        }
+        return nvcc;
+    }
 
     @Override
     public Compiled compile(Unit unit, CompilerProcess process)
             throws CompilerProcess.Lost, DeviceFault, InterruptedException {
+        String function = unit.tree().function(unit.config());
+        Kernel kernel = unit.tree().kernel();
+        return read(
+                kernel.nvcc() ? askNvcc(unit, function, process) : askNvrtc(unit, function, process), kernel, function);
+    }
+
+    private Exchange.Answer askNvcc(Unit unit, String function, CompilerProcess process)
+            throws CompilerProcess.Lost, DeviceFault, InterruptedException {
+        String text =
+                PRELUDE + unit.tree().unit(unit.config()) + "\n#define WARPTUNE_FUNCTION " + function + "\n" + ENTRY;
+        return process.ask(request(unit, text, List.of(), false).forNvcc(nvcc().location()), unit.limit());
+    }
+
+    private Exchange.Answer askNvrtc(Unit unit, String name, CompilerProcess process)
+            throws CompilerProcess.Lost, DeviceFault, InterruptedException {
         SourceTree tree = unit.tree();
         String text = tree.unit(unit.config());
-        List<String> function = List.of(tree.function(unit.config()));
+        List<String> function = List.of(name);
         boolean minimal = !needFullHeader.contains(tree);
         Exchange.Answer answer = process.ask(request(unit, text, function, minimal), unit.limit());
         if (!answer.compiled() && !FIRST_ERROR.matcher(answer.log()).find()) {
@@ -45,7 +75,11 @@ final class CudaCompiler implements Compiler {
                 needFullHeader.add(tree);
             }
         }
-        String missing = tree.kernel().source() + " has no __global__ function named " + function.get(0);
+        return answer;
+    }
+
+    private static Compiled read(Exchange.Answer answer, Kernel kernel, String function) {
+        String missing = kernel.source() + " has no __global__ function named " + function;
         if (!answer.compiled()) {
             String log = fromFirstError(answer.log());
             return Compiled.Rejected.of(

@@ -10,10 +10,17 @@ import java.util.stream.Stream;
 final class Exchange {
     private Exchange() {}
 
-    /** @param kernels name expressions, for NVRTC */
-    record Request(String folder, String file, String text, List<String> options, List<String> kernels) {
+    /**
+     * @param kernels name expressions, for NVRTC
+     * @param nvcc the program to run; empty for the compiler that the process found
+     */
+    record Request(String folder, String file, String text, List<String> options, List<String> kernels, String nvcc) {
+        Request(String folder, String file, String text, List<String> options, List<String> kernels) {
+            this(folder, file, text, options, kernels, "");
+        }
+
         byte[] encode() {
-            return join(Stream.of(utf8(folder), utf8(file), utf8(text), texts(options), texts(kernels))
+            return join(Stream.of(utf8(folder), utf8(file), utf8(text), texts(options), texts(kernels), utf8(nvcc))
                     .toList());
         }
 
@@ -24,7 +31,12 @@ final class Exchange {
                     string(parts.get(1)),
                     string(parts.get(2)),
                     texts(parts.get(3)),
-                    texts(parts.get(4)));
+                    texts(parts.get(4)),
+                    string(parts.get(5)));
+        }
+
+        Request forNvcc(String program) {
+            return new Request(folder, file, text, options, kernels, program);
         }
 
         Request without(String option) {
@@ -33,7 +45,8 @@ final class Exchange {
                     file,
                     text,
                     options.stream().filter(other -> !other.equals(option)).toList(),
-                    kernels);
+                    kernels,
+                    nvcc);
         }
     }
 
@@ -41,20 +54,26 @@ final class Exchange {
      * @param image empty when the source did not compile
      * @param entries for each kernel asked for, its declaration in PTX
      * @param unused global variables that the PTX declares and never refers to, as it does with each constexpr
+     * @param promoting the kernels that widen floats to double and compute with them
      */
     @SuppressWarnings("ArrayRecordComponent")
-    record Answer(byte[] image, String log, List<String> entries, List<String> unused) {
+    record Answer(byte[] image, String log, List<String> entries, List<String> unused, List<String> promoting) {
         byte[] encode() {
-            return join(List.of(image, utf8(log), texts(entries), texts(unused)));
+            return join(List.of(image, utf8(log), texts(entries), texts(unused), texts(promoting)));
         }
 
         static Answer decode(byte[] frame) {
             List<byte[]> parts = split(frame);
-            return new Answer(parts.get(0), string(parts.get(1)), texts(parts.get(2)), texts(parts.get(3)));
+            return new Answer(
+                    parts.get(0), string(parts.get(1)), texts(parts.get(2)), texts(parts.get(3)), texts(parts.get(4)));
+        }
+
+        static Answer of(byte[] image, String log) {
+            return new Answer(image, log, List.of(), List.of(), List.of());
         }
 
         static Answer failure(String log) {
-            return new Answer(new byte[0], log, List.of(), List.of());
+            return of(new byte[0], log);
         }
 
         boolean compiled() {

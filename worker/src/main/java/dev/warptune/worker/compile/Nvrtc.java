@@ -13,15 +13,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** NVRTC 12 or 13. A program is a handle, and a {@code size_t} a long. */
 final class Nvrtc implements Tool {
     private static final int SUCCESS = 0;
     private static final int OUT_OF_MEMORY = 1;
     private static final int BUILTINS_MISSING = 7;
-    private static final Pattern GLOBAL = Pattern.compile("\\.global \\.align \\d+ \\.\\w+ ([\\w$]+)");
 
     /** Leaves textures and the device runtime out of the built-in header, which halves the fixed cost. Since 12.4. */
     static final String MINIMAL = "--minimal";
@@ -87,7 +84,13 @@ final class Nvrtc implements Tool {
             }
             String ptx = new String(
                     fetch(program[0], Nvrtc::nvrtcGetPTXSize, Nvrtc::nvrtcGetPTX), StandardCharsets.ISO_8859_1);
-            return new Exchange.Answer(cubin, log, declarations(program[0], ptx, request.kernels()), unused(ptx));
+            return new Ptx(ptx)
+                    .answer(
+                            cubin,
+                            log,
+                            request.kernels().stream()
+                                    .map(kernel -> symbol(program[0], kernel))
+                                    .toList());
         } finally {
             nvrtcDestroyProgram(program);
         }
@@ -114,29 +117,10 @@ final class Nvrtc implements Tool {
         return options.toArray(String[]::new);
     }
 
-    /** Each is empty where the name is not that of a kernel. */
-    private static List<String> declarations(long program, String ptx, List<String> kernels) {
-
-        List<String> declarations = new ArrayList<>();
-        for (String kernel : kernels) {
-            long[] name = {0};
-            boolean named = nvrtcGetLoweredName(program, kernel, name) == SUCCESS;
-            int start = named ? ptx.lastIndexOf(".entry " + new Pointer(name[0]).getString(0) + "(") : -1;
-            declarations.add(start < 0 ? "" : ptx.substring(start, ptx.indexOf('{', start)));
-        }
-        return declarations;
-    }
-
-    private static List<String> unused(String ptx) {
-        List<String> unused = new ArrayList<>();
-        Matcher declaration = GLOBAL.matcher(ptx);
-        for (int at = ptx.indexOf(".global ."); at >= 0; at = ptx.indexOf(".global .", at + 1)) {
-            if (declaration.region(at, ptx.length()).lookingAt()
-                    && ptx.indexOf(declaration.group(1), declaration.end()) < 0) {
-                unused.add(declaration.group(1));
-            }
-        }
-        return unused;
+    /** Empty where the name is not that of a kernel. */
+    private static String symbol(long program, String kernel) {
+        long[] name = {0};
+        return nvrtcGetLoweredName(program, kernel, name) == SUCCESS ? new Pointer(name[0]).getString(0) : "";
     }
 
     private static byte[] fetch(

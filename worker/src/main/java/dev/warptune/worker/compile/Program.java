@@ -15,7 +15,12 @@ import java.util.TreeMap;
  * @param keepsState whether a run could leave something in the image's variables for the next variant to find
  */
 public record Program(
-        Hash image, String entry, Map<String, String> constants, boolean keepsState, Compiled.Spills spills) {
+        Hash image,
+        String entry,
+        Map<String, String> constants,
+        boolean keepsState,
+        Compiled.Spills spills,
+        boolean promotesFloats) {
     public static Program of(Compiled.Binary binary, Workload workload) {
         Map<String, String> constants = new TreeMap<>();
         List<Compiled.Variable> unfilled = new ArrayList<>(binary.variables());
@@ -32,6 +37,7 @@ public record Program(
                 binary.entry(),
                 constants,
                 unfilled.stream().anyMatch(Compiled.Variable::mutable),
-                binary.spills());
+                binary.spills(),
+                binary.promotesFloats());
     }
 }

@@ -61,14 +61,14 @@ final class SystemCc implements Tool {
         Process process = builder.start();
         String log = output(process);
         if (process.waitFor() == 0 && Files.exists(library)) {
-            return new Exchange.Answer(Files.readAllBytes(library), log, List.of(), List.of());
+            return Exchange.Answer.of(Files.readAllBytes(library), log);
         } else if (log.contains("No space left on device")) {
             throw new IOException(log);
         }
         return Exchange.Answer.failure(log);
     }
 
-    private static String output(Process process) throws IOException {
+    static String output(Process process) throws IOException {
         process.getOutputStream().close();
         try (InputStream output = process.getInputStream()) {
             return new String(output.readAllBytes(), StandardCharsets.UTF_8);

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param headers null when there are none, which only a source that includes one will notice
  */
 record Toolkit(NativeLibrary nvrtc, Path library, @Nullable Path headers) {
-    private static final List<String> VARIABLES = List.of("CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX");
-    private static final Path USUAL_HOME = Path.of("/usr/local/cuda");
+    static final List<String> VARIABLES = List.of("CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX");
+    static final Path USUAL_HOME = Path.of("/usr/local/cuda");
     private static final List<String> NAMES = List.of("libnvrtc.so.13", "libnvrtc.so.12");
     private static final String TARGET = "targets/x86_64-linux/";
 

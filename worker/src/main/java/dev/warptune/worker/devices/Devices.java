@@ -22,10 +22,12 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The devices of one kind that this host lends, and the compilers that they share. */
 public final class Devices implements AutoCloseable {
@@ -38,6 +40,9 @@ public final class Devices implements AutoCloseable {
     private final List<DeviceProcess> processes = new ArrayList<>();
     private final List<DeviceRunner> runners = new ArrayList<>();
     private final Set<DeviceRunner> closedRunners = ConcurrentHashMap.newKeySet();
+
+    private final Map<Gpu, DeviceRunner> gpus = new LinkedHashMap<>();
+    private @Nullable Inventory inventory;
 
     private interface Opening {
         void open(Devices devices) throws DeviceFault, InterruptedException;
@@ -84,6 +89,30 @@ public final class Devices implements AutoCloseable {
     /** One for each device. Closing the last of them stops the compilers too. */
     public List<Runner> runners() {
         return List.copyOf(runners);
+    }
+
+    /**
+     * The GPUs again, as they serve campaigns that need nvcc. One that nvcc cannot compile for is left out.
+     *
+     * @throws Problem when that leaves none of them
+     */
+    public List<Runner> nvccRunners() throws InterruptedException {
+        List<Runner> able = new ArrayList<>();
+        DeviceFault fault = null;
+        for (Map.Entry<Gpu, DeviceRunner> gpu : gpus.entrySet()) {
+            try {
+                Toolchain nvcc = shared.pool().nvcc();
+                Gpus.requireFit(nvcc, Objects.requireNonNull(inventory), gpu.getKey());
+                NvccRunner.probe(shared.pool(), shared.blobs(), gpu.getKey().arch());
+                able.add(new NvccRunner(gpu.getValue(), gpu.getValue().kind().withNvcc(nvcc.version())));
+            } catch (DeviceFault unable) {
+                fault = unable;
+            }
+        }
+        if (fault != null && able.isEmpty()) {
+            throw Problem.environment(String.valueOf(fault.getMessage()), fault);
+        }
+        return able;
     }
 
     /**
@@ -145,6 +174,7 @@ public final class Devices implements AutoCloseable {
 
     private void addGpus(List<Integer> asked, DeviceProcess first) throws DeviceFault, InterruptedException {
         Inventory inventory = Gpus.inventory(first);
+        this.inventory = inventory;
         Toolchain nvrtc = shared.pool().toolchain();
         for (Gpu gpu : Gpus.choose(inventory, asked)) {
             Gpus.requireFit(nvrtc, inventory, gpu);
@@ -156,6 +186,7 @@ public final class Devices implements AutoCloseable {
             DeviceKind kind = new DeviceKind(
                     DeviceKind.Backend.CUDA, gpu.name(), gpu.arch(), inventory.driver(), nvrtc.version(), List.of());
             runners.add(new DeviceRunner(kind, "cuda:" + gpu.ordinal(), gpu::refusal, process, shared));
+            gpus.put(gpu, runners.get(runners.size() - 1));
         }
     }
 

@@ -29,6 +29,7 @@ public final class Diagnosis {
             Optional<Inventory> inventory = driver(scratch, findings);
             Optional<Toolchain> nvrtc = nvrtc(cuda, findings);
             inventory.ifPresent(found -> found.gpus().forEach(gpu -> findings.add(gpu(gpu, found, nvrtc))));
+            findings.add(nvcc(cuda, blobs, nvrtc.isPresent()));
             findings.add(cCompiler(c, blobs));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -74,6 +75,19 @@ public final class Diagnosis {
         } catch (DeviceFault fault) {
             findings.add(Finding.missing("NVRTC", fault));
             return Optional.empty();
+        }
+    }
+
+    /** @param canTry whether the pool has processes to run it in, which takes NVRTC */
+    private static Finding nvcc(CompilePool pool, BlobFolder blobs, boolean canTry) throws InterruptedException {
+        try {
+            Toolchain nvcc = pool.nvcc();
+            if (canTry && !nvcc.architectures().isEmpty()) {
+                NvccRunner.probe(pool, blobs, nvcc.architectures().get(0));
+            }
+            return Finding.present("nvcc", nvcc.version() + " at " + nvcc.location());
+        } catch (DeviceFault fault) {
+            return Finding.missing("nvcc", fault);
         }
     }
 

@@ -1,8 +1,10 @@
 package dev.warptune.worker.devices;
 
+import dev.warptune.common.config.Config;
 import dev.warptune.common.content.Blobs;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.common.workload.Kernel;
 import dev.warptune.common.workload.Language;
 import dev.warptune.common.workload.Limits;
 import dev.warptune.common.workload.Variant;
@@ -15,52 +17,76 @@ import dev.warptune.worker.compile.Urgency;
 import dev.warptune.worker.runner.DeviceFault;
 import dev.warptune.worker.source.BlobFolder;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 
-/** Compiles a variant without running it, so it needs no GPU. */
-public final class DryCompile {
-    private DryCompile() {}
+/** Compiles variants without running them, so it needs no GPU. */
+public final class DryCompile implements AutoCloseable {
+    private final CompilePool pool;
+    private final Limits limits;
+    private final String arch;
 
     /**
-     * Compiles the variant, and the workload's reference if that is a kernel of its own, and matches the arguments and
-     * constants to them.
-     *
      * @param arch such as "sm_90"; not used for C, which is compiled for this machine
      * @param scratch an empty private folder, which the caller deletes
-     * @return the first failure, if there is one
-     * @throws Problem when there is no compiler, or it does not know the architecture
      */
+    public DryCompile(Language language, Limits limits, String arch, Blobs blobs, Path scratch) {
+        pool = new CompilePool(language, 1, new BlobFolder(blobs, scratch), scratch);
+        this.limits = limits;
+        this.arch = arch;
+    }
+
+    /** Compiles the variant and the workload's reference, and gives the first failure if there is one. */
     public static Optional<Outcome.Failed> compile(
             Workload workload, Variant variant, Limits limits, String arch, Blobs blobs, Path scratch) {
-        try (CompilePool pool = new CompilePool(workload.language(), 1, new BlobFolder(blobs, scratch), scratch)) {
-            Toolchain toolchain = pool.toolchain();
+        try (DryCompile compiler = new DryCompile(workload.language(), limits, arch, blobs, scratch)) {
+            return compiler.compile(workload, workload.kernel(), variant.config()) instanceof Compiled.Rejected rejected
+                    ? Optional.of(rejected.failure())
+                    : compiler.referenceFailure(workload);
+        }
+    }
+
+    /** Empty too when the reference is not a kernel of its own. */
+    public Optional<Outcome.Failed> referenceFailure(Workload workload) {
+        Workload.Reference reference = workload.reference();
+        return reference != null
+                        && !reference.kernel().equals(workload.kernel())
+                        && compile(
+                                        workload,
+                                        reference.kernel(),
+                                        reference.variant().config())
+                                instanceof Compiled.Rejected rejected
+                ? Optional.of(rejected.failure())
+                : Optional.empty();
+    }
+
+    /**
+     * Also matches the workload's arguments and constants to the kernel.
+     *
+     * @throws Problem when there is no compiler, or it does not know the architecture
+     */
+    public Compiled compile(Workload workload, Kernel kernel, Config config) {
+        try {
+            Toolchain usual = pool.toolchain();
+            Toolchain toolchain = kernel.nvcc() ? pool.nvcc() : usual;
             // A letter asks for the features of just that architecture (a) or of its family (f).
             if (workload.language() == Language.CUDA
                     && !toolchain.architectures().contains(arch.replaceFirst("[af]$", ""))) {
                 throw Problem.badInput(toolchain.version() + " knows no architecture \"" + arch + "\"; it has "
                         + String.join(", ", toolchain.architectures()));
             }
-            List<Workload.Reference> kernels =
-                    new ArrayList<>(List.of(new Workload.Reference(workload.kernel(), variant)));
-            Optional.ofNullable(workload.reference())
-                    .filter(reference -> !reference.kernel().equals(workload.kernel()))
-                    .ifPresent(kernels::add);
-            for (Workload.Reference each : kernels) {
-                try (Order order =
-                        pool.order(workload, each.kernel(), each.variant().config(), arch, limits, Urgency.FIRST)) {
-                    if (order.await() instanceof Compiled.Rejected rejected) {
-                        return Optional.of(rejected.failure());
-                    }
-                }
+            try (Order order = pool.order(workload, kernel, config, arch, limits, Urgency.FIRST)) {
+                return order.await();
             }
-            return Optional.empty();
         } catch (DeviceFault fault) {
             throw Problem.environment(String.valueOf(fault.getMessage()), fault);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw Problem.environment("interrupted while compiling", e);
         }
+    }
+
+    @Override
+    public void close() {
+        pool.close();
     }
 }

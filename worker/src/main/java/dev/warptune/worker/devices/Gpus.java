@@ -8,7 +8,7 @@ import dev.warptune.worker.runner.DeviceFault;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Whether this host's driver, GPUs and NVRTC go together. Each message says what to do when they do not. */
+/** Whether this host's driver, GPUs and CUDA compilers go together. Each message says what to do when they do not. */
 final class Gpus {
     private Gpus() {}
 
@@ -38,13 +38,13 @@ final class Gpus {
                 : ordinals.stream().distinct().map(gpus::get).toList();
     }
 
-    static void requireFit(Toolchain nvrtc, Inventory inventory, Gpu gpu) throws DeviceFault {
-        String found = nvrtc.version() + " (" + nvrtc.location() + ")";
-        if (Integer.parseInt(nvrtc.version().replaceAll("^\\D+|\\..*", "")) > inventory.cudaMajor()) {
+    static void requireFit(Toolchain compiler, Inventory inventory, Gpu gpu) throws DeviceFault {
+        String found = compiler.version() + " (" + compiler.location() + ")";
+        if (Integer.parseInt(compiler.version().replaceAll("^\\D+|\\..*", "")) > inventory.cudaMajor()) {
             throw new DeviceFault("driver " + inventory.driver() + " runs code of CUDA " + inventory.cudaMajor()
                     + " at most, and so none from " + found
                     + ". Update the driver, or set CUDA_HOME to an older toolkit.");
-        } else if (!nvrtc.architectures().contains(gpu.arch())) {
+        } else if (!compiler.architectures().contains(gpu.arch())) {
             throw new DeviceFault(found + " cannot compile for " + gpu.name() + " (" + gpu.arch()
                     + "). Set CUDA_HOME to a toolkit that can.");
         }

@@ -32,19 +32,25 @@ final class Harness {
         this.pool = pool;
         this.arch = arch;
         String source = language == Language.CUDA ? "harness.cu" : "harness.c";
+        SortedMap<String, Hash> files = shipped(blobs, source, "elements.h");
+        Kernel kernel = language == Language.CUDA
+                ? new Kernel(source, files, List.of(), "nothing", List.of())
+                : new Kernel(source, files, List.of(), "warptune_keep_runtimes", List.of("-ldl"));
+        workload = new Workload(language, kernel, List.of(), List.of(), null, Timing.DEFAULT);
+        order();
+    }
+
+    /** Makes files that ship beside this class available to the compilers. */
+    static SortedMap<String, Hash> shipped(BlobFolder blobs, String... names) throws DeviceFault {
         SortedMap<String, Hash> files = new TreeMap<>();
-        for (String name : List.of(source, "elements.h")) {
+        for (String name : names) {
             try {
                 files.put(name, blobs.add(Resource.text(Harness.class, name).getBytes(StandardCharsets.UTF_8)));
             } catch (IOException e) {
                 throw new DeviceFault("cannot write to the scratch folder: " + Problem.rootCause(e), e);
             }
         }
-        Kernel kernel = language == Language.CUDA
-                ? new Kernel(source, files, List.of(), "nothing", List.of())
-                : new Kernel(source, files, List.of(), "warptune_keep_runtimes", List.of("-ldl"));
-        workload = new Workload(language, kernel, List.of(), List.of(), null, Timing.DEFAULT);
-        order();
+        return files;
     }
 
     byte[] image() throws DeviceFault, InterruptedException {

@@ -1,5 +1,7 @@
 package dev.warptune.worker.fleet;
 
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.message.Heartbeat;
 import dev.warptune.common.message.Roster;
 import dev.warptune.worker.runner.Runner;
 import java.io.IOException;
@@ -10,6 +12,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
@@ -28,9 +31,14 @@ public final class Crew {
 
     public Crew(List<Runner> runners, Setting setting) {
         ReadWriteLock isolation = new ReentrantReadWriteLock(true);
+        UUID crew = UUID.randomUUID();
         members = runners.stream()
-                .map(runner ->
-                        new Member(runner, setting, isolation, () -> firstJob.compareAndSet(null, Instant.now())))
+                .map(runner -> new Member(
+                        Heartbeat.id(Hash.ofValues(crew, runner.label()).brief(), runner.kind()),
+                        runner,
+                        setting,
+                        isolation,
+                        () -> firstJob.compareAndSet(null, Instant.now())))
                 .toList();
     }
 

@@ -1,6 +1,5 @@
 package dev.warptune.worker.fleet;
 
-import dev.warptune.common.content.Hash;
 import dev.warptune.common.message.Heartbeat;
 import dev.warptune.common.message.Job;
 import dev.warptune.common.message.Signed;
@@ -10,7 +9,6 @@ import dev.warptune.worker.runner.Runner;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -27,7 +25,7 @@ final class Member {
 
     private static final int EAGER_BEATS = 400;
 
-    private final String id = Hash.ofValues(UUID.randomUUID()).brief();
+    private final String id;
     private final Runner runner;
     private final Crew.Setting setting;
     private final Desk desk;
@@ -36,7 +34,8 @@ final class Member {
     private final List<Thread> lanes;
     private final Thread pulse;
 
-    Member(Runner runner, Crew.Setting setting, ReadWriteLock isolation, Runnable onJob) {
+    Member(String id, Runner runner, Crew.Setting setting, ReadWriteLock isolation, Runnable onJob) {
+        this.id = id;
         this.runner = runner;
         this.setting = setting;
         desk = new Desk(runner.label());

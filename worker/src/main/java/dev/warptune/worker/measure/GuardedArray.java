@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.function.Function;
@@ -138,6 +139,14 @@ final class GuardedArray {
                         output.rtol(),
                         atol,
                         thorough);
+    }
+
+    /** For an output whose guards are whole. It leaves zeros in the working copy. */
+    boolean answerIsZero() throws Failure, DeviceFault {
+        device.zero(address(), array.bytes());
+        Device.Comparison exact = new Device.Comparison(
+                working(), expected, GUARD_BYTES, GUARD_BYTES + array.bytes(), array.type(), 0, 0, false);
+        return device.compare(List.of(exact))[0] < 0;
     }
 
     /** Says what is wrong at an offset that {@link #comparison} gave. */

@@ -3,6 +3,7 @@ package dev.warptune.worker.measure;
 import dev.warptune.common.outcome.Conditions;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
+import dev.warptune.common.outcome.Symptoms;
 import dev.warptune.worker.runner.DeviceFault;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -102,8 +103,10 @@ final class Trial implements AutoCloseable {
     }
 
     Outcome.Passed passed(List<Double> samplesUs, List<Double> energyUj, Optional<Conditions> conditions) {
+        Symptoms symptoms = new Symptoms(candidate.program().promotesFloats(), workspace.zeroOutputs());
         return new Outcome.Passed(
-                samplesUs, energyUj, candidate.code(), call.resources().orElse(null), conditions.orElse(null));
+                        samplesUs, energyUj, candidate.code(), call.resources().orElse(null), conditions.orElse(null))
+                .withSymptoms(symptoms.equals(Symptoms.NONE) ? null : symptoms);
     }
 
     @Override

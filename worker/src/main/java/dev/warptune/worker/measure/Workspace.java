@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
@@ -33,6 +34,7 @@ final class Workspace {
     private OptionalLong salt = OptionalLong.empty();
     private long checksum;
     private boolean answerIsTrivial;
+    private @Nullable List<String> zeroOutputs;
 
     private Workspace(Device device, Workload workload, List<Device.Span> allocations) {
         this.device = device;
@@ -121,6 +123,9 @@ final class Workspace {
     void seal(long newSalt) throws Failure, DeviceFault {
         restoreAll();
         answerIsTrivial = firstMismatch(arguments, false).isEmpty();
+        if (zeroOutputs == null) {
+            zeroOutputs = findZeroOutputs();
+        }
         checksum = device.checksum(masters());
         salt = OptionalLong.of(newSalt);
     }
@@ -128,6 +133,11 @@ final class Workspace {
     /** Whether a kernel that does nothing would pass. */
     boolean answerIsTrivial() {
         return answerIsTrivial;
+    }
+
+    /** Those whose right answer is all zeros, for the campaign's own inputs. */
+    List<String> zeroOutputs() {
+        return Objects.requireNonNullElse(zeroOutputs, List.of());
     }
 
     /** Whether no stray write has reached the copies that verification rests on. */
@@ -184,6 +194,17 @@ final class Workspace {
             }
         }
         return Optional.empty();
+    }
+
+    private List<String> findZeroOutputs() throws Failure, DeviceFault {
+        List<String> names = new ArrayList<>();
+        for (GuardedArray array : arguments) {
+            if (array.isOutput() && array.answerIsZero()) {
+                names.add(array.array().name());
+            }
+        }
+        restoreOutputs();
+        return names;
     }
 
     private List<Device.Span> masters() {

@@ -1,6 +1,8 @@
 package dev.warptune.worker.source;
 
 import dev.warptune.common.config.Config;
+import dev.warptune.common.syntax.Mentions;
+import dev.warptune.common.syntax.Text;
 import dev.warptune.common.workload.Kernel;
 import java.util.List;
 import java.util.Objects;
@@ -50,7 +52,8 @@ public final class Bundling {
         this.headParameters = headParameters;
     }
 
-    static Optional<Bundling> of(Kernel kernel, String source, Set<String> parameters) {
+    /** @param preamble goes between the macros and each part of the source */
+    static Optional<Bundling> of(Kernel kernel, String preamble, String source, Set<String> parameters) {
         String code = Text.code(source);
         int cut = cut(code);
         String head = code.substring(0, cut);
@@ -69,13 +72,14 @@ public final class Bundling {
             return Optional.empty();
         }
         return Optional.of(new Bundling(
-                Macros.line(1, kernel.source()) + head,
-                Macros.line(1 + head.chars().filter(c -> c == '\n').count(), kernel.source())
+                preamble + Macros.line(1, kernel.source()) + head,
+                preamble
+                        + Macros.line(1 + head.chars().filter(c -> c == '\n').count(), kernel.source())
                         + C_LINKAGE.matcher(body).replaceAll("extern \"C++\"")
                         + bodyMacros.stream().map(Macros::hide).collect(Collectors.joining()),
                 hidingCheck(body),
                 parameters.stream()
-                        .filter(name -> Macros.mentioned(name, headWords))
+                        .filter(name -> Mentions.among(name, headWords))
                         .collect(Collectors.toSet())));
     }
 

@@ -2,8 +2,8 @@ package dev.warptune.worker.source;
 
 import dev.warptune.common.config.Config;
 import dev.warptune.common.config.Value;
+import dev.warptune.common.syntax.Text;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Matcher;
 
 /**
@@ -40,11 +40,6 @@ final class Macros {
 
     static String show(String name) {
         return "#define " + name + " " + HOLDER + name + "\n";
-    }
-
-    /** Whether any of the words is the parameter, or could be one of its flags. */
-    static boolean mentioned(String name, Set<String> words) {
-        return words.contains(name) || words.stream().anyMatch(word -> word.startsWith(name + "_"));
     }
 
     /** Writes values in place of the parameters in a function's name. */

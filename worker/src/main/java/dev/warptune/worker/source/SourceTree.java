@@ -3,6 +3,8 @@ package dev.warptune.worker.source;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.config.Value;
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.syntax.Mentions;
+import dev.warptune.common.syntax.Text;
 import dev.warptune.common.workload.Kernel;
 import dev.warptune.common.workload.Language;
 import dev.warptune.worker.runner.DeviceFault;
@@ -22,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -33,8 +36,6 @@ public final class SourceTree {
             Pattern.compile("(?m)^[ \\t]*#[ \\t]*include[ \\t]*([<\"]([^>\"\\n]+)[>\"])");
     private static final Pattern UNROLL =
             Pattern.compile("(?m)^[ \\t]*(#[ \\t]*pragma[ \\t]+(?:GCC[ \\t]+)?unroll[ \\t]+(\\S.*))");
-    /** Parameters that are meant for a library's headers, and so need no mention in the kernel's own files. */
-    private static final Pattern FOR_LIBRARIES = Pattern.compile("NDEBUG|(_|CUB_|CCCL_|CUDA_|THRUST_|LIBCUDACXX_).*");
 
     private final Kernel kernel;
     private final Path root;
@@ -42,6 +43,10 @@ public final class SourceTree {
     private final Set<String> compiledIn = new LinkedHashSet<>();
     private final Set<String> conditionalWords = new HashSet<>();
     private final String source;
+
+    /** Parameters that go only into the function's name. As macros they would break the templates that declare them. */
+    private final List<String> templateParameters;
+
     private final Optional<Bundling> bundling;
     private int wrapperCount;
 
@@ -53,7 +58,9 @@ public final class SourceTree {
         wrappers = Files.createDirectory(folder.resolve("wrappers"));
 
         Map<String, String> texts = new TreeMap<>();
-        Set<String> words = Text.words(kernel.function() + " " + String.join(" ", kernel.options()));
+        Mentions mentions = new Mentions(parameters);
+        mentions.readCommand(kernel.function(), kernel.options());
+        TemplateNames templates = new TemplateNames();
         boolean pastes = false;
         for (Map.Entry<String, Hash> file : kernel.files().entrySet()) {
             String text = Text.decode(Files.readAllBytes(blobs.fetch(file.getValue())));
@@ -61,31 +68,28 @@ public final class SourceTree {
             String code = Text.code(text);
             BitSet conditional = Text.conditional(code);
             Text.WORD.matcher(code).results().forEach(word -> {
-                words.add(word.group());
                 if (conditional.get(word.start())) {
                     conditionalWords.add(word.group());
                 }
             });
-            // Pasted tokens can spell any parameter's name.
+            mentions.read(code);
+            templates.read(code);
             pastes |= code.contains("##");
         }
-        for (String name : parameters) {
-            if (pastes
-                    || Macros.mentioned(name, words)
-                    || FOR_LIBRARIES.matcher(name).matches()) {
-                compiledIn.add(name);
-            }
-        }
+        compiledIn.addAll(new TreeSet<>(mentions.found()));
+        templateParameters = templates.among(compiledIn, kernel.function());
         for (Map.Entry<String, String> file : texts.entrySet()) {
             String text = wrapLibraryHeaders(file.getKey(), file.getValue());
-            file.setValue(language == Language.C ? expandUnrollCounts(text) : text);
+            file.setValue(language == Language.C || kernel.nvcc() ? expandUnrollCounts(text) : text);
             Path path = root.resolve(file.getKey());
             Files.createDirectories(path.getParent());
             Files.writeString(path, file.getValue());
         }
         source = Objects.requireNonNull(texts.get(kernel.source()));
-        boolean plain = !pastes && compiledIn.stream().noneMatch(FOR_LIBRARIES.asMatchPredicate());
-        bundling = language == Language.CUDA && plain ? Bundling.of(kernel, source, compiledIn) : Optional.empty();
+        boolean plain = !pastes && !kernel.nvcc() && compiledIn.stream().noneMatch(Mentions::forLibraries);
+        bundling = language == Language.CUDA && plain
+                ? Bundling.of(kernel, preamble(), source, compiledIn)
+                : Optional.empty();
     }
 
     public Kernel kernel() {
@@ -119,7 +123,7 @@ public final class SourceTree {
 
     /** The translation unit of one variant. */
     public String unit(Config compiledIn) {
-        return Macros.define(compiledIn) + Macros.line(1, kernel.source()) + source;
+        return Macros.define(compiledIn) + preamble() + Macros.line(1, kernel.source()) + source;
     }
 
     public String function(Config compiledIn) {
@@ -131,10 +135,14 @@ public final class SourceTree {
         return bundling;
     }
 
+    private String preamble() {
+        return templateParameters.stream().map(Macros::hide).collect(Collectors.joining());
+    }
+
     /** Sends each include of a library's header through a file that hides the parameters, such as T or N, from it. */
     private String wrapLibraryHeaders(String file, String text) throws IOException {
         List<String> hidden = compiledIn.stream()
-                .filter(FOR_LIBRARIES.asMatchPredicate().negate())
+                .filter(name -> !Mentions.forLibraries(name) && !templateParameters.contains(name))
                 .toList();
         StringBuilder wrapped = new StringBuilder(text);
         for (MatchResult include : lastFirst(INCLUDE, text)) {
@@ -157,7 +165,7 @@ public final class SourceTree {
         return wrapped.toString();
     }
 
-    /** GCC expands no macros in a pragma, and knows this one only under its own name. See prelude.c. */
+    /** GCC expands no macros in a pragma, and knows this one only under its own name. See prelude.c and .cu. */
     private static String expandUnrollCounts(String text) {
         StringBuilder expanded = new StringBuilder(text);
         for (MatchResult pragma : lastFirst(UNROLL, text)) {

@@ -132,6 +132,20 @@ class CudaCompileTest {
     }
 
     @Test
+    void aParameterMayShareItsNameWithTheTemplateParameterThatItFills() throws Exception {
+        List<Compiled> results = compile(
+                "#include <cuda_fp16.h>\ntemplate <class T, int N = (2 > 1)> __global__ void k(float* out) { *out = T(N) * T_float; }",
+                "k<T, N>",
+                "{T: [float], N: 'range(6)'}",
+                "");
+
+        assertThat(binaries(results))
+                .extracting(Compiled.Binary::code)
+                .hasSize(6)
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
     void templatesInNamespacesTakeParametersNamedLikeThoseOfTheHeaders() throws Exception {
         Files.writeString(folder.resolve("local.h"), "#include <cuda_bf16.h>\nconstexpr int TWICE = 2 * N;");
 

@@ -9,6 +9,7 @@ import dev.warptune.common.message.Measurement;
 import dev.warptune.common.message.Report;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
+import dev.warptune.common.outcome.Symptoms;
 import dev.warptune.common.workload.Argument;
 import dev.warptune.worker.inputs.Contents;
 import dev.warptune.worker.runner.DeviceFault;
@@ -318,6 +319,20 @@ class CpuRunnerTest extends RunnerContract {
                 .singleElement()
                 .asString()
                 .contains("does nothing would pass");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"-0.0f, true", "1e-30f, false"})
+    void anOutputWhoseRightAnswerIsAllZerosIsNamedInTheOutcome(String last, boolean zero) throws Exception {
+        Sample sample = sample(
+                "void f(float* out) { for (int i = 0; i < 999; i++) out[i] = 0; out[999] = " + last + "; }",
+                "[0]",
+                "arguments: [{name: out, type: float32, length: 1000, output: true}]");
+
+        Outcome outcome =
+                measurements(run(sample.job(Job.Purpose.SCREEN))).get(0).outcome();
+
+        assertThat(((Outcome.Passed) outcome).symptoms()).isEqualTo(zero ? new Symptoms(false, List.of("out")) : null);
     }
 
     @Test

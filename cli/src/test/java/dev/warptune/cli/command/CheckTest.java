@@ -1,0 +1,109 @@
+package dev.warptune.cli.command;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The warnings that need no device. Those with --compile use real NVRTC. */
+@SuppressWarnings("NullAway.Init")
+@Timeout(120)
+class CheckTest {
+    private static final String CAMPAIGN = """
+            name: k
+            kernel: {source: k.cu, function: k<KEPT>, options: [-lineinfo]}
+            parameters: {BLOCK: [64, 128], KEPT: [4, 48], FORM: [0, 1]}
+            launch: {block: BLOCK, grid: 1}
+            arguments:
+              - {name: out, type: float32, length: 4, output: true}
+              - {name: in, type: float32, length: 4, fill: random}
+            baseline: {KEPT: 4}
+            """;
+
+    /** Neither sinf, whose slow path multiplies doubles, nor printf, which widens its floats, is to draw a warning. */
+    private static final String KERNEL = """
+            __noinline__ __device__ float damp(float x) { return x * 0.9f; }
+            template <int KEPT> __global__ void __launch_bounds__(1024, 2) k(volatile float* out, const volatile float* in) {
+                float kept[KEPT];
+                for (int i = 0; i < KEPT; i++) kept[i] = in[i];
+                for (int i = 0; i < KEPT; i++) out[i] = kept[i];
+                if (KEPT == 48 && FORM) out[1] = 2;
+                printf("%f", damp(sinf(*out)));
+            }""";
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aCleanCampaignDrawsNoWarningThoughOneParameterMattersOnlyFarFromTheBaseline() throws Exception {
+        Typed check = check(KERNEL, CAMPAIGN, "--compile");
+
+        assertThat(check.warnings()).isEmpty();
+        assertThat(check.err()).isEmpty();
+    }
+
+    @Test
+    void compilingShowsDoublesSpillsAndAParameterWithNoEffect() throws Exception {
+        String kernel = KERNEL.replace("0.9f", "0.9").replace("&& FORM", "&& FORM < 2");
+        String campaign = CAMPAIGN.replace("KEPT: 4}", "KEPT: 48}");
+
+        assertThat(check(kernel, campaign).warnings()).isEmpty();
+        assertThat(check(kernel, campaign, "--compile").warnings())
+                .satisfiesExactly(
+                        warning -> assertThat(warning).contains("the baseline", "double-precision"),
+                        warning -> assertThat(warning).contains("the baseline", "spills"),
+                        warning -> assertThat(warning).startsWith("FORM changes neither"));
+    }
+
+    @Test
+    void aDebugBuildFilesOfZerosAndAnUnusedParameterNeedNoCompiler() throws Exception {
+        save("zeros.npy", 0);
+
+        Typed check =
+                check(KERNEL.replace("FORM", "FROM"), withFiles("zeros.npy").replace("-lineinfo", "-G"));
+
+        assertThat(check.warnings())
+                .satisfiesExactly(
+                        warning -> assertThat(warning).startsWith("-G "),
+                        warning -> assertThat(warning).startsWith("the input in is all zero"),
+                        warning -> assertThat(warning).startsWith("the reference output is all zero in out"),
+                        warning -> assertThat(warning).startsWith("FORM changes neither"));
+        assertThat(check.err()).startsWith("warning: -G ");
+    }
+
+    @Test
+    void aFileWithOneNumberThatIsNotZeroIsData() throws Exception {
+        save("data.npy", 2);
+
+        assertThat(check(KERNEL, withFiles("data.npy")).warnings()).isEmpty();
+    }
+
+    private static String withFiles(String file) {
+        return CAMPAIGN.replace("fill: random", "file: " + file).replace("output: true", "expected: " + file);
+    }
+
+    private void save(String name, float last) throws IOException {
+        byte[] header =
+                "{'descr': '<f4', 'fortran_order': False, 'shape': (4,)}\n".getBytes(StandardCharsets.ISO_8859_1);
+        ByteBuffer file = ByteBuffer.allocate(10 + header.length + 16).order(ByteOrder.LITTLE_ENDIAN);
+        file.put("\u0093NUMPY\1\0".getBytes(StandardCharsets.ISO_8859_1))
+                .putShort((short) header.length)
+                .put(header);
+        Files.write(folder.resolve(name), file.putFloat(file.limit() - 4, last).array());
+    }
+
+    private Typed check(String kernel, String campaign, String... options) throws Exception {
+        Files.writeString(folder.resolve("k.cu"), kernel);
+        Path file = Files.writeString(folder.resolve("k.yaml"), campaign);
+        return Typed.run(
+                Stream.concat(Stream.of("check", file), Stream.of(options)).toArray());
+    }
+}
