@@ -30,7 +30,7 @@ final class Campaigns {
     /** @param more further lines of the file */
     static Campaign of(Path folder, String name, int variants, String... more) {
         try {
-            Files.writeString(folder.resolve(name + ".c"), "void " + name + "(int *out) {}\n");
+            Files.writeString(folder.resolve(name + ".c"), "void " + name + "(int *out) { *out = P; }\n");
             Path file = Files.writeString(
                     folder.resolve(name + ".yaml"), """
                     name: %s
