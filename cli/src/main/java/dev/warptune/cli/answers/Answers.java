@@ -1,7 +1,12 @@
 package dev.warptune.cli.answers;
 
+import dev.warptune.common.campaign.LocalCampaign;
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.outcome.MachineCode;
+import dev.warptune.coordinator.exchange.Archive;
 import dev.warptune.coordinator.query.Best;
 import dev.warptune.coordinator.query.CampaignStatus;
+import dev.warptune.coordinator.query.Explanation;
 import dev.warptune.coordinator.query.ResultRow;
 import dev.warptune.coordinator.query.Selection;
 import java.io.IOException;
@@ -18,6 +23,15 @@ public interface Answers extends AutoCloseable {
     void results(String name, Selection selection, Consumer<ResultRow> rows);
 
     Best best(String name, Selection selection);
+
+    Explanation explain(String name, Selection selection, List<String> configs);
+
+    MachineCode machineCode(Hash code);
+
+    /** A run's campaign, whose files can be read until this is closed. */
+    LocalCampaign campaign(String id);
+
+    Archive export(String name, Selection selection);
 
     void backup(OutputStream to) throws IOException;
 

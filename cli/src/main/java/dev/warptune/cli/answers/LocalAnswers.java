@@ -1,9 +1,15 @@
 package dev.warptune.cli.answers;
 
+import dev.warptune.common.campaign.Campaign;
+import dev.warptune.common.campaign.LocalCampaign;
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.outcome.MachineCode;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.exchange.Archive;
 import dev.warptune.coordinator.history.State;
 import dev.warptune.coordinator.query.Best;
 import dev.warptune.coordinator.query.CampaignStatus;
+import dev.warptune.coordinator.query.Explanation;
 import dev.warptune.coordinator.query.Queries;
 import dev.warptune.coordinator.query.ResultRow;
 import dev.warptune.coordinator.query.Selection;
@@ -45,6 +51,26 @@ public final class LocalAnswers implements Answers {
     @Override
     public Best best(String name, Selection selection) {
         return queries().best(name, selection);
+    }
+
+    @Override
+    public Explanation explain(String name, Selection selection, List<String> configs) {
+        return queries().explain(name, selection, configs);
+    }
+
+    @Override
+    public MachineCode machineCode(Hash code) {
+        return queries().machineCode(code);
+    }
+
+    @Override
+    public LocalCampaign campaign(String id) {
+        return new LocalCampaign(Campaign.of(queries().submission(id), store().blobs()), store().blobs());
+    }
+
+    @Override
+    public Archive export(String name, Selection selection) {
+        return queries().export(name, selection);
     }
 
     @Override

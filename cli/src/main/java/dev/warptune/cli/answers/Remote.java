@@ -1,18 +1,27 @@
 package dev.warptune.cli.answers;
 
 import com.fasterxml.jackson.databind.MappingIterator;
+import dev.warptune.common.campaign.Campaign;
+import dev.warptune.common.campaign.LocalCampaign;
+import dev.warptune.common.campaign.Submission;
 import dev.warptune.common.content.Blobs;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.http.Server;
 import dev.warptune.common.json.Json;
+import dev.warptune.common.outcome.MachineCode;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.exchange.Archive;
+import dev.warptune.coordinator.exchange.Formats;
 import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.query.Best;
 import dev.warptune.coordinator.query.CampaignStatus;
+import dev.warptune.coordinator.query.Explanation;
+import dev.warptune.coordinator.query.Imported;
 import dev.warptune.coordinator.query.ResultRow;
 import dev.warptune.coordinator.query.Selection;
 import dev.warptune.coordinator.query.WorkerStatus;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -22,6 +31,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** A coordinator's API. */
 public final class Remote implements Answers {
@@ -65,11 +75,23 @@ public final class Remote implements Answers {
 
     public List<CampaignStatus> restore(Path file) {
         return once(() -> {
-            // A refusal that comes in the middle of an upload is seen only as a broken connection.
-            server.post("blobs/missing", List.of(), Hash[].class);
+            requireFullToken();
             try (InputStream backup = Files.newInputStream(file)) {
                 return List.of(server.send("POST", "restore", backup, CampaignStatus[].class));
             }
+        });
+    }
+
+    public Imported take(Archive archive, String file) {
+        return once(() -> {
+            requireFullToken();
+            ByteArrayOutputStream packed = new ByteArrayOutputStream();
+            Formats.exporter(Formats.OWN).writeGzipped(archive, packed);
+            return server.send(
+                    "POST",
+                    "import?file=" + Server.encode(file),
+                    new ByteArrayInputStream(packed.toByteArray()),
+                    Imported.class);
         });
     }
 
@@ -103,6 +125,33 @@ public final class Remote implements Answers {
     }
 
     @Override
+    public Explanation explain(String name, Selection selection, List<String> configs) {
+        String compared = configs.stream()
+                .map(config -> "&config=" + Server.encode(config))
+                .collect(Collectors.joining());
+        return once(() -> server.get("explain" + query(name, selection) + compared, Explanation.class));
+    }
+
+    @Override
+    public MachineCode machineCode(Hash code) {
+        return once(() -> server.get("machine-code/" + code, MachineCode.class));
+    }
+
+    /** Its files take the full token. */
+    @Override
+    public LocalCampaign campaign(String id) {
+        Blobs blobs = content -> server.get("blobs/" + content);
+        return once(() ->
+                new LocalCampaign(Campaign.of(server.get("submission" + query(id), Submission.class), blobs), blobs));
+    }
+
+    @Override
+    public Archive export(String name, Selection selection) {
+        byte[] packed = once(() -> server.get("export" + query(name, selection)).readAllBytes());
+        return Formats.read(() -> new ByteArrayInputStream(packed), "the answer of " + server);
+    }
+
+    @Override
     public void backup(OutputStream to) throws IOException {
         try (InputStream backup = once(() -> server.get("backup"))) {
             backup.transferTo(to);
@@ -111,6 +160,11 @@ public final class Remote implements Answers {
 
     @Override
     public void close() {}
+
+    /** A refusal that comes in the middle of an upload is seen only as a broken connection. */
+    private void requireFullToken() throws IOException {
+        server.post("blobs/missing", List.of(), Hash[].class);
+    }
 
     private <T> T once(Call<T> call) {
         try {

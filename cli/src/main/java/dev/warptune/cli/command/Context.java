@@ -8,10 +8,12 @@ import dev.warptune.common.http.Server;
 import dev.warptune.common.http.Token;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.store.DataFolder;
+import dev.warptune.coordinator.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -29,6 +31,7 @@ import picocli.CommandLine.ScopeType;
         versionProvider = Context.Version.class)
 public final class Context {
     private final Terminal terminal;
+    private final Map<String, String> environment;
 
     @Option(
             names = "--data",
@@ -58,7 +61,16 @@ public final class Context {
     private boolean debug;
 
     public Context(Terminal terminal) {
+        this(terminal, System.getenv());
+    }
+
+    Context(Terminal terminal, Map<String, String> environment) {
         this.terminal = terminal;
+        this.environment = environment;
+    }
+
+    Map<String, String> environment() {
+        return environment;
     }
 
     public Terminal terminal() {
@@ -114,6 +126,30 @@ public final class Context {
         return serverNamed().isPresent() ? remote() : new LocalAnswers(data());
     }
 
+    interface Change<T, R> {
+        R make(T where) throws IOException;
+    }
+
+    /** Changes the store itself, or else has the coordinator do it that is named or that serves the data folder. */
+    <R> R change(Change<Store, R> here, Change<Remote, R> there) throws IOException {
+        if (serverNamed().isPresent()) {
+            return there.make(remote());
+        }
+        DataFolder.Claim claim;
+        try {
+            claim = data().claim();
+        } catch (Problem taken) {
+            if (Files.exists(data().url())) {
+                return there.make(remote());
+            }
+            throw taken;
+        }
+        try (claim;
+                Store store = Store.open(data())) {
+            return here.make(store);
+        }
+    }
+
     Remote remote() throws IOException {
         return new Remote(server(Duration.ofMinutes(5)));
     }
@@ -154,8 +190,8 @@ public final class Context {
         return Token.parse(text).orElseThrow(() -> Problem.badInput(place + " does not hold a whole token"));
     }
 
-    private static Optional<String> variable(String name) {
-        return Optional.ofNullable(System.getenv(name)).filter(value -> !value.isBlank());
+    private Optional<String> variable(String name) {
+        return Optional.ofNullable(environment.get(name)).filter(value -> !value.isBlank());
     }
 
     static final class Version implements CommandLine.IVersionProvider {

@@ -1,14 +1,11 @@
 package dev.warptune.cli.command;
 
 import dev.warptune.cli.terminal.Listings;
-import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.query.CampaignStatus;
 import dev.warptune.coordinator.query.Queries;
 import dev.warptune.coordinator.store.Backup;
-import dev.warptune.coordinator.store.DataFolder;
 import dev.warptune.coordinator.store.Store;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -31,27 +28,13 @@ final class RestoreCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Backup.verify(file, file.toString());
-        List<CampaignStatus> all =
-                context.serverNamed().isPresent() ? context.remote().restore(file) : restoreHere();
+        List<CampaignStatus> all = context.change(this::restoreHere, remote -> remote.restore(file));
         context.answer(all, () -> Listings.campaigns(context.terminal(), all));
         return 0;
     }
 
-    private List<CampaignStatus> restoreHere() throws IOException {
-        DataFolder data = context.data();
-        DataFolder.Claim claim;
-        try {
-            claim = data.claim();
-        } catch (Problem taken) {
-            if (Files.exists(data.url())) {
-                return context.remote().restore(file);
-            }
-            throw taken;
-        }
-        try (claim;
-                Store store = Store.open(data)) {
-            store.backup().restore(file, file.toString());
-            return new Queries(store, store::campaigns).statuses();
-        }
+    private List<CampaignStatus> restoreHere(Store store) {
+        store.backup().restore(file, file.toString());
+        return new Queries(store, store::campaigns).statuses();
     }
 }

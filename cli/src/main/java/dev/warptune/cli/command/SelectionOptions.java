@@ -9,7 +9,7 @@ import picocli.CommandLine.Parameters;
 
 /** Narrows a question to some devices and sizes. */
 final class SelectionOptions {
-    @Parameters(paramLabel = "NAME", description = "A campaign's name or id.")
+    @Parameters(index = "0", paramLabel = "NAME", description = "A campaign's name or id.")
     private String name;
 
     @Option(names = "--arch", paramLabel = "ARCH", description = "Such as sm_90.")

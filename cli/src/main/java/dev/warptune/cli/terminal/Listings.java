@@ -52,7 +52,7 @@ public final class Listings {
     public static void results(Terminal terminal, List<ResultRow> rows) {
         Map<String, List<ResultRow>> targets = rows.stream()
                 .collect(Collectors.groupingBy(
-                        row -> Words.target(row.device(), row.arch(), row.size(), row.replayed()),
+                        row -> Words.target(row.device(), row.arch(), row.size(), row.replayed(), row.importedFrom()),
                         LinkedHashMap::new,
                         Collectors.toList()));
         StringJoiner all = new StringJoiner("\n\n");

@@ -55,6 +55,7 @@ public final class ResultsCsv {
                 "time_us",
                 "finalist",
                 "replayed",
+                "imported_from",
                 "registers",
                 "spill_bytes",
                 "shared_bytes",
@@ -75,7 +76,8 @@ public final class ResultsCsv {
                 row.status().toString(),
                 Objects.toString(row.timeUs(), ""),
                 Boolean.toString(row.finalist()),
-                Boolean.toString(row.replayed())));
+                Boolean.toString(row.replayed()),
+                text(Objects.toString(row.importedFrom(), ""))));
         Resources used = row.resources();
         cells.addAll(
                 used == null

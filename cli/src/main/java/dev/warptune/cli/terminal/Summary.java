@@ -24,22 +24,17 @@ public final class Summary {
         terminal.print(status.name() + " (" + status.id() + "): " + status.state());
         status.waiting().forEach(what -> terminal.print("waiting for " + what));
         for (TargetStatus target : status.targets()) {
-            terminal.print("\n" + Words.target(target.device(), target.arch(), target.size(), target.replayed()) + ": "
-                    + counts(target));
+            terminal.print("\n"
+                    + Words.target(
+                            target.device(), target.arch(), target.size(), target.replayed(), target.importedFrom())
+                    + ": " + counts(target));
             Pick best = target.best();
             if (best != null) {
                 terminal.print((picks(target, best) + "\n" + conclusion(target, best, status.objective()))
                         .indent(2)
                         .stripTrailing());
             }
-            for (TargetRecord.Failure failure : target.failures()) {
-                terminal.print("  %s %s, first %s: %s"
-                        .formatted(
-                                Words.count(target.counts().getOrDefault(failure.status(), 0L)),
-                                failure.status(),
-                                failure.config(),
-                                Words.firstLine(failure.message())));
-            }
+            target.failures().forEach(failure -> terminal.print("  " + failure(failure, target.counts())));
             target.warnings().forEach(warning -> terminal.print("  warning: " + warning));
         }
     }
@@ -59,7 +54,7 @@ public final class Summary {
                 .formatted(
                         Words.time(best.timeUs()),
                         Words.interval(best.intervalUs()),
-                        Words.target(best.device(), best.arch(), best.size(), best.replayed()),
+                        Words.target(best.device(), best.arch(), best.size(), best.replayed(), best.importedFrom()),
                         best.ties().isEmpty()
                                 ? ""
                                 : "; tied with " + best.ties().size() + " more"));
@@ -70,6 +65,15 @@ public final class Summary {
         Table table = new Table("phase", "seconds (phases overlap)");
         seconds.forEach((phase, time) -> table.add(phase, String.format(Locale.ROOT, "%.2f", time)));
         terminal.print("\n" + table);
+    }
+
+    static String failure(TargetRecord.Failure first, Map<Status, Long> counts) {
+        return "%s %s, first %s: %s"
+                .formatted(
+                        Words.count(counts.getOrDefault(first.status(), 0L)),
+                        first.status(),
+                        first.config(),
+                        Words.firstLine(first.message()));
     }
 
     private static String counts(TargetStatus target) {

@@ -5,6 +5,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Figures and messages as people read them. */
@@ -31,6 +32,22 @@ public final class Words {
                 .toPlainString();
     }
 
+    /** Whole, but never 0% or 100% of what is not quite either. */
+    static String percent(double share) {
+        long whole = Math.round(100 * share);
+        boolean rounded = (whole == 0 || whole == 100) && whole != 100 * share;
+        return rounded ? String.format(Locale.ROOT, "%.1f%%", 100 * share) : whole + "%";
+    }
+
+    static String factor(double ratio) {
+        return String.format(Locale.ROOT, "%.2fx", ratio);
+    }
+
+    /** Empty for null. */
+    static <T> String optional(@Nullable T value, Function<T, String> words) {
+        return value == null ? "" : words.apply(value);
+    }
+
     static String count(long value) {
         return String.format(Locale.ROOT, "%,d", value);
     }
@@ -44,8 +61,9 @@ public final class Words {
         return figure(us.get(0) / scale(high)) + " to " + time(high);
     }
 
-    static String target(String device, String arch, Config size, boolean replayed) {
-        return device + " (" + arch + (replayed ? ", replayed" : "") + ")"
+    static String target(String device, String arch, Config size, boolean replayed, @Nullable String importedFrom) {
+        return device + " (" + arch + (replayed ? ", replayed" : "")
+                + (importedFrom == null ? "" : ", imported from " + importedFrom) + ")"
                 + (size.values().isEmpty() ? "" : ", " + size);
     }
 

@@ -26,6 +26,7 @@ class ResultsCsvTest {
                 message,
                 false,
                 false,
+                null,
                 "",
                 null,
                 null,
@@ -40,9 +41,9 @@ class ResultsCsvTest {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ResultsCsv.write(rows::forEach, out);
         assertThat(out.toString(StandardCharsets.UTF_8)).isEqualTo("""
-                device,arch,A,config.status,B,status,time_us,finalist,replayed,registers,spill_bytes,shared_bytes,occupancy,message
-                GPU,sm_90,-1,"'-x",,crashed,,false,false,,,,,"'=SUM(1,2)"
-                GPU,sm_90,,,0.5,crashed,,false,false,,,,,"a ""b""
+                device,arch,A,config.status,B,status,time_us,finalist,replayed,imported_from,registers,spill_bytes,shared_bytes,occupancy,message
+                GPU,sm_90,-1,"'-x",,crashed,,false,false,,,,,,"'=SUM(1,2)"
+                GPU,sm_90,,,0.5,crashed,,false,false,,,,,,"a ""b""
                 c"
                 """);
     }

@@ -12,11 +12,16 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A campaign that has been checked at every size. It is immutable. */
 public final class Campaign {
+    public static final String NAME_RULE = "use up to 64 letters, digits and _ . + -, with a letter or digit first";
+
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_.+-]{0,63}");
+
     private final Definition definition;
     private final Submission submission;
     private final List<Instance> instances;
@@ -47,6 +52,10 @@ public final class Campaign {
         SubmittedTree tree = new SubmittedTree(submission, blobs);
         return new Campaign(
                 CampaignFile.read(submission.file(), tree.campaignFile(), tree, submission.sizes()), submission);
+    }
+
+    public static boolean isName(String text) {
+        return NAME.matcher(text).matches();
     }
 
     public String name() {

@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class CampaignFile {
     private static final int MAX_BYTES = 1 << 20;
     private static final int MAX_ITEMS = 256;
-    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_.+-]{0,63}");
     private static final Pattern METRIC = Pattern.compile("[^\\p{Cntrl}]{1,64}");
     private static final List<String> KEYS = List.of(
             "name",
@@ -124,10 +123,8 @@ final class CampaignFile {
 
     private String name() {
         Entry name = top.require("name");
-        if (!NAME.matcher(name.text()).matches()) {
-            throw name.mistake(
-                    Entry.quote(name.text())
-                            + " cannot name a campaign; use up to 64 letters, digits and _ . + -, with a letter or digit first");
+        if (!Campaign.isName(name.text())) {
+            throw name.mistake(Entry.quote(name.text()) + " cannot name a campaign; " + Campaign.NAME_RULE);
         }
         return name.text();
     }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *     none is known
  * @param race false when a slow variant can still win, as when the objective is not time
  * @param seed for the order of a final round and for its fresh inputs
+ * @param peak whether a final round also measures the bandwidth of the device's memory
  */
 public record Job(
         Id id,
@@ -24,13 +25,26 @@ public record Job(
         List<Entry> entries,
         @Nullable Double bestUs,
         boolean race,
-        long seed) {
+        long seed,
+        boolean peak) {
     public Job {
         Objects.requireNonNull(id, "id");
         Objects.requireNonNull(purpose, "purpose");
         Objects.requireNonNull(workload, "workload");
         Objects.requireNonNull(limits, "limits");
         entries = List.copyOf(entries);
+    }
+
+    public Job(
+            Id id,
+            Purpose purpose,
+            Workload workload,
+            Limits limits,
+            List<Entry> entries,
+            @Nullable Double bestUs,
+            boolean race,
+            long seed) {
+        this(id, purpose, workload, limits, entries, bestUs, race, seed, false);
     }
 
     /**

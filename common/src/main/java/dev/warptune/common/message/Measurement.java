@@ -1,11 +1,24 @@
 package dev.warptune.common.message;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.warptune.common.outcome.MachineCode;
 import dev.warptune.common.outcome.Outcome;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** The outcome of the job entry with this index. */
-public record Measurement(long index, Outcome outcome) {
+/**
+ * The outcome of the job entry with this index.
+ *
+ * @param code comes with the first of a job's variants to pass with that machine code
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record Measurement(
+        long index, Outcome outcome, @Nullable MachineCode code) {
     public Measurement {
         Objects.requireNonNull(outcome, "outcome");
+    }
+
+    public Measurement(long index, Outcome outcome) {
+        this(index, outcome, null);
     }
 }

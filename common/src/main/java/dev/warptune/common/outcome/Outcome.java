@@ -22,6 +22,8 @@ public sealed interface Outcome {
      * @param energyUj samples of the energy of one run; empty unless the workload asks for it
      * @param code a hash of machine code, launch and scalars: variants that share it are the same program
      * @param symptoms null when there are none
+     * @param machineCode a hash of the machine code alone, under which the store keeps a CUDA kernel's
+     * @param peakGbS the bandwidth of a copy within the device's memory; only from a final round that was asked for it
      */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     record Passed(
@@ -30,7 +32,9 @@ public sealed interface Outcome {
             @Nullable Hash code,
             @Nullable Resources resources,
             @Nullable Conditions conditions,
-            @Nullable Symptoms symptoms)
+            @Nullable Symptoms symptoms,
+            @Nullable Hash machineCode,
+            @Nullable Double peakGbS)
             implements Outcome {
         public Passed {
             samplesUs = List.copyOf(samplesUs);
@@ -46,15 +50,23 @@ public sealed interface Outcome {
                 @Nullable Hash code,
                 @Nullable Resources resources,
                 @Nullable Conditions conditions) {
-            this(samplesUs, energyUj, code, resources, conditions, null);
+            this(samplesUs, energyUj, code, resources, conditions, null, null, null);
         }
 
         public Passed withSymptoms(@Nullable Symptoms noticed) {
-            return new Passed(samplesUs, energyUj, code, resources, conditions, noticed);
+            return new Passed(samplesUs, energyUj, code, resources, conditions, noticed, machineCode, peakGbS);
         }
 
         public static Passed timed(List<Double> samplesUs) {
             return new Passed(samplesUs, List.of(), null, null, null);
+        }
+
+        public Passed withMachineCode(@Nullable Hash hash) {
+            return new Passed(samplesUs, energyUj, code, resources, conditions, symptoms, hash, peakGbS);
+        }
+
+        public Passed withPeak(@Nullable Double gbS) {
+            return new Passed(samplesUs, energyUj, code, resources, conditions, symptoms, machineCode, gbS);
         }
 
         @Override

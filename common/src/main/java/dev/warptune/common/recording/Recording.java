@@ -31,7 +31,7 @@ public final class Recording {
         byNames.put(this.parameters, outcomes);
     }
 
-    /** Reads a Kernel Tuner cache or the JSON of {@code warptune results}; gzipped if the name ends in .gz. */
+    /** Reads a Kernel Tuner cache or the JSON of {@code export} or {@code results}; gzipped if the name ends in .gz. */
     public static Recording read(Path file) {
         return new RecordingReader(file).read();
     }

@@ -57,7 +57,8 @@ final class RecordingReader {
             }
             if (outcomes.isEmpty()) {
                 throw mistake(
-                        "it holds no results; a recording is a Kernel Tuner cache or the JSON of `warptune results`");
+                        "it holds no results; a recording is a Kernel Tuner cache, or the JSON of `warptune export`"
+                                + " or `warptune results`");
             }
             String name = device.isBlank()
                     ? String.valueOf(file.getFileName()).replaceFirst("(\\.json)?(\\.gz)?$", "")
@@ -92,7 +93,30 @@ final class RecordingReader {
                         outcomes.put(values(entry), cached(entry.path("time")));
                     }
                 }
+                case "targets" -> readExport(json);
                 default -> json.skipChildren();
+            }
+        }
+    }
+
+    private void readExport(JsonParser json) throws IOException {
+        while (json.nextToken() == JsonToken.START_OBJECT) {
+            if (!outcomes.isEmpty()) {
+                throw mistake("it holds several devices or sizes; export one with --device and --size");
+            }
+            while (json.nextToken() == JsonToken.FIELD_NAME) {
+                String key = json.currentName();
+                json.nextToken();
+                switch (key) {
+                    case "device" -> device = json.getValueAsString("");
+                    case "arch" -> arch = json.getValueAsString();
+                    case "results" -> {
+                        while (json.nextToken() == JsonToken.START_OBJECT) {
+                            readRow(tree(json));
+                        }
+                    }
+                    default -> json.skipChildren();
+                }
             }
         }
     }
@@ -105,16 +129,20 @@ final class RecordingReader {
             if (targets.add(device + " " + row.path("size")) && targets.size() > 1) {
                 throw mistake("it holds several devices or sizes, " + targets + "; write one with --device and --size");
             }
-            if (parameters.isEmpty()) {
-                row.path("config").fieldNames().forEachRemaining(parameters::add);
-            }
-            Status status = Json.mapper().convertValue(row.required("status"), Status.class);
-            outcomes.put(
-                    values(row.path("config")),
-                    status == Status.PASSED
-                            ? Outcome.Passed.timed(List.of(row.path("time_us").asDouble()))
-                            : failed(status, row.path("message").asText("")));
+            readRow(row);
         }
+    }
+
+    private void readRow(JsonNode row) {
+        if (parameters.isEmpty()) {
+            row.path("config").fieldNames().forEachRemaining(parameters::add);
+        }
+        Status status = Json.mapper().convertValue(row.required("status"), Status.class);
+        outcomes.put(
+                values(row.path("config")),
+                status == Status.PASSED
+                        ? Outcome.Passed.timed(List.of(row.path("time_us").asDouble()))
+                        : failed(status, row.path("message").asText("")));
     }
 
     private static Outcome cached(JsonNode time) {

@@ -8,10 +8,13 @@ import dev.warptune.common.message.Heartbeat;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.access.Tokens;
 import dev.warptune.coordinator.engine.Coordinator;
+import dev.warptune.coordinator.exchange.Archive;
+import dev.warptune.coordinator.exchange.Formats;
 import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.history.State;
 import dev.warptune.coordinator.query.CampaignStatus;
+import dev.warptune.coordinator.query.Imported;
 import dev.warptune.coordinator.query.Queries;
 import dev.warptune.coordinator.query.Selection;
 import dev.warptune.coordinator.query.WorkerStatus;
@@ -63,6 +66,12 @@ final class Routes {
                 query("results", this::results),
                 query("best", http -> answer(http, queries.best(name(http), selection(http)))),
                 query(
+                        "explain",
+                        http -> answer(http, queries.explain(name(http), selection(http), http.queryParams("config")))),
+                query("machine-code/{hash}", http -> answer(http, queries.machineCode(hash(http)))),
+                query("submission", http -> answer(http, queries.submission(name(http)))),
+                query("export", this::export),
+                query(
                         "workers",
                         http -> answer(
                                 http,
@@ -71,6 +80,7 @@ final class Routes {
                                         .toList())),
                 command(HandlerType.POST, "campaigns", this::submit),
                 command(HandlerType.POST, "cancel", this::cancel),
+                command(HandlerType.POST, "import", this::take),
                 command(
                         HandlerType.POST,
                         "heartbeats",
@@ -127,6 +137,24 @@ final class Routes {
         JsonArray rows = new JsonArray(http.contentType(JSON).res().getOutputStream());
         queries.results(name(http), selection(http), rows::accept);
         rows.finish();
+    }
+
+    private void export(Context http) throws IOException {
+        Archive archive = queries.export(name(http), selection(http));
+        Formats.exporter(Formats.OWN)
+                .writeGzipped(
+                        archive, http.contentType("application/gzip").res().getOutputStream());
+    }
+
+    private void take(Context http) throws IOException {
+        String origin = Objects.requireNonNullElse(http.queryParam("file"), "an upload");
+        Path file = scratch.resolve("import-" + UUID.randomUUID());
+        try {
+            Files.copy(http.req().getInputStream(), file);
+            answer(http, Imported.into(store, Formats.read(() -> Files.newInputStream(file), origin), origin));
+        } finally {
+            Files.deleteIfExists(file);
+        }
     }
 
     private void submit(Context http) {

@@ -3,6 +3,7 @@ package dev.warptune.coordinator.core;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.message.Job;
+import dev.warptune.common.outcome.MachineCode;
 import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Remembered;
 import dev.warptune.coordinator.history.Result;
@@ -14,6 +15,8 @@ public sealed interface Effect {
     record Save(CampaignRecord campaign) implements Effect {}
 
     record Keep(TargetId target, Result result) implements Effect {}
+
+    record KeepCode(MachineCode code) implements Effect {}
 
     record Remember(Hash key, Remembered outcome) implements Effect {}
 

@@ -25,13 +25,17 @@ final class FinalRound {
     /** @param results the finalists' own, with their times from this round */
     record Conclusion(Verdict verdict, List<Result> results) {}
 
-    /** @param candidates the first variant of each finalist */
-    FinalRound(Scoring scoring, List<List<Leaders.Leader>> finalists, List<Candidate> candidates) {
+    /**
+     * @param candidates the first variant of each finalist
+     * @param peak whether the round also measures the bandwidth of the device
+     */
+    FinalRound(Scoring scoring, List<List<Leaders.Leader>> finalists, List<Candidate> candidates, boolean peak) {
         this.scoring = scoring;
         this.finalists = finalists;
         // Samples are paired by round, so they can be reused only by a round with the very same entrants.
-        Hash round =
-                Hash.ofValues("final", candidates.stream().map(Candidate::key).toList());
+        Hash round = Hash.ofValues(
+                peak ? "final with peak" : "final",
+                candidates.stream().map(Candidate::key).toList());
         this.candidates = candidates.stream()
                 .map(entrant -> new Candidate(entrant.index(), entrant.variant(), Hash.ofValues(round, entrant.key())))
                 .toList();
@@ -89,7 +93,14 @@ final class FinalRound {
         }
         List<Pick> ties = List.copyOf(tied.subList(1, tied.size()));
         return Optional.of(new Conclusion(
-                new Verdict(tied.get(0), byCost.estimate(byCost.best()), ties, baseline, faster, results.size()),
+                new Verdict(
+                        tied.get(0),
+                        byCost.estimate(byCost.best()),
+                        ties,
+                        baseline,
+                        faster,
+                        results.size(),
+                        outcomes.get(0).peakGbS()),
                 results));
     }
 

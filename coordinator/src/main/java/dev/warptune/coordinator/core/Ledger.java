@@ -91,7 +91,9 @@ final class Ledger {
         List<List<Leaders.Leader>> finalists = leaders.finalists(trueCost);
         List<Candidate> entrants =
                 finalists.stream().map(twins -> candidate(twins.get(0))).toList();
-        return finalists.isEmpty() ? Optional.empty() : Optional.of(new FinalRound(scoring, finalists, entrants));
+        return finalists.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new FinalRound(scoring, finalists, entrants, subject.wantsPeak()));
     }
 
     private Candidate candidate(Leaders.Leader leader) {

@@ -57,7 +57,12 @@ final class Subject {
                 candidates.stream().map(Candidate::entry).toList(),
                 race ? bestUs : null,
                 race,
-                seed ^ id.number());
+                seed ^ id.number(),
+                purpose == Job.Purpose.FINAL && wantsPeak());
+    }
+
+    boolean wantsPeak() {
+        return instance.bytes(instance.baseline()).isPresent();
     }
 
     Blame blame() {

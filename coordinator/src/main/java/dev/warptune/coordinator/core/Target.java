@@ -40,6 +40,7 @@ final class Target {
     private final Ledger ledger;
     private final JobSize jobSize = new JobSize();
     private final Screening screening;
+    private final CodeShelf shelf;
     private TargetRecord.Stage stage = TargetRecord.Stage.SCREENING;
     private @Nullable FinalRound round;
     private @Nullable Verdict verdict;
@@ -51,6 +52,7 @@ final class Target {
         this.id = id;
         this.plan = plan;
         this.opened = opened;
+        shelf = new CodeShelf(effects);
         subject = new Subject(plan, opened.instance(), opened.kind());
         Scoring scoring = new Scoring(plan.campaign().objective(), subject.instance());
         ledger = new Ledger(id, subject, scoring, opened.warnings(), effects);
@@ -164,6 +166,7 @@ final class Target {
 
     /** The first answer for a variant stands. */
     void screened(Measurement measurement, String card) {
+        shelf.offer(measurement, false);
         Candidate candidate = stage == TargetRecord.Stage.SCREENING ? awaited(measurement.index()) : null;
         if (candidate != null) {
             ledger.remember(candidate, measurement.outcome(), card);
@@ -195,6 +198,7 @@ final class Target {
 
     /** Does nothing unless every finalist is among the measurements. */
     void finalRound(List<Measurement> measurements, String card) {
+        measurements.forEach(measurement -> shelf.offer(measurement, true));
         FinalRound held = round;
         List<Outcome> outcomes = held == null ? List.of() : held.inOrder(measurements);
         if (held == null || outcomes.isEmpty()) {

@@ -127,6 +127,8 @@ final class Engine implements AutoCloseable {
             if (effect instanceof Effect.Keep keep) {
                 changes.keep(keep.target(), keep.result());
                 results += keep.result().finalUs() == null ? 1 : 0;
+            } else if (effect instanceof Effect.KeepCode keep) {
+                changes.keep(keep.code());
             } else if (effect instanceof Effect.Remember remember) {
                 changes.remember(remember.key(), remember.outcome());
             } else if (effect instanceof Effect.Save save) {

@@ -1,8 +1,10 @@
 package dev.warptune.coordinator.history;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.warptune.common.content.Hash;
 import java.time.Instant;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * @param local whether {@code tune} ran it, on its own machine, rather than a fleet
@@ -11,6 +13,7 @@ import java.util.List;
  * @param objective "time", "energy" or the name of a metric
  * @param created when it began, or when {@code tune} last took it up again
  * @param waiting what keeps a running campaign from going on
+ * @param origin null unless it was imported
  */
 public record CampaignRecord(
         String id,
@@ -23,11 +26,33 @@ public record CampaignRecord(
         Instant created,
         State state,
         List<TargetRecord> targets,
-        List<String> waiting) {
+        List<String> waiting,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Origin origin) {
+
+    /** One that ran here. */
+    public CampaignRecord(
+            String id,
+            String name,
+            Request request,
+            boolean local,
+            Hash source,
+            Hash question,
+            String objective,
+            Instant created,
+            State state,
+            List<TargetRecord> targets,
+            List<String> waiting) {
+        this(id, name, request, local, source, question, objective, created, state, targets, waiting, null);
+    }
+
+    /** The file's name; null unless it was imported. */
+    public @Nullable String importedFrom() {
+        return origin == null ? null : origin.file();
+    }
 
     public CampaignRecord with(State state, List<TargetRecord> targets, List<String> waiting) {
         return new CampaignRecord(
-                id, name, request, local, source, question, objective, created, state, targets, waiting);
+                id, name, request, local, source, question, objective, created, state, targets, waiting, origin);
     }
 
     public CampaignRecord reopened(Instant now) {

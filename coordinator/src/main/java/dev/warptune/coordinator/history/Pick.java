@@ -6,6 +6,7 @@ import dev.warptune.common.outcome.Conditions;
 import dev.warptune.common.outcome.Resources;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,4 +22,15 @@ public record Pick(
         Map<String, Double> metrics,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double energyUj,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Resources resources,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Conditions conditions) {}
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Conditions conditions) {
+    public Pick {
+        Objects.requireNonNull(config, "config");
+        Objects.requireNonNull(metrics, "metrics");
+        if (!(timeUs > 0 && Double.isFinite(timeUs))
+                || List.copyOf(Objects.requireNonNull(intervalUs, "interval_us"))
+                                .size()
+                        != 2) {
+            throw new IllegalArgumentException(config + ": time_us is positive, and interval_us has two ends");
+        }
+    }
+}

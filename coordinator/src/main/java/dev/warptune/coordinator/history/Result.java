@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param card where it was measured; empty when no device was needed to fail it
  * @param reused whether an earlier run measured it
  * @param finalUs its time in the final round, if it got there
+ * @param work only of an imported result, which has no campaign file to tell it
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Result(
@@ -20,7 +21,12 @@ public record Result(
         Outcome outcome,
         String card,
         boolean reused,
-        @Nullable Double finalUs) {
+        @Nullable Double finalUs,
+        @Nullable Work work) {
+
+    public Result(long index, Config config, Outcome outcome, String card, boolean reused, @Nullable Double finalUs) {
+        this(index, config, outcome, card, reused, finalUs, null);
+    }
 
     public Result asReused() {
         return new Result(index, config, outcome, card, true, finalUs);

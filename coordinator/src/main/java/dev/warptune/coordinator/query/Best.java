@@ -1,11 +1,13 @@
 package dev.warptune.coordinator.query;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.warptune.common.config.Config;
 import dev.warptune.coordinator.history.Pick;
 import dev.warptune.coordinator.history.TargetRecord;
 import dev.warptune.coordinator.history.Verdict;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The config to use.
@@ -25,6 +27,7 @@ public record Best(
         String campaign,
         boolean confirmed,
         boolean replayed,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String importedFrom,
         List<Pick> ties,
         List<String> warnings) {
 
@@ -43,6 +46,7 @@ public record Best(
                 entry.campaign().id(),
                 verdict.confirmed(),
                 target.kind().replayed(),
+                entry.campaign().importedFrom(),
                 verdict.ties(),
                 target.warnings());
     }

@@ -24,7 +24,9 @@ public record CampaignStatus(
                 record.created(),
                 record.objective(),
                 record.waiting(),
-                record.targets().stream().map(TargetStatus::of).toList());
+                record.targets().stream()
+                        .map(target -> TargetStatus.of(target, record.importedFrom()))
+                        .toList());
     }
 
     public long done() {

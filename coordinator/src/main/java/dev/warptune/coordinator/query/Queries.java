@@ -1,16 +1,22 @@
 package dev.warptune.coordinator.query;
 
-import dev.warptune.common.config.Config;
+import dev.warptune.common.campaign.Submission;
 import dev.warptune.common.content.Hash;
-import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.MachineCode;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.exchange.Archive;
+import dev.warptune.coordinator.exchange.Row;
+import dev.warptune.coordinator.exchange.Section;
+import dev.warptune.coordinator.explain.Analysis;
 import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.TargetRecord;
+import dev.warptune.coordinator.history.Verdict;
 import dev.warptune.coordinator.store.Store;
-import java.util.HashSet;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
@@ -38,54 +44,102 @@ public final class Queries {
     /** Fails before the first row if there is none. */
     public void results(String name, Selection selection, Consumer<ResultRow> rows) {
         for (Standing standing : matching(name, selection)) {
-            Set<Long> seen = new HashSet<>();
-            for (Standing.Entry entry : standing.entries()) {
-                store.results(entry.id(), result -> {
-                    if (standing.entries().size() == 1 || seen.add(result.index())) {
-                        rows.accept(ResultRow.of(entry.target(), result));
-                    }
-                });
-            }
+            standing.results(store, (entry, result) -> rows.accept(ResultRow.of(entry, result)));
         }
     }
 
     public Best best(String name, Selection selection) {
-        List<Standing> matches = matching(name, selection);
-        if (matches.stream().anyMatch(standing -> !standing.newest().kind().replayed())) {
-            matches = matches.stream()
-                    .filter(standing -> !standing.newest().kind().replayed())
-                    .toList();
+        Standing.Answer answer = answer(name, only(name, selection));
+        return Best.of(answer.run(), answer.verdict());
+    }
+
+    /** @param configs as typed: none for the whole campaign, or those to set side by side */
+    public Explanation explain(String name, Selection selection, List<String> configs) {
+        Standing standing = only(name, selection);
+        Standing.Answer answer = answer(name, standing);
+        Verdict verdict = answer.verdict();
+        Sections sections = new Sections(store);
+        Section section = sections.of(standing);
+        Analysis analysis = configs.isEmpty()
+                ? Analysis.of(section, verdict)
+                : Analysis.comparing(
+                        section,
+                        verdict,
+                        configs,
+                        config -> sections.instance(answer.run())
+                                .flatMap(instance -> instance.space().violatedBy(config))
+                                .map(constraint -> constraint.expression().toString()));
+        return Explanation.of(answer.run().campaign(), section, verdict, analysis);
+    }
+
+    public MachineCode machineCode(Hash code) {
+        return store.machineCode(code)
+                .orElseThrow(() -> Problem.noAnswer("the machine code " + code.brief()
+                        + " was not kept: the kernel, or the campaign's kernels together, are past the limit"));
+    }
+
+    /** The files of the newest run. */
+    public Submission submission(String name) {
+        List<CampaignRecord> runs = runs(name);
+        CampaignRecord run = runs.get(runs.size() - 1);
+        if (run.origin() != null) {
+            throw Problem.noAnswer(run.name() + " was imported, which brings no source; tune its campaign file here");
         }
-        if (matches.size() > 1) {
-            throw Problem.badInput(
-                    "several results of " + name + " match; choose with --arch, --device or --size:" + listed(matches));
-        }
-        Standing standing = matches.get(0);
-        return standing.best(this::failures)
+        return run.request().submission();
+    }
+
+    public Archive export(String name, Selection selection) {
+        List<Standing> standings = preferred(name, selection);
+        Sections sections = new Sections(store);
+        List<Section> targets = standings.stream().map(sections::of).toList();
+        CampaignRecord newest = standings.stream()
+                .map(standing -> standing.entries().get(0).campaign())
+                .max(Comparator.comparing(CampaignRecord::created))
+                .orElseThrow();
+        List<MachineCode> code = targets.stream()
+                .flatMap(target -> target.results().stream())
+                .map(Row::machineCode)
+                .filter(Objects::nonNull)
+                .distinct()
+                .flatMap(hash -> store.machineCode(hash).stream())
+                .toList();
+        return new Archive(Archive.VERSION, newest.name(), newest.source(), newest.created(), targets, code);
+    }
+
+    private Standing.Answer answer(String name, Standing standing) {
+        return standing.answer(store)
                 .orElseThrow(() -> Problem.noAnswer("no variant of " + name + " has passed on " + described(standing)
                         + "; see why with: warptune status "
                         + standing.entries().get(0).campaign().id()));
     }
 
-    private Set<Config> failures(Standing.Entry run) {
-        Set<Config> failed = new HashSet<>();
-        if (!run.target().progress().failures().isEmpty()) {
-            store.results(run.id(), result -> {
-                if (result.outcome() instanceof Outcome.Failed) {
-                    failed.add(result.config());
-                }
-            });
+    private Standing only(String name, Selection selection) {
+        List<Standing> matches = preferred(name, selection);
+        if (matches.size() > 1) {
+            throw Problem.badInput(
+                    "several results of " + name + " match; choose with --arch, --device or --size:" + listed(matches));
         }
-        return failed;
+        return matches.get(0);
     }
 
+    /** Never a mixture of measured, imported and replayed results. */
+    private List<Standing> preferred(String name, Selection selection) {
+        List<Standing> matches = matching(name, selection);
+        int first = matches.stream().mapToInt(Standing::precedence).min().orElseThrow();
+        return matches.stream()
+                .filter(standing -> standing.precedence() == first)
+                .toList();
+    }
+
+    /** An import neither outdates our own source nor is outdated by it. */
     private List<Standing> matching(String name, Selection selection) {
         List<CampaignRecord> runs = runs(name);
-        Hash latest = runs.get(runs.size() - 1).source();
-        List<CampaignRecord> older =
-                runs.stream().filter(run -> !run.source().equals(latest)).toList();
-        List<Standing> standings = Standing.of(
-                runs.stream().filter(run -> run.source().equals(latest)).toList());
+        List<CampaignRecord> own =
+                runs.stream().filter(run -> run.origin() == null).toList();
+        Predicate<CampaignRecord> current = run -> run.origin() != null
+                || run.source().equals(own.get(own.size() - 1).source());
+        List<CampaignRecord> older = runs.stream().filter(current.negate()).toList();
+        List<Standing> standings = Standing.of(runs.stream().filter(current).toList());
         List<Standing> matches = standings.stream()
                 .filter(standing -> selection.matches(standing.newest()))
                 .toList();
@@ -124,6 +178,7 @@ public final class Queries {
 
     private static String described(Standing standing) {
         TargetRecord target = standing.newest();
-        return (target.kind().device() + " (" + target.kind().arch() + ") " + target.size()).strip();
+        return (target.kind().device() + " (" + target.kind().arch() + ") " + target.size()).strip()
+                + (standing.imported() ? ", imported" : "");
     }
 }

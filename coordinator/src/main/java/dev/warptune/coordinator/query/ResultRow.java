@@ -27,12 +27,14 @@ public record ResultRow(
         @Nullable String message,
         boolean finalist,
         boolean replayed,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String importedFrom,
         String card,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double energyUj,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Resources resources,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Conditions conditions) {
 
-    static ResultRow of(TargetRecord target, Result result) {
+    static ResultRow of(Standing.Entry entry, Result result) {
+        TargetRecord target = entry.target();
         Outcome.Passed passed = result.outcome() instanceof Outcome.Passed pass ? pass : null;
         return new ResultRow(
                 target.kind().device(),
@@ -44,6 +46,7 @@ public record ResultRow(
                 result.outcome() instanceof Outcome.Failed failed ? failed.message() : null,
                 result.finalUs() != null,
                 target.kind().replayed(),
+                entry.campaign().importedFrom(),
                 result.card(),
                 passed == null || passed.energyUj().isEmpty() ? null : Estimate.location(passed.energyUj()),
                 passed == null ? null : passed.resources(),

@@ -1,5 +1,6 @@
 package dev.warptune.coordinator.query;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.outcome.Status;
@@ -18,6 +19,7 @@ public record TargetStatus(
         String driver,
         String compiler,
         boolean replayed,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String importedFrom,
         TargetRecord.Stage stage,
         @Nullable Long planned,
         Map<Status, Long> counts,
@@ -31,7 +33,7 @@ public record TargetStatus(
         List<String> warnings,
         TargetRecord.@Nullable Stop stop) {
 
-    static TargetStatus of(TargetRecord target) {
+    static TargetStatus of(TargetRecord target, @Nullable String importedFrom) {
         DeviceKind kind = target.kind();
         Verdict verdict = target.verdict();
         return new TargetStatus(
@@ -41,6 +43,7 @@ public record TargetStatus(
                 kind.driver(),
                 kind.compiler(),
                 kind.replayed(),
+                importedFrom,
                 target.stage(),
                 target.progress().planned(),
                 target.progress().counts(),

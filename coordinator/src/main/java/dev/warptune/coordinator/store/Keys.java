@@ -11,6 +11,7 @@ import java.util.Optional;
  * restore that is cut short leave nothing half there.
  */
 final class Keys {
+    private static final byte MACHINE_CODE = 0;
     private static final byte CHUNK = 1;
     private static final byte BLOB = 2;
     private static final byte OUTCOME = 3;
@@ -30,6 +31,10 @@ final class Keys {
     /** Holds the number of chunks, and is written after them. */
     static byte[] blob(Hash blob) {
         return ByteBuffer.allocate(33).put(BLOB).put(blob.bytes()).array();
+    }
+
+    static byte[] machineCode(Hash code) {
+        return ByteBuffer.allocate(33).put(MACHINE_CODE).put(code.bytes()).array();
     }
 
     static byte[] outcome(Hash key) {

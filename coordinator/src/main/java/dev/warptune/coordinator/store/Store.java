@@ -2,6 +2,7 @@ package dev.warptune.coordinator.store;
 
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.json.Json;
+import dev.warptune.common.outcome.MachineCode;
 import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Remembered;
 import dev.warptune.coordinator.history.Result;
@@ -13,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** Campaigns, their results, outcomes by key, and the files that campaigns need. Safe for several threads. */
+/** Campaigns, their results, outcomes by key, machine code, and the files that campaigns need. Safe for several threads. */
 public final class Store implements AutoCloseable {
     private final Database database;
     private final BlobStore blobs;
@@ -64,6 +65,10 @@ public final class Store implements AutoCloseable {
         return database.get(Keys.outcome(key)).map(json -> Json.read(json, Remembered.class));
     }
 
+    public Optional<MachineCode> machineCode(Hash code) {
+        return database.get(Keys.machineCode(code)).map(json -> Json.read(json, MachineCode.class));
+    }
+
     public Changes change() {
         return new Changes();
     }
@@ -85,6 +90,10 @@ public final class Store implements AutoCloseable {
 
         public Changes keep(TargetId target, Result result) {
             return put(Keys.result(target, result.index()), result);
+        }
+
+        public Changes keep(MachineCode code) {
+            return put(Keys.machineCode(code.hash()), code);
         }
 
         public Changes remember(Hash key, Remembered outcome) {

@@ -148,6 +148,112 @@ paths:
         "401": {$ref: "#/components/responses/NoToken"}
         "404": {$ref: "#/components/responses/NoAnswer"}
         default: {$ref: "#/components/responses/Trouble"}
+  /api/v1/explain:
+    get:
+      operationId: explain
+      summary: Why a variant wins
+      description: Devices and sizes are chosen as for `best`.
+      security: [{read: []}, {full: []}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/arch"
+        - $ref: "#/components/parameters/device"
+        - $ref: "#/components/parameters/size"
+        - name: config
+          in: query
+          description: |
+            Such as `BLOCK=256,VEC=4`, `winner` or `baseline`; what it leaves out is the winner's. Give it twice to
+            compare two variants, or once to compare one with the winner.
+          schema: {type: array, maxItems: 2, items: {type: string}}
+      responses:
+        "200":
+          description: The analysis.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Explanation"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/NoAnswer"}
+        default: {$ref: "#/components/responses/Trouble"}
+  /api/v1/machine-code/{hash}:
+    get:
+      operationId: machineCode
+      summary: A CUDA kernel's instructions
+      description: The hash is a `machine_code` from `explain`.
+      security: [{read: []}, {full: []}]
+      parameters:
+        - {name: hash, in: path, required: true, schema: {$ref: "#/components/schemas/Hash"}}
+      responses:
+        "200":
+          description: What `nvdisasm --binary` reads, once unpacked.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/MachineCode"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/NoAnswer"}
+        default: {$ref: "#/components/responses/Trouble"}
+  /api/v1/submission:
+    get:
+      operationId: submission
+      summary: The names and hashes of the files of a run
+      description: An imported campaign has none.
+      security: [{read: []}, {full: []}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+      responses:
+        "200":
+          description: As it was submitted.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Submission"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/NoAnswer"}
+        default: {$ref: "#/components/responses/Trouble"}
+  /api/v1/export:
+    get:
+      operationId: export
+      summary: A campaign's results as one file
+      description: It holds every device and size that matches.
+      security: [{read: []}, {full: []}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/arch"
+        - $ref: "#/components/parameters/device"
+        - $ref: "#/components/parameters/size"
+      responses:
+        "200":
+          description: What `warptune export --format json` writes, gzipped.
+          content:
+            application/gzip: {}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/NoAnswer"}
+        default: {$ref: "#/components/responses/Trouble"}
+  /api/v1/import:
+    post:
+      operationId: import
+      summary: Add results that were measured elsewhere
+      description: The same results under the same name change nothing, so a retry is safe.
+      security: [{full: []}]
+      parameters:
+        - {name: file, in: query, description: What to show as their origin., schema: {type: string}}
+      requestBody:
+        description: Any file that `warptune import` reads, gzipped or not.
+        required: true
+        content:
+          application/octet-stream: {}
+      responses:
+        "200":
+          description: They are stored.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Imported"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "403": {$ref: "#/components/responses/ReadOnly"}
+        default: {$ref: "#/components/responses/Trouble"}
   /api/v1/workers:
     get:
       operationId: workers
@@ -426,6 +532,7 @@ components:
         driver: {type: string}
         compiler: {type: string}
         replayed: {type: boolean, description: Whether the figures come from a recording.}
+        imported_from: {type: string, description: The file that the figures were imported from.}
         stage: {type: string, enum: [screening, final_round, done]}
         planned: {type: [integer, "null"], format: int64, description: "How many variants will be measured, if known."}
         counts:
@@ -488,6 +595,7 @@ components:
         campaign: {type: string, description: The id of the run that found it.}
         confirmed: {type: boolean, description: False while no final round has measured it again.}
         replayed: {type: boolean}
+        imported_from: {type: string, description: The file that the figures were imported from.}
         ties: {type: array, items: {$ref: "#/components/schemas/Pick"}}
         warnings: {type: array, items: {type: string}}
     Pick:
@@ -515,6 +623,7 @@ components:
         message: {type: [string, "null"], description: Null if it passed.}
         finalist: {type: boolean, description: Whether the time is from the final round.}
         replayed: {type: boolean}
+        imported_from: {type: string, description: The file that the figures were imported from.}
         card: {type: string, description: The host and device that measured it.}
         energy_uj: {type: number, description: "Of one run, if the campaign measures energy."}
         resources: {$ref: "#/components/schemas/Resources"}
@@ -540,6 +649,133 @@ components:
         temperature_c: {type: integer}
         power_w: {type: number}
         throttled: {type: boolean}
+
+    Explanation:
+      type: object
+      description: Why a variant wins on one device at one size.
+      required: [campaign, name, device, arch, size, driver, compiler, replayed, objective, confirmed, variants, counts,
+        parameters, interactions, compared, identical_code, peak_gb_s, failures, warnings]
+      properties:
+        campaign: {type: string, description: "The id of the run that found the winner."}
+        name: {type: string}
+        device: {type: string}
+        arch: {type: string}
+        size: {$ref: "#/components/schemas/Config"}
+        driver: {type: string}
+        compiler: {type: string}
+        replayed: {type: boolean}
+        imported_from: {type: string, description: "The file that the figures were imported from."}
+        objective: {type: string, description: "What the winner was chosen by. The analysis is always of time."}
+        confirmed: {type: boolean}
+        variants: {type: [integer, "null"], description: "How many the space has, if known."}
+        counts: {type: object, additionalProperties: {type: integer}, description: By status.}
+        parameters: {type: array, items: {$ref: "#/components/schemas/Influence"}}
+        interactions: {type: array, items: {$ref: "#/components/schemas/Interaction"}}
+        compared: {type: array, items: {$ref: "#/components/schemas/Side"}}
+        identical_code: {type: [boolean, "null"], description: "Whether the two compared have the same machine code."}
+        peak_gb_s: {type: [number, "null"], description: "What a copy within the device's memory reads and writes."}
+        failures: {type: array, items: {$ref: "#/components/schemas/Failure"}}
+        warnings: {type: array, items: {type: string}}
+    Influence:
+      type: object
+      description: What one parameter does to the time.
+      required: [parameter, finding, share, factor, factor_at_winner, follows, changes_registers, values]
+      properties:
+        parameter: {type: string}
+        finding: {type: string, enum: [matters, unclear, follows, no_effect, same_program, one_value]}
+        share: {type: number, description: "Of the variance of log time, what only this parameter explains."}
+        factor: {type: number, description: "Its typically slowest value against its typically fastest."}
+        factor_at_winner: {type: [number, "null"], description: "The most that changing it alone slows the winner."}
+        follows: {type: [string, "null"], description: "The parameter whose value settles this one's."}
+        changes_registers: {type: boolean}
+        values: {type: array, items: {$ref: "#/components/schemas/Level"}}
+    Level:
+      type: object
+      description: The variants that have one value of a parameter.
+      required: [value, passed, failed, best_us, factor, at_winner_us, registers]
+      properties:
+        value: {type: [number, boolean, string]}
+        passed: {type: integer}
+        failed: {type: integer}
+        best_us: {type: [number, "null"]}
+        factor: {type: [number, "null"], description: "Against the typically fastest value."}
+        at_winner_us: {type: [number, "null"], description: "Of the winner, changed to this value."}
+        registers: {oneOf: [{$ref: "#/components/schemas/Registers"}, {type: "null"}]}
+    Registers:
+      type: object
+      required: [least, most, at_winner, most_spill_bytes]
+      properties:
+        least: {type: integer}
+        most: {type: integer}
+        at_winner: {type: [integer, "null"]}
+        most_spill_bytes: {type: integer}
+    Interaction:
+      type: object
+      description: The effect of the second parameter depends on the value of the first.
+      required: [first, second, share, strongest, weakest]
+      properties:
+        first: {type: string}
+        second: {type: string}
+        share: {type: number}
+        strongest: {$ref: "#/components/schemas/Case"}
+        weakest: {$ref: "#/components/schemas/Case"}
+    Case:
+      type: object
+      description: Neighbouring values may be pooled, as in `32..128`.
+      required: [when, factor, best]
+      properties:
+        when: {type: string, description: "The first parameter's value."}
+        factor: {type: number, description: "The second's slowest value against its fastest."}
+        best: {type: string, description: "The second's fastest value."}
+    Side:
+      type: object
+      description: One variant of a comparison.
+      required: [role, config, status, message, time_us, interval_us, finalist, tied_with_best, launch, resources,
+        occupancy_limits, bandwidth_gb_s, of_peak, machine_code]
+      properties:
+        role: {type: string, examples: [winner, baseline, A, B]}
+        config: {$ref: "#/components/schemas/Config"}
+        status: {$ref: "#/components/schemas/Status"}
+        message: {type: [string, "null"]}
+        time_us: {type: [number, "null"]}
+        interval_us: {oneOf: [{$ref: "#/components/schemas/Interval"}, {type: "null"}]}
+        finalist: {type: boolean}
+        tied_with_best: {type: boolean}
+        launch: {oneOf: [{$ref: "#/components/schemas/Launch"}, {type: "null"}]}
+        resources: {oneOf: [{$ref: "#/components/schemas/Resources"}, {type: "null"}]}
+        occupancy_limits:
+          type: [array, "null"]
+          description: Empty at full occupancy, and null when not known.
+          items: {type: string, enum: [registers, shared_memory, block_size, block_count]}
+        bandwidth_gb_s: {type: [number, "null"]}
+        of_peak: {type: [number, "null"]}
+        machine_code: {oneOf: [{$ref: "#/components/schemas/Hash"}, {type: "null"}]}
+    Launch:
+      type: object
+      required: [grid, block, shared_bytes]
+      properties:
+        grid: {$ref: "#/components/schemas/Extent"}
+        block: {$ref: "#/components/schemas/Extent"}
+        shared_bytes: {type: integer, description: "Dynamic."}
+    Extent:
+      type: object
+      required: [x, y, z]
+      properties:
+        x: {type: integer}
+        y: {type: integer}
+        z: {type: integer}
+    MachineCode:
+      type: object
+      required: [hash, packed]
+      properties:
+        hash: {$ref: "#/components/schemas/Hash"}
+        packed: {type: string, description: "The instructions in zlib's format, as Base64."}
+    Imported:
+      type: object
+      required: [added, campaign]
+      properties:
+        added: {type: boolean, description: "False when the store had these results already."}
+        campaign: {$ref: "#/components/schemas/CampaignStatus"}
 
     WorkerState:
       type: string

@@ -9,16 +9,20 @@ import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
+import dev.warptune.common.campaign.Submission;
 import dev.warptune.common.config.Value;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.http.Refusal;
 import dev.warptune.common.json.Json;
 import dev.warptune.common.message.Assignment;
 import dev.warptune.common.message.Heartbeat;
+import dev.warptune.common.outcome.MachineCode;
 import dev.warptune.coordinator.engine.Station;
 import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.query.Best;
 import dev.warptune.coordinator.query.CampaignStatus;
+import dev.warptune.coordinator.query.Explanation;
+import dev.warptune.coordinator.query.Imported;
 import dev.warptune.coordinator.query.ResultRow;
 import dev.warptune.coordinator.query.WorkerStatus;
 import dev.warptune.coordinator.store.DataFolder;
@@ -49,6 +53,10 @@ class OpenApiTest {
             Map.entry("cancel", CampaignStatus.class),
             Map.entry("results", ResultRow[].class),
             Map.entry("best", Best.class),
+            Map.entry("explain", Explanation.class),
+            Map.entry("machineCode", MachineCode.class),
+            Map.entry("submission", Submission.class),
+            Map.entry("import", Imported.class),
             Map.entry("workers", WorkerStatus[].class),
             Map.entry("heartbeat", Assignment.class),
             Map.entry("missing", Hash[].class),
@@ -58,16 +66,18 @@ class OpenApiTest {
     private static final Map<String, Class<?>> REQUESTS =
             Map.of("submit", Request.class, "heartbeat", Heartbeat.class, "missing", Hash[].class);
 
-    private static final Map<Class<?>, List<String>> SCALARS = Map.of(
-            String.class, List.of("string"),
-            Instant.class, List.of("string"),
-            boolean.class, List.of("boolean"),
-            int.class, List.of("integer"),
-            long.class, List.of("integer"),
-            Long.class, List.of("integer"),
-            double.class, List.of("number"),
-            Double.class, List.of("number"),
-            Value.class, List.of("number", "boolean", "string"));
+    private static final Map<Class<?>, List<String>> SCALARS = Map.ofEntries(
+            Map.entry(String.class, List.of("string")),
+            Map.entry(Instant.class, List.of("string")),
+            Map.entry(boolean.class, List.of("boolean")),
+            Map.entry(Boolean.class, List.of("boolean")),
+            Map.entry(Integer.class, List.of("integer")),
+            Map.entry(int.class, List.of("integer")),
+            Map.entry(long.class, List.of("integer")),
+            Map.entry(Long.class, List.of("integer")),
+            Map.entry(double.class, List.of("number")),
+            Map.entry(Double.class, List.of("number")),
+            Map.entry(Value.class, List.of("number", "boolean", "string")));
 
     private final JsonNode document;
     private final Map<String, JsonNode> operations = new TreeMap<>();

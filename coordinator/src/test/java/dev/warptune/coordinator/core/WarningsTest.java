@@ -303,6 +303,13 @@ class WarningsTest {
     private static Outcome passed(double timeUs, String program, int spills, @Nullable Symptoms symptoms) {
         Resources resources = new Resources(32, spills, spills, spills, 0, 1);
         return new Outcome.Passed(
-                Collections.nCopies(6, timeUs), List.of(), Hash.ofValues(program), resources, null, symptoms);
+                Collections.nCopies(6, timeUs),
+                List.of(),
+                Hash.ofValues(program),
+                resources,
+                null,
+                symptoms,
+                null,
+                null);
     }
 }

@@ -16,9 +16,11 @@ final class Elf {
     private static final int RELOCATIONS = 4;
     private static final int NOTE = 7;
     private static final int NO_BITS = 8;
+    private static final int SHORT_RELOCATIONS = 9;
     private static final int DYNAMIC_SYMBOLS = 11;
     private static final int OBJECT = 1;
     private static final int ENTRY_BYTES = 24;
+    private static final int SHORT_ENTRY_BYTES = 16;
 
     private final ByteBuffer file;
     private final List<Section> sections = new ArrayList<>();
@@ -83,6 +85,22 @@ final class Elf {
         });
         content.writeBytes(layout.toString().getBytes(StandardCharsets.UTF_8));
         return Hash.of(content.toByteArray());
+    }
+
+    /** Those whose addresses the loader fills in. */
+    List<String> symbolsUsedBy(Section user) {
+        List<String> names = new ArrayList<>();
+        for (Section list : sections) {
+            if ((list.type() == RELOCATIONS && list.name().equals(".rela" + user.name()))
+                    || (list.type() == SHORT_RELOCATIONS && list.name().equals(".rel" + user.name()))) {
+                Section table = sections.get(list.link());
+                int stride = list.type() == RELOCATIONS ? ENTRY_BYTES : SHORT_ENTRY_BYTES;
+                for (int at = list.offset(); at < list.offset() + list.size(); at += stride) {
+                    names.add(symbolName(table, table.offset() + file.getInt(at + 12) * ENTRY_BYTES));
+                }
+            }
+        }
+        return names;
     }
 
     /** Which symbol's address goes where in the section. */

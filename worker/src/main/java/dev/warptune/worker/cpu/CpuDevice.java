@@ -87,6 +87,13 @@ final class CpuDevice implements Device {
     }
 
     @Override
+    public double timeCopy(long to, long from, long bytes) {
+        long start = System.nanoTime();
+        copy(to, from, bytes);
+        return Math.max(1, System.nanoTime() - start) / 1e3;
+    }
+
+    @Override
     public long[] compare(List<Comparison> comparisons) {
         return comparisons.stream()
                 .mapToLong(each -> Harness.warptune_compare(

@@ -125,6 +125,11 @@ final class CudaDevice implements Device {
     }
 
     @Override
+    public double timeCopy(long to, long from, long bytes) throws Failure, DeviceFault {
+        return timer.time(() -> copy(to, from, bytes));
+    }
+
+    @Override
     public long[] compare(List<Comparison> comparisons) throws Failure, DeviceFault {
         long bytes = (long) Long.BYTES * comparisons.size();
         if (bytes == 0) {

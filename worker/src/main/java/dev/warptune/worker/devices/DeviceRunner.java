@@ -93,7 +93,7 @@ final class DeviceRunner implements Runner {
             Pipeline pipeline = new Pipeline(job, Urgency.AHEAD, pool, kind.arch(), limits);
             measuring.execute(() -> quietly(() -> {
                 if (wanted.getAsBoolean()) {
-                    screen(pipeline, new Results(job, report -> {}), Optional.of(wanted));
+                    screen(pipeline, Results.discarded(job), Optional.of(wanted));
                 }
             }));
         }));

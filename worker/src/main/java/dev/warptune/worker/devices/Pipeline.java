@@ -93,6 +93,7 @@ final class Pipeline implements AutoCloseable {
             if (compiled instanceof Compiled.Rejected rejected) {
                 results.add(next.entry.index(), rejected.failure());
             } else {
+                results.compiled(next.entry.index(), (Compiled.Binary) compiled);
                 built.add(
                         Built.of(next.entry.index(), next.entry.variant(), (Compiled.Binary) compiled, job.workload()));
             }

@@ -49,6 +49,7 @@ record Plan(Job job, Map<String, String> files, Optional<Built> reference) {
                 entries.stream().map(Built::candidate).toList(),
                 job.purpose() == Job.Purpose.FINAL ? job.seed() : null,
                 job.race() ? bestUs : null,
-                job.race());
+                job.race(),
+                job.peak());
     }
 }

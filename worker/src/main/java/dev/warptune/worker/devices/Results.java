@@ -4,6 +4,7 @@ import dev.warptune.common.message.Job;
 import dev.warptune.common.message.Measurement;
 import dev.warptune.common.message.Report;
 import dev.warptune.common.outcome.Outcome;
+import dev.warptune.worker.compile.Compiled;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -20,18 +21,39 @@ final class Results {
     private final Consumer<Report> reports;
     private final List<Measurement> measurements = new ArrayList<>();
     private final Set<String> warnings = new LinkedHashSet<>();
+    private final CodeParcel parcel = new CodeParcel();
+    private final boolean wanted;
     private long oldestAt;
 
     Results(Job job, Consumer<Report> reports) {
+        this(job, reports, true);
+    }
+
+    private Results(Job job, Consumer<Report> reports, boolean wanted) {
         this.job = job;
         this.reports = reports;
+        this.wanted = wanted;
+    }
+
+    /** For a job that is only anticipated. */
+    static Results discarded(Job job) {
+        return new Results(job, report -> {}, false);
+    }
+
+    void compiled(long index, Compiled.Binary binary) {
+        if (wanted) {
+            parcel.compiled(index, binary);
+        }
     }
 
     void add(long index, Outcome outcome) {
         if (measurements.isEmpty()) {
             oldestAt = System.nanoTime();
         }
-        measurements.add(new Measurement(index, outcome));
+        measurements.add(parcel.measurement(index, outcome));
+        if (parcel.full() && job.purpose() != Job.Purpose.FINAL) {
+            send();
+        }
     }
 
     void warn(Collection<String> more) {
@@ -51,5 +73,6 @@ final class Results {
             reports.accept(new Report.Screened(job.id(), measurements, List.copyOf(warnings)));
         }
         measurements.clear();
+        parcel.sent();
     }
 }

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A device with all that lasts from one request to the next. */
 final class Bench {
@@ -25,6 +26,7 @@ final class Bench {
     private final HostLock lock;
     private final Consumer<Reply> replies;
     private final Workspaces workspaces;
+    private final Peak peak;
     private final ByteBuffer staging = ByteBuffer.allocateDirect(STAGING_BYTES);
     private long usedAt = System.nanoTime() - REST_NANOS;
 
@@ -50,6 +52,7 @@ final class Bench {
         this.replies = replies;
         weather = new Weather(sensors);
         energy = new Energy(sensors, slate);
+        peak = new Peak(device);
         workspaces = new Workspaces(device);
     }
 
@@ -93,6 +96,13 @@ final class Bench {
         Trial trial = load(request, workspace, slot, request.candidates().get(slot));
         slate.verified(start);
         return trial;
+    }
+
+    /** See {@link Peak#gbS}. No variant is to blame if this fails. */
+    @Nullable
+    Double peakGbS(Request request) throws Failure, DeviceFault {
+        slate.enter(Slate.NOBODY);
+        return peak.gbS(request.workload().language());
     }
 
     void report(int slot, Outcome outcome) {

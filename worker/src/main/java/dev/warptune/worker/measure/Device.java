@@ -38,6 +38,9 @@ public interface Device {
 
     void copy(long to, long from, long bytes) throws Failure, DeviceFault;
 
+    /** Copies, and gives the positive time in microseconds. Only after a {@link #copy} has finished. */
+    double timeCopy(long to, long from, long bytes) throws Failure, DeviceFault;
+
     /** For each comparison, the offset of the first byte or element that disagrees, or -1. */
     long[] compare(List<Comparison> comparisons) throws Failure, DeviceFault;
 

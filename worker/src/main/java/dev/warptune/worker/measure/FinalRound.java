@@ -58,10 +58,14 @@ final class FinalRound {
                     contender.trial.recheck();
                 });
             }
+            Double peakGbS = request.peak() ? bench.peakGbS(request) : null;
             for (Contender contender : standing) {
                 outcomes.put(
                         contender.trial.slot(),
-                        contender.trial.passed(contender.samplesUs, contender.energyUj, conditions));
+                        contender
+                                .trial
+                                .passed(contender.samplesUs, contender.energyUj, conditions)
+                                .withPeak(peakGbS));
                 contender.trial.close();
             }
         }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param finalSeed null when screening
  * @param bestUs as for the stopping rule
  * @param race whether a faster candidate lowers {@code bestUs} for those after it
+ * @param peak whether a final round also measures the bandwidth of the memory
  */
 public record Request(
         Workload workload,
@@ -26,7 +27,8 @@ public record Request(
         List<Candidate> candidates,
         @Nullable Long finalSeed,
         @Nullable Double bestUs,
-        boolean race) {
+        boolean race,
+        boolean peak) {
 
     /** @param code as in {@link Outcome.Passed} */
     public record Candidate(Program program, Launch launch, List<BigDecimal> scalars, Hash code) {}

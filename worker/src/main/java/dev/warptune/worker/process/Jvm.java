@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** How a child JVM is started: small, quick, and without the worker's secrets. */
-final class Jvm {
+public final class Jvm {
     private static final List<String> FLAGS = List.of(
             "-XX:+UseSerialGC",
             "-XX:TieredStopAtLevel=1",
@@ -32,7 +32,8 @@ final class Jvm {
 
     private Jvm() {}
 
-    static ProcessBuilder launcher(Class<?> main, List<String> arguments, Map<String, String> variables, Path folder) {
+    public static ProcessBuilder launcher(
+            Class<?> main, List<String> arguments, Map<String, String> variables, Path folder) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(FLAGS);

@@ -1,0 +1,194 @@
+package dev.warptune.cli.terminal;
+
+import dev.warptune.common.outcome.Resources;
+import dev.warptune.coordinator.explain.Occupancy;
+import dev.warptune.coordinator.explain.Side;
+import dev.warptune.coordinator.query.Explanation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The compared variants, a column each. */
+final class SideBySide {
+    private static final int STALLS_SHOWN = 3;
+
+    private final Inspection inspection;
+    private final List<Side> sides;
+    private final Table table;
+
+    private SideBySide(Inspection inspection) {
+        this.inspection = inspection;
+        sides = inspection.explanation().compared();
+        table = new Table(cells("", sides.stream().map(Side::role).toList()));
+    }
+
+    static String of(Inspection inspection) {
+        return inspection.explanation().compared().isEmpty() ? "" : new SideBySide(inspection).text();
+    }
+
+    private String text() {
+        for (String name : sides.get(0).config().values().keySet()) {
+            add(name, side -> String.valueOf(side.config().values().get(name)));
+        }
+        add("time", side -> side.timeUs() == null ? side.status().toString() : Words.time(side.timeUs()));
+        add("95% interval", side -> Words.optional(side.intervalUs(), Words::interval));
+        add("measured in", side -> side.timeUs() == null ? "" : side.finalist() ? "final round" : "screening");
+        add("bandwidth", side -> Words.optional(side.bandwidthGbS(), rate -> Words.figure(rate) + " GB/s"));
+        add("of the peak", side -> Words.optional(side.ofPeak(), Words::percent));
+        add(
+                "grid",
+                side -> Words.optional(side.launch(), launch -> launch.grid().toString()));
+        add(
+                "block",
+                side -> Words.optional(side.launch(), launch -> launch.block().toString()));
+        addResources();
+        addInstructions();
+        addStalls();
+        return Stream.concat(Stream.of(table.toString(), ""), conclusions())
+                .collect(Collectors.joining("\n"))
+                .stripTrailing();
+    }
+
+    private void addResources() {
+        addResource("registers", used -> Integer.toString(used.registers()));
+        addResource(
+                "spills",
+                used -> used.spillStoreBytes() + used.spillLoadBytes() == 0
+                        ? "none"
+                        : used.spillStoreBytes() + " B stored, " + used.spillLoadBytes() + " B loaded");
+        addResource("local memory", used -> Words.count(used.localBytes()) + " B");
+        addResource("shared memory", used -> Words.count(used.sharedBytes()) + " B");
+        addResource("occupancy", used -> Words.percent(used.occupancy()));
+        add(
+                "limited by",
+                side -> Words.optional(
+                        side.occupancyLimits(),
+                        limits -> limits.isEmpty()
+                                ? "nothing"
+                                : limits.stream().map(SideBySide::words).collect(Collectors.joining(", "))));
+    }
+
+    private void addInstructions() {
+        Map<String, Map<String, Integer>> mixes = inspection.instructions();
+        mixes.values().stream()
+                .flatMap(mix -> mix.keySet().stream())
+                .distinct()
+                .filter(kind -> mixes.values().stream().anyMatch(mix -> mix.getOrDefault(kind, 0) > 0))
+                .forEach(kind -> add(
+                        (kind.equals("instructions") ? "" : "  ")
+                                + kind.replaceFirst("_(\\d+)_bit$", ", $1-bit").replace('_', ' '),
+                        side -> Words.optional(mixes.get(side.role()), mix -> Words.count(mix.getOrDefault(kind, 0)))));
+    }
+
+    private void addStalls() {
+        for (int i = 0; i < STALLS_SHOWN; i++) {
+            int rank = i;
+            add(
+                    "stall " + (rank + 1),
+                    side -> inspection.stalls().getOrDefault(side.role(), List.of()).stream()
+                            .skip(rank)
+                            .findFirst()
+                            .map(stall -> Words.percent(stall.share()) + " "
+                                    + stall.reason().replace('_', ' '))
+                            .orElse(""));
+        }
+    }
+
+    private Stream<String> conclusions() {
+        Explanation explanation = inspection.explanation();
+        List<String> lines = new ArrayList<>();
+        sides.stream()
+                .filter(side -> side.message() != null)
+                .forEach(side -> lines.add(side.role() + " failed: " + Words.firstLine(side.message())));
+        if (sides.size() == 2) {
+            speed(sides.get(0), sides.get(1)).ifPresent(lines::add);
+        }
+        if (Boolean.TRUE.equals(explanation.identicalCode())) {
+            lines.add("They have identical machine code"
+                    + (Objects.equals(sides.get(0).launch(), sides.get(1).launch())
+                            ? "."
+                            : ", but not the same launch."));
+        }
+        Double peak = explanation.peakGbS();
+        if (peak != null) {
+            lines.add("The peak is " + Words.figure(peak) + " GB/s, measured as a copy within the device's memory.");
+        }
+        if (sides.stream().map(Side::ofPeak).anyMatch(share -> share != null && share > 1.1)) {
+            lines.add("Far above it, caches serve some of the traffic, or `bytes` counts too much.");
+        }
+        inspection.stalls().values().stream()
+                .flatMap(stalls -> stalls.stream().limit(STALLS_SHOWN))
+                .filter(stall -> !stall.meaning().isEmpty())
+                .map(stall -> stall.reason().replace('_', ' ') + ": " + stall.meaning() + ".")
+                .distinct()
+                .forEach(lines::add);
+        return lines.stream();
+    }
+
+    private static Optional<String> speed(Side one, Side other) {
+        Double first = one.timeUs();
+        Double second = other.timeUs();
+        if (first == null || second == null) {
+            return Optional.empty();
+        } else if (one.config().equals(other.config())) {
+            return Optional.of("They are the same variant.");
+        }
+        Side faster = first <= second ? one : other;
+        Side slower = first <= second ? other : one;
+        // The final round's paired test is sharper than the overlap of two intervals.
+        boolean tested = one.finalist() && other.finalist() && (one.tiedWithBest() || other.tiedWithBest());
+        boolean tied = tested ? one.tiedWithBest() && other.tiedWithBest() : high(faster) >= low(slower);
+        return Optional.of(
+                tied
+                        ? "Their times cannot be told apart."
+                        : "Speed-up of %s over %s: %s."
+                                .formatted(
+                                        faster.role(),
+                                        slower.role(),
+                                        Words.factor(Math.max(first / second, second / first))));
+    }
+
+    private static double low(Side side) {
+        return bounds(side).get(0);
+    }
+
+    private static double high(Side side) {
+        return bounds(side).get(1);
+    }
+
+    /** A time with no interval is trusted to 1%. */
+    private static List<Double> bounds(Side side) {
+        double time = Objects.requireNonNull(side.timeUs());
+        return Objects.requireNonNullElse(side.intervalUs(), List.of(time * 0.99, time * 1.01));
+    }
+
+    private static String words(Occupancy.Limit limit) {
+        return switch (limit) {
+            case REGISTERS -> "registers";
+            case SHARED_MEMORY -> "shared memory";
+            case BLOCK_SIZE -> "block size";
+            case BLOCK_COUNT -> "blocks per SM";
+        };
+    }
+
+    private void addResource(String name, Function<Resources, String> cell) {
+        add(name, side -> Words.optional(side.resources(), cell));
+    }
+
+    /** A row with nothing in it is left out. */
+    private void add(String name, Function<Side, String> cell) {
+        List<String> row = sides.stream().map(cell).toList();
+        if (!row.stream().allMatch(String::isEmpty)) {
+            table.add(cells(name, row));
+        }
+    }
+
+    private static String[] cells(String first, List<String> rest) {
+        return Stream.concat(Stream.of(first), rest.stream()).toArray(String[]::new);
+    }
+}

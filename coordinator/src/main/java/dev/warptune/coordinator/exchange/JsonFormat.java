@@ -1,0 +1,38 @@
+package dev.warptune.coordinator.exchange;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import dev.warptune.common.json.Json;
+import java.io.IOException;
+import java.io.OutputStream;
+
+/** warptune's own format: an {@link Archive} as it is. */
+final class JsonFormat {
+    static final String MARK = "warptune_export";
+
+    private JsonFormat() {}
+
+    static void write(Archive archive, OutputStream out) throws IOException {
+        Json.mapper().writer().without(JsonGenerator.Feature.AUTO_CLOSE_TARGET).writeValue(out, archive);
+        out.write('\n');
+    }
+
+    static Archive read(Formats.Source source) throws IOException {
+        // A later version need not fit our records, so its number is looked at first.
+        try (JsonParser json = Json.mapper().createParser(source.open())) {
+            Formats.seek(json, MARK::equals);
+            if (json.nextIntValue(-1) != Archive.VERSION) {
+                throw new IOException("it is an export of version " + json.getText()
+                        + ", and this release reads version " + Archive.VERSION + ". Upgrade warptune.");
+            }
+        }
+        try (JsonParser json = Json.mapper().createParser(source.open())) {
+            Archive archive = Json.mapper().readValue(json, Archive.class);
+            // This also reads a gzipped file as far as its checksum.
+            if (json.nextToken() != null) {
+                throw new IOException("it goes on after the export's end; import one export at a time");
+            }
+            return archive;
+        }
+    }
+}

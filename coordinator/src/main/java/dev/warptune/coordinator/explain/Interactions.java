@@ -1,0 +1,122 @@
+package dev.warptune.coordinator.explain;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Finds the pairs of parameters that explain some of what the parameters leave unexplained each by itself. */
+final class Interactions {
+    /** Pairs are sought among so many parameters, the most influential first. */
+    private static final int MOST_PARAMETERS = 24;
+
+    private static final int MOST_LEVELS = 256;
+    /** A pair must move the time by this much, as a root mean square. */
+    private static final double LEAST_EFFECT = 0.01;
+
+    private final Observations seen;
+    private final MainEffects main;
+
+    private Interactions(Observations seen, MainEffects main) {
+        this.seen = seen;
+        this.main = main;
+    }
+
+    /** The strongest first. */
+    static List<Interaction> of(Observations seen, MainEffects main) {
+        List<Column> ranked = main.free().stream()
+                .sorted(Comparator.<Column>comparingDouble(main::share).reversed())
+                .limit(MOST_PARAMETERS)
+                .toList();
+        // With more parameters, each pair of levels needs several results, to tell its mean from what the rest do.
+        int most = ranked.size() == 2
+                ? MOST_LEVELS
+                : (int) Math.max(2, Math.min(MOST_LEVELS, Math.sqrt(seen.size() / 2.0)));
+        List<Column> pooled = ranked.stream().map(column -> column.pooled(most)).toList();
+        Interactions search = new Interactions(seen, main);
+        List<Interaction> found = new ArrayList<>();
+        for (int i = 0; i < ranked.size(); i++) {
+            for (int j = i + 1; j < ranked.size(); j++) {
+                search.between(pooled.get(i), pooled.get(j), ranked.get(j)).ifPresent(found::add);
+            }
+        }
+        found.sort(Comparator.comparingDouble(Interaction::share).reversed());
+        return found;
+    }
+
+    private Optional<Interaction> between(Column first, Column second, Column secondUnpooled) {
+        AdditiveFit fit = main.fit();
+        double[][] sums = new double[first.levels()][second.levels()];
+        int[][] counts = new int[first.levels()][second.levels()];
+        for (int row = 0; row < seen.size(); row++) {
+            sums[first.level(row)][second.level(row)] += fit.residual(row);
+            counts[first.level(row)][second.level(row)]++;
+        }
+        double explained = 0;
+        int terms = 1 - first.levels() - second.levels();
+        for (int a = 0; a < first.levels(); a++) {
+            for (int b = 0; b < second.levels(); b++) {
+                if (counts[a][b] > 0) {
+                    explained += sums[a][b] * sums[a][b] / counts[a][b];
+                    terms++;
+                }
+            }
+        }
+        int freedom = fit.freedom() - terms;
+        double noise = seen.noise() * seen.noise();
+        Evidence evidence = freedom > 0
+                ? new Evidence(
+                        explained, terms, Math.max(noise / 4, (fit.unexplained() - explained) / freedom), freedom)
+                : new Evidence(explained, terms, noise, main.free().size() == 2 ? Evidence.KNOWN : 0);
+        if (!evidence.convincing() || Math.sqrt(evidence.net() / seen.size()) < LEAST_EFFECT) {
+            return Optional.empty();
+        }
+        List<Spread> spreads = spreads(sums, counts, typical(second, secondUnpooled));
+        Function<Spread, Interaction.Case> described = spread ->
+                new Interaction.Case(first.label(spread.when()), Math.exp(spread.range()), second.label(spread.best()));
+        return spreads.size() < 2
+                ? Optional.empty()
+                : Optional.of(new Interaction(
+                        first.name(),
+                        second.name(),
+                        Math.min(1, evidence.net() / fit.total()),
+                        described.apply(spreads.get(spreads.size() - 1)),
+                        described.apply(spreads.get(0))));
+    }
+
+    /** What the second parameter does at one level of the first. */
+    private record Spread(int when, double range, int best) {}
+
+    /** The narrowest first. */
+    private static List<Spread> spreads(double[][] sums, int[][] counts, double[] typical) {
+        List<Spread> spreads = new ArrayList<>();
+        for (int a = 0; a < sums.length; a++) {
+            DoubleSummaryStatistics effects = new DoubleSummaryStatistics();
+            int best = 0;
+            for (int b = 0; b < typical.length; b++) {
+                if (counts[a][b] > 0) {
+                    double effect = typical[b] + sums[a][b] / counts[a][b];
+                    best = effect < effects.getMin() ? b : best;
+                    effects.accept(effect);
+                }
+            }
+            if (effects.getCount() > 1) {
+                spreads.add(new Spread(a, effects.getMax() - effects.getMin(), best));
+            }
+        }
+        spreads.sort(Comparator.comparingDouble(Spread::range));
+        return spreads;
+    }
+
+    private double[] typical(Column pooled, Column unpooled) {
+        double[] slowdowns = main.slowdowns(unpooled);
+        double[] means = new double[pooled.levels()];
+        for (int value = 0; value < slowdowns.length; value++) {
+            int level = pooled.levelOfValue(value);
+            means[level] += slowdowns[value] * unpooled.count(value) / pooled.count(level);
+        }
+        return means;
+    }
+}

@@ -1,0 +1,25 @@
+package dev.warptune.coordinator.history;
+
+import dev.warptune.common.workload.Timing;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * How a target's results were taken.
+ *
+ * @param version of warptune's verification and timing
+ * @param timing in words, for whoever opens an export
+ * @param objective "time", "energy" or a metric's name
+ */
+public record Method(
+        int version, String timing, Timing.Cache cache, String objective, String function, List<String> options) {
+    public static final String TIME = "time";
+
+    public Method {
+        Objects.requireNonNull(timing, "timing");
+        Objects.requireNonNull(cache, "cache");
+        Objects.requireNonNull(objective, "objective");
+        Objects.requireNonNull(function, "function");
+        options = List.copyOf(Objects.requireNonNull(options, "options"));
+    }
+}
