@@ -57,6 +57,10 @@ public sealed interface Outcome {
             return new Passed(samplesUs, energyUj, code, resources, conditions, noticed, machineCode, peakGbS);
         }
 
+        public boolean throttled() {
+            return conditions != null && conditions.throttled();
+        }
+
         public static Passed timed(List<Double> samplesUs) {
             return new Passed(samplesUs, List.of(), null, null, null);
         }
