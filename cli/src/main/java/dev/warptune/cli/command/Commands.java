@@ -10,10 +10,14 @@ import picocli.CommandLine;
 public final class Commands {
     private static final List<Map.Entry<String, Function<Context, Callable<Integer>>>> ALL = List.of(
             Map.entry("demo", DemoCommand::new),
+            Map.entry("init", InitCommand::new),
             Map.entry("check", CheckCommand::new),
             Map.entry("tune", TuneCommand::new),
             Map.entry("best", BestCommand::new),
             Map.entry("results", ResultsCommand::new),
+            Map.entry("explain", ExplainCommand::new),
+            Map.entry("export", ExportCommand::new),
+            Map.entry("import", ImportCommand::new),
             Map.entry("serve", ServeCommand::new),
             Map.entry("worker", WorkerCommand::new),
             Map.entry("submit", SubmitCommand::new),

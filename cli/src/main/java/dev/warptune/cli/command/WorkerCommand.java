@@ -10,6 +10,8 @@ import dev.warptune.worker.fleet.RemoteCoordinator;
 import dev.warptune.worker.runner.Runner;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -48,9 +50,15 @@ final class WorkerCommand implements Callable<Integer> {
                         .note("Lending %s: %s (%s, driver %s, %s)"
                                 .formatted(runner.label(), kind.device(), kind.arch(), kind.driver(), kind.compiler()));
             }
+            List<Runner> runners = new ArrayList<>(rig.runners());
+            try {
+                runners.addAll(rig.nvccRunners());
+            } catch (Problem lacking) {
+                context.terminal().note("Campaigns that need nvcc will not come here: " + lacking.getMessage());
+            }
             CompletableFuture<Void> stop = Signals.watch();
             AtomicReference<@Nullable RuntimeException> refusal = new AtomicReference<>();
-            Crew crew = new Crew(rig.runners(), new Crew.Setting(coordinator, Crew.hostName(), refusal::set));
+            Crew crew = new Crew(runners, new Crew.Setting(coordinator, Crew.hostName(), refusal::set));
             while (!stop.isDone() && refusal.get() == null && crew.idleFor().compareTo(mostIdle) <= 0) {
                 Thread.sleep(100);
             }

@@ -4,6 +4,7 @@ import dev.warptune.common.campaign.Definition.Program;
 import dev.warptune.common.expression.Expression;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.space.Constraint;
+import dev.warptune.common.syntax.Mentions;
 import dev.warptune.common.workload.Kernel;
 import dev.warptune.common.workload.Language;
 import java.io.IOException;
@@ -21,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class CampaignFile {
     private static final int MAX_BYTES = 1 << 20;
     private static final int MAX_ITEMS = 256;
-    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{M}\\p{N}_.+-]{0,63}");
     private static final Pattern METRIC = Pattern.compile("[^\\p{Cntrl}]{1,64}");
     private static final List<String> KEYS = List.of(
             "name",
@@ -36,11 +36,17 @@ final class CampaignFile {
             "baseline",
             "verify",
             "metrics",
+            "bytes",
             "objective",
             "search",
             "limits",
             "timing",
             "$schema");
+
+    private enum Compiler {
+        NVRTC,
+        NVCC
+    }
 
     private final Section top;
     private final Tree tree;
@@ -81,11 +87,11 @@ final class CampaignFile {
 
     private Definition definition(String shownAs, List<String> sizes) {
         String name = name();
-        Section kernel = top.require("kernel").section("source", "function", "options");
+        Section kernel = top.require("kernel").section("source", "function", "options", "compiler");
         Program program = program(kernel, kernel, top, null);
         Optional<Section> verify = top.find("verify").map(entry -> entry.section("rtol", "atol", "reference"));
         Program reference = verify.flatMap(section -> section.find("reference"))
-                .map(entry -> entry.section("source", "function", "options", "launch"))
+                .map(entry -> entry.section("source", "function", "options", "compiler", "launch"))
                 .map(section -> program(section, kernel, section, program))
                 .orElse(null);
         List<Dimension> parameters = new ArrayList<>();
@@ -109,6 +115,7 @@ final class CampaignFile {
                         places.getOrDefault(
                                 "baseline", top.require("parameters").place())),
                 metrics,
+                top.find("bytes").map(vocabulary::perVariant).orElse(null),
                 Settings.read(top, metrics.keySet()),
                 key -> top.find(key).map(Entry::outline).orElse(""),
                 key -> places.getOrDefault(key, shownAs));
@@ -116,16 +123,14 @@ final class CampaignFile {
 
     private String name() {
         Entry name = top.require("name");
-        if (!NAME.matcher(name.text()).matches()) {
-            throw name.mistake(
-                    Entry.quote(name.text())
-                            + " cannot name a campaign; use up to 64 letters, digits and _ . + -, with a letter or digit first");
+        if (!Campaign.isName(name.text())) {
+            throw name.mistake(Entry.quote(name.text()) + " cannot name a campaign; " + Campaign.NAME_RULE);
         }
         return name.text();
     }
 
     /**
-     * @param fallback has the source and options that {@code own} leaves out
+     * @param fallback has the source, options and compiler that {@code own} leaves out
      * @param tuned the kernel being tuned, when this is its reference
      */
     private Program program(Section own, Section fallback, Section launchHolder, @Nullable Program tuned) {
@@ -134,15 +139,24 @@ final class CampaignFile {
         if (tuned != null && language != tuned.language()) {
             throw source.mistake("the reference must be in the kernel's language");
         }
-        Kernel kernel = new KernelReader(tree, folder)
-                .read(source, own.require("function"), own.find("options").or(() -> fallback.find("options")));
+        if (language == Language.C) {
+            own.forbid("this chooses between CUDA's compilers; for C, set the variable CC", "compiler");
+        }
+        boolean nvcc = own.find("compiler")
+                .or(() -> fallback.find("compiler"))
+                .filter(compiler -> compiler.oneOf(Compiler.values()) == Compiler.NVCC)
+                .isPresent();
+        Mentions mentions = new Mentions(top.entries("parameters").keySet());
+        Kernel kernel = new KernelReader(tree, folder, mentions)
+                .read(source, own.require("function"), own.find("options").or(() -> fallback.find("options")), nvcc);
         if (language == Language.C) {
             launchHolder.forbid("a C function is called, not launched; remove this key", "launch");
-            return new Program(language, kernel, LaunchRule.CALL);
+            return new Program(language, kernel, LaunchRule.CALL, mentions.found());
         } else if (tuned != null && launchHolder.find("launch").isEmpty()) {
-            return new Program(language, kernel, tuned.launch());
+            return new Program(language, kernel, tuned.launch(), mentions.found());
         }
-        return new Program(language, kernel, LaunchRule.read(launchHolder.require("launch"), vocabulary));
+        return new Program(
+                language, kernel, LaunchRule.read(launchHolder.require("launch"), vocabulary), mentions.found());
     }
 
     private Constraint constraint(Entry entry) {

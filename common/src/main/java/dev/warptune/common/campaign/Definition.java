@@ -7,6 +7,7 @@ import dev.warptune.common.workload.Kernel;
 import dev.warptune.common.workload.Language;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A campaign as written, with its files found and its expressions compiled, but not yet evaluated at any size.
  *
  * @param reference null unless the file names a separate one
+ * @param bytes null unless the file says how much memory one run moves
  * @param outlines gives what a top-level key says, without its layout
  * @param places gives {@code file:line} for a top-level key
  */
@@ -29,10 +31,15 @@ record Definition(
         Signature signature,
         Baseline baseline,
         Map<String, Expression> metrics,
+        @Nullable Formula bytes,
         Settings settings,
         UnaryOperator<String> outlines,
         UnaryOperator<String> places) {
 
-    /** A kernel and how to launch it. */
-    record Program(Language language, Kernel kernel, LaunchRule launch) {}
+    /**
+     * A kernel and how to launch it.
+     *
+     * @param compiledIn the parameters that can change its machine code
+     */
+    record Program(Language language, Kernel kernel, LaunchRule launch, Set<String> compiledIn) {}
 }

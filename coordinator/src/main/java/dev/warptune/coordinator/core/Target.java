@@ -8,6 +8,7 @@ import dev.warptune.common.message.Measurement;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.advice.Warnings;
 import dev.warptune.coordinator.history.Remembered;
 import dev.warptune.coordinator.history.Result;
 import dev.warptune.coordinator.history.TargetId;
@@ -39,6 +40,7 @@ final class Target {
     private final Ledger ledger;
     private final JobSize jobSize = new JobSize();
     private final Screening screening;
+    private final CodeShelf shelf;
     private TargetRecord.Stage stage = TargetRecord.Stage.SCREENING;
     private @Nullable FinalRound round;
     private @Nullable Verdict verdict;
@@ -50,12 +52,15 @@ final class Target {
         this.id = id;
         this.plan = plan;
         this.opened = opened;
+        shelf = new CodeShelf(effects);
         subject = new Subject(plan, opened.instance(), opened.kind());
         Scoring scoring = new Scoring(plan.campaign().objective(), subject.instance());
         ledger = new Ledger(id, subject, scoring, opened.warnings(), effects);
         screening = new Screening(
                 plan.strategy(opened.instance()), subject.instance().baseline(), plan.mostVariants());
         spent = opened.spent();
+        Warnings.beforeRunning(plan.campaign(), subject.instance(), opened.kind())
+                .forEach(ledger.tally()::warn);
     }
 
     TargetId id() {
@@ -161,6 +166,7 @@ final class Target {
 
     /** The first answer for a variant stands. */
     void screened(Measurement measurement, String card) {
+        shelf.offer(measurement, false);
         Candidate candidate = stage == TargetRecord.Stage.SCREENING ? awaited(measurement.index()) : null;
         if (candidate != null) {
             ledger.remember(candidate, measurement.outcome(), card);
@@ -192,6 +198,7 @@ final class Target {
 
     /** Does nothing unless every finalist is among the measurements. */
     void finalRound(List<Measurement> measurements, String card) {
+        measurements.forEach(measurement -> shelf.offer(measurement, true));
         FinalRound held = round;
         List<Outcome> outcomes = held == null ? List.of() : held.inOrder(measurements);
         if (held == null || outcomes.isEmpty()) {
@@ -222,6 +229,11 @@ final class Target {
     }
 
     TargetRecord record() {
+        if (stage == TargetRecord.Stage.DONE && stop == null) {
+            boolean whole = ledger.census().size() == plan.variants(opened.instance());
+            Warnings.afterRunning(plan.campaign(), kind(), ledger.census(), whole, verdict)
+                    .forEach(this::warn);
+        }
         long planned = plan.planned(opened.instance());
         Verdict standing = verdict == null && stop == null ? ledger.leaders().provisional() : verdict;
         return new TargetRecord(
@@ -278,6 +290,7 @@ final class Target {
             return;
         }
         conclusion.get().results().forEach(ledger::keep);
+        conclusion.get().results().forEach(ledger.census()::addFinalist);
         verdict = conclusion.get().verdict();
         stage = TargetRecord.Stage.DONE;
     }

@@ -1,4 +1,4 @@
-package dev.warptune.worker.source;
+package dev.warptune.common.syntax;
 
 import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
@@ -9,8 +9,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** What can be read off C or CUDA source without preprocessing it. */
-final class Text {
-    static final Pattern WORD = Pattern.compile("\\b[A-Za-z_]\\w*");
+public final class Text {
+    public static final Pattern WORD = Pattern.compile("\\b[A-Za-z_]\\w*");
 
     private static final Pattern COMMENT_OR_LITERAL = Pattern.compile(
             "\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|'(?:[^'\\\\\\n]|\\\\.[^'\\n]*+)'|//(?:[^\\\\\\n]++|\\\\.)*+|/\\*.*?\\*/",
@@ -20,13 +20,13 @@ final class Text {
     private Text() {}
 
     /** Without a byte-order mark, and with every line ended by a newline. */
-    static String decode(byte[] file) {
+    public static String decode(byte[] file) {
         String text = new String(file, StandardCharsets.UTF_8).replace("\r\n", "\n");
         return (text.startsWith("\uFEFF") ? text.substring(1) : text) + "\n";
     }
 
     /** The text with spaces for its comments, so that every other character keeps its place. */
-    static String code(String text) {
+    public static String code(String text) {
         StringBuilder code = new StringBuilder(text);
         Matcher token = COMMENT_OR_LITERAL.matcher(text);
         while (token.find()) {
@@ -37,12 +37,12 @@ final class Text {
         return code.toString();
     }
 
-    static Set<String> words(String code) {
+    public static Set<String> words(String code) {
         return WORD.matcher(code).results().map(word -> word.group()).collect(Collectors.toCollection(HashSet::new));
     }
 
     /** The offsets that lie between an {@code #if} and its {@code #endif}. */
-    static BitSet conditional(String code) {
+    public static BitSet conditional(String code) {
         BitSet inside = new BitSet();
         Matcher directive = CONDITIONAL.matcher(code);
         int depth = 0;
