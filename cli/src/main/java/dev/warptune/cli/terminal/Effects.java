@@ -12,7 +12,12 @@ import java.util.stream.IntStream;
 
 /** What parameters do, in words. Each part is empty when there is nothing to say. */
 final class Effects {
-    private static final int VALUES_SHOWN = 8;
+    private static final int VALUES_SHOWN = 16;
+    private static final int STEPS_AMONG_MORE = 5;
+
+    /** Below this, its effects in different combinations cancel out on average. */
+    private static final double TYPICALLY_NONE = 1.02;
+
     private static final int INTERACTIONS_SHOWN = 5;
 
     private Effects() {}
@@ -71,7 +76,8 @@ final class Effects {
     private static String finding(Influence influence) {
         String registers = influence.changesRegisters() ? "; changes registers" : "";
         return switch (influence.finding()) {
-                    case MATTERS -> "matters";
+                    case MATTERS ->
+                        influence.factor() < TYPICALLY_NONE ? "matters, but only in some combinations" : "matters";
                     case UNCLEAR -> "too few results to tell";
                     case FOLLOWS -> "cannot be told from " + influence.follows() + ", which settles its value";
                     case NO_EFFECT -> "no effect on time beyond the noise";
@@ -82,7 +88,8 @@ final class Effects {
     }
 
     private static String described(Interaction pair, Interaction.Case at) {
-        return "%s at %s=%s (best %s)".formatted(Words.factor(at.factor()), pair.first(), at.when(), at.best());
+        return "%s at %s=%s (typically best: %s)"
+                .formatted(Words.factor(at.factor()), pair.first(), at.when(), at.best());
     }
 
     private static void add(Table table, Influence influence, Influence.Level level) {
@@ -122,7 +129,7 @@ final class Effects {
                 .max(Comparator.comparing(
                         place -> Objects.requireNonNull(levels.get(place).factor())))
                 .ifPresent(places::add);
-        int steps = VALUES_SHOWN - 3;
+        int steps = STEPS_AMONG_MORE;
         IntStream.rangeClosed(0, steps).forEach(step -> places.add(step * (levels.size() - 1) / steps));
         return places.stream().map(levels::get).toList();
     }

@@ -120,6 +120,9 @@ final class SideBySide {
         }
         if (sides.stream().map(Side::ofPeak).anyMatch(share -> share != null && share > 1.1)) {
             lines.add("Far above it, caches serve some of the traffic, or `bytes` counts too much.");
+        } else if (sides.stream().map(Side::ofPeak).anyMatch(share -> share != null && share > 1)) {
+            lines.add(
+                    "A little above it is usual where a kernel mostly reads, or ends with its last writes still in cache.");
         }
         inspection.stalls().values().stream()
                 .flatMap(stalls -> stalls.stream().limit(STALLS_SHOWN))

@@ -71,6 +71,27 @@ class InitTest {
     }
 
     @Test
+    void aTileWithFewerRowsOfThreadsStillGetsABlockForEachTile() throws Exception {
+        assertThat(init("rows.cu", "--function", "negate")
+                        .instances()
+                        .get(0)
+                        .baselineVariant()
+                        .launch())
+                .isEqualTo(new Launch(new Launch.Extent(64, 64, 1), new Launch.Extent(32, 8, 1), 0));
+    }
+
+    @Test
+    void aKernelThatGivesEachRowABlockGetsABlockForEachRow() throws Exception {
+        assertThat(init("rows.cu", "--function", "mirror")
+                        .instances()
+                        .get(0)
+                        .baselineVariant()
+                        .launch()
+                        .grid())
+                .isEqualTo(new Launch.Extent(2048, 1, 1));
+    }
+
+    @Test
     void aCFunctionGetsItsTypedefsResolvedAndItsArraysSizedForItsIndexing() throws Exception {
         Campaign campaign = init("product.c");
 

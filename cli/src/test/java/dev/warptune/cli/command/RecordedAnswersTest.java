@@ -58,6 +58,10 @@ class RecordedAnswersTest {
                 .extracting(parameter -> parameter.required("parameter").asText())
                 .contains("CHECKS", "UNROLL")
                 .doesNotContain("THREADS");
+        assertThat(explain("momentum").json().required("interactions"))
+                .extracting(pair -> pair.required("first").asText() + " "
+                        + pair.required("second").asText())
+                .contains("MAPPING THREADS");
         assertThat(registers(explain("momentum baseline " + row + "CHECKS=1,UNROLL=16")))
                 .containsExactly(34, 32);
         assertThat(registers(explain("momentum baseline " + row + "CHECKS=0,UNROLL=1")))

@@ -34,7 +34,11 @@ record Draft(Source source, Routine kernel, Language language, Set<String> undef
         Knobs knobs = new Knobs(source, kernel, language, undefined);
         Shape shape = new Shape(source, kernel, knobs, language);
         if (knobs.all().isEmpty()) {
-            knobs.invent(Knob.of("VARIANT", List.of(), 0, "a stand-in: the source has no macro to tune yet"));
+            knobs.invent(Knob.of(
+                    "VARIANT",
+                    List.of(),
+                    0,
+                    "a stand-in: the source has no macro to tune yet; put #ifndef around each #define to be tuned"));
         }
         Operands operands = new Operands(source, kernel, knobs, shape);
         String name = kernel.plainName();
@@ -102,10 +106,13 @@ record Draft(Source source, Routine kernel, Language language, Set<String> undef
         lines.add(new Line("block: " + list(shape.block), "a guess"));
         lines.add(new Line(
                 "grid: "
-                        + list(shape.block.stream()
-                                .map(extent -> "ceil_div(" + shape.n + ", " + extent + ")")
+                        + list(shape.span.stream()
+                                .map(extent ->
+                                        extent.equals("1") ? shape.n : "ceil_div(" + shape.n + ", " + extent + ")")
                                 .toList()),
-                "guessed: a thread for each item; divide further if a thread takes several"));
+                shape.span.equals(shape.block)
+                        ? "guessed: a thread for each item; divide further if a thread takes several"
+                        : "guessed: a block for each row or tile"));
         Matcher shared = DYNAMIC_SHARED.matcher(kernel.body());
         if (shared.find()) {
             Types types = new Types(source, knobs.chosen());

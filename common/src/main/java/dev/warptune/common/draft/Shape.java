@@ -16,6 +16,10 @@ import java.util.stream.Stream;
 final class Shape {
     private static final int MOST_THREADS = 1024;
     private static final Pattern SECOND_AXIS = Pattern.compile("\\b(?:threadIdx|blockIdx)\\s*\\.\\s*y\\b");
+    /** Without this, a kernel over a square is taken to give each row a block. */
+    private static final Pattern FLAT_INDEX = Pattern.compile(
+            "blockIdx\\s*\\.\\s*x\\s*\\*\\s*\\(?(?:blockDim|[A-Z]\\w|\\d)|(?:blockDim\\s*\\.\\s*x|[A-Z]\\w|\\d)\\s*\\*\\s*blockIdx");
+
     private static final Pattern EXTENT = Pattern.compile(
             "(?i)[nmkwh]|n_?[a-z_]*s|n[xyz]|ld[a-z]?|.*(size|len|length|count|num|width|height|depth|rows|cols|columns|stride|pitch|dim|total|elem).*");
 
@@ -25,6 +29,10 @@ final class Shape {
     final String size;
     final boolean square;
     final List<String> block = new ArrayList<>();
+
+    /** How many items a block covers along each axis. */
+    final List<String> span = new ArrayList<>();
+
     final List<String> constraints = new ArrayList<>();
 
     Shape(Source source, Routine kernel, Knobs knobs, Language language) {
@@ -83,8 +91,14 @@ final class Shape {
                         .filter(name -> twoAxes && name.toUpperCase(Locale.ROOT).contains("TILE"))
                         .findFirst())
                 .or(() -> fixedThreads(source, kernel, twoAxes));
+        Optional<String> rows = numbers.stream()
+                .filter(name -> twoAxes
+                        && name.matches("(?i)BLOCK_?ROWS")
+                        && x.filter(name::equals).isEmpty())
+                .findFirst();
         if (twoAxes) {
-            Optional<String> y = threadsOn('Y', numbers).or(() -> x.filter(name -> Knob.axis(name) == ' '));
+            Optional<String> y =
+                    threadsOn('Y', numbers).or(() -> rows).or(() -> x.filter(name -> Knob.axis(name) == ' '));
             block.add(x.orElseGet(() -> knobs.invent(ownBlock("BLOCK_X", List.of(8L, 16L, 32L), Math.min(16, most)))));
             block.add(y.orElseGet(() ->
                     knobs.invent(ownBlock("BLOCK_Y", List.of(4L, 8L, 16L), Math.max(1, Math.min(16, most / 16))))));
@@ -103,6 +117,13 @@ final class Shape {
                     extent -> "min(" + extent + ", " + (long) (twoAxes ? Math.sqrt((double) limit) : limit) + ")");
         } else if (source.definitions.number(threads(), largest).orElse(0) > limit) {
             constraints.add(threads() + " <= " + limit);
+        }
+        span.addAll(block);
+        if (rows.isPresent()) {
+            // Fewer rows of threads than a square tile has, each of which takes several.
+            span.set(1, block.get(0));
+        } else if (!twoAxes && square && !FLAT_INDEX.matcher(kernel.body()).find()) {
+            span.set(0, "1");
         }
     }
 

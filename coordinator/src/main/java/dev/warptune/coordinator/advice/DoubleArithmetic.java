@@ -14,6 +14,6 @@ final class DoubleArithmetic {
         return evidence.ofBestElseBaseline(
                 build -> build.promotesFloats() && !takesDoubles,
                 build -> "does double-precision arithmetic on floats, which most GPUs run many times slower. Unless you"
-                        + " mean it to, write 0.9f for 0.9, and likewise for constants such as M_PI");
+                        + " mean it to, write 0.9f for 0.9, and likewise for constants such as M_PI. Time both: it changes the registers too");
     }
 }

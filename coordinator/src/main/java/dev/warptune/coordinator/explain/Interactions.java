@@ -1,11 +1,15 @@
 package dev.warptune.coordinator.explain;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Finds the pairs of parameters that explain some of what the parameters leave unexplained each by itself. */
 final class Interactions {
@@ -18,10 +22,24 @@ final class Interactions {
 
     private final Observations seen;
     private final MainEffects main;
+    private final double[] residuals;
+    private double unexplained;
+    private int freedomLeft;
+
+    private record Pair(Column first, Column second, Column secondUnpooled) {
+        int cell(int row) {
+            return first.level(row) * second.levels() + second.level(row);
+        }
+    }
 
     private Interactions(Observations seen, MainEffects main) {
         this.seen = seen;
         this.main = main;
+        residuals = IntStream.range(0, seen.size())
+                .mapToDouble(main.fit()::residual)
+                .toArray();
+        unexplained = main.fit().unexplained();
+        freedomLeft = main.fit().freedom();
     }
 
     /** The strongest first. */
@@ -37,13 +55,44 @@ final class Interactions {
         List<Column> pooled = ranked.stream().map(column -> column.pooled(most)).toList();
         Interactions search = new Interactions(seen, main);
         List<Interaction> found = new ArrayList<>();
+        List<Pair> open = new ArrayList<>();
         for (int i = 0; i < ranked.size(); i++) {
             for (int j = i + 1; j < ranked.size(); j++) {
-                search.between(pooled.get(i), pooled.get(j), ranked.get(j)).ifPresent(found::add);
+                open.add(new Pair(pooled.get(i), pooled.get(j), ranked.get(j)));
             }
+        }
+        // Strong pairs look like noise to weaker ones, so those are tried again once the strong are taken out.
+        List<Pair> strong = search.test(open, found);
+        if (!strong.isEmpty()) {
+            open.removeAll(strong);
+            strong.forEach(search::takeOut);
+            search.test(open, found);
         }
         found.sort(Comparator.comparingDouble(Interaction::share).reversed());
         return found;
+    }
+
+    /** Adds the interactions of those pairs that have one, and gives those pairs. */
+    private List<Pair> test(List<Pair> pairs, List<Interaction> found) {
+        List<Pair> interacting = new ArrayList<>();
+        for (Pair pair : pairs) {
+            between(pair.first(), pair.second(), pair.secondUnpooled()).ifPresent(interaction -> {
+                found.add(interaction);
+                interacting.add(pair);
+            });
+        }
+        return interacting;
+    }
+
+    private void takeOut(Pair pair) {
+        Map<Integer, Double> means = IntStream.range(0, seen.size())
+                .boxed()
+                .collect(Collectors.groupingBy(pair::cell, Collectors.averagingDouble(row -> residuals[row])));
+        Arrays.setAll(residuals, row -> residuals[row] - means.getOrDefault(pair.cell(row), 0.0));
+        unexplained =
+                Arrays.stream(residuals).map(residual -> residual * residual).sum();
+        freedomLeft -= Math.max(
+                0, means.size() + 1 - pair.first().levels() - pair.second().levels());
     }
 
     private Optional<Interaction> between(Column first, Column second, Column secondUnpooled) {
@@ -51,7 +100,7 @@ final class Interactions {
         double[][] sums = new double[first.levels()][second.levels()];
         int[][] counts = new int[first.levels()][second.levels()];
         for (int row = 0; row < seen.size(); row++) {
-            sums[first.level(row)][second.level(row)] += fit.residual(row);
+            sums[first.level(row)][second.level(row)] += residuals[row];
             counts[first.level(row)][second.level(row)]++;
         }
         double explained = 0;
@@ -64,11 +113,10 @@ final class Interactions {
                 }
             }
         }
-        int freedom = fit.freedom() - terms;
+        int freedom = freedomLeft - terms;
         double noise = seen.noise() * seen.noise();
         Evidence evidence = freedom > 0
-                ? new Evidence(
-                        explained, terms, Math.max(noise / 4, (fit.unexplained() - explained) / freedom), freedom)
+                ? new Evidence(explained, terms, Math.max(noise / 4, (unexplained - explained) / freedom), freedom)
                 : new Evidence(explained, terms, noise, main.free().size() == 2 ? Evidence.KNOWN : 0);
         if (!evidence.convincing() || Math.sqrt(evidence.net() / seen.size()) < LEAST_EFFECT) {
             return Optional.empty();
