@@ -111,7 +111,7 @@ final class Effects {
                         : Words.count(level.failed()) + " of " + Words.count(level.failed() + level.passed()));
     }
 
-    /** Of many: those with the fastest variant and the slowest times, both ends, and some evenly between. */
+    /** Of many: the one with the fastest variant, the slowest, the first that never passed, and some from end to end. */
     private static List<Influence.Level> shown(List<Influence.Level> levels) {
         if (levels.size() <= VALUES_SHOWN) {
             return levels;
@@ -128,6 +128,10 @@ final class Effects {
         passed.stream()
                 .max(Comparator.comparing(
                         place -> Objects.requireNonNull(levels.get(place).factor())))
+                .ifPresent(places::add);
+        IntStream.range(0, levels.size())
+                .filter(place -> levels.get(place).passed() == 0)
+                .findFirst()
                 .ifPresent(places::add);
         int steps = STEPS_AMONG_MORE;
         IntStream.rangeClosed(0, steps).forEach(step -> places.add(step * (levels.size() - 1) / steps));

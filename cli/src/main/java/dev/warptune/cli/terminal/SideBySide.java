@@ -108,7 +108,8 @@ final class SideBySide {
         if (sides.size() == 2) {
             speed(sides.get(0), sides.get(1)).ifPresent(lines::add);
         }
-        if (Boolean.TRUE.equals(explanation.identicalCode())) {
+        if (Boolean.TRUE.equals(explanation.identicalCode())
+                && !sides.get(0).config().equals(sides.get(1).config())) {
             lines.add("They have identical machine code"
                     + (Objects.equals(sides.get(0).launch(), sides.get(1).launch())
                             ? "."

@@ -59,7 +59,11 @@ public record Side(
                 row.status(),
                 row.message(),
                 time,
-                time == null ? null : pick.map(Pick::intervalUs).orElse(interval(row)),
+                time == null
+                        ? null
+                        : pick.map(Pick::intervalUs)
+                                .filter(ends -> ends.get(0) < ends.get(1))
+                                .orElse(interval(row)),
                 row.finalist() || (pick.isPresent() && verdict.confirmed()),
                 row.passed() && tie.isPresent(),
                 launch,
