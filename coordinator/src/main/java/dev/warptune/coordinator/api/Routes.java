@@ -111,7 +111,7 @@ final class Routes {
     }
 
     private void health(Context http) {
-        boolean well = coordinator.vitals().brokerTrouble().isEmpty();
+        boolean well = coordinator.brokerTrouble().isEmpty();
         answer(http.status(well ? 200 : 503), new Health(well ? "ok" : "no_broker"));
     }
 
@@ -127,7 +127,6 @@ final class Routes {
 
     private CampaignStatus explained(CampaignStatus status) {
         return coordinator
-                .vitals()
                 .brokerTrouble()
                 .map(why -> status.alsoWaitingFor("Kafka: " + why))
                 .orElse(status);

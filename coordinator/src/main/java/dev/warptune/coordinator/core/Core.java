@@ -76,6 +76,10 @@ public final class Core {
         return Optional.ofNullable(runs.get(id)).map(Run::record);
     }
 
+    public int runningCampaigns() {
+        return runs.size();
+    }
+
     public List<Heartbeat> workers() {
         return fleet.workers(uptime);
     }

@@ -18,7 +18,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +25,7 @@ import org.jspecify.annotations.Nullable;
  * One size of a campaign on one kind of device, while it runs.
  *
  * <pre>
- * screening -> final round -> done    a finalist that fails is struck off, and the round is held again
- *                                     so it is, once and with more entrants, if the leaders were only lucky
+ * screening -> final round -> done
  * screening -> done                   nothing passed
  * either    -> done                   the baseline or the reference failed
  * </pre>
@@ -40,13 +38,11 @@ final class Target {
     private final Ledger ledger;
     private final JobSize jobSize = new JobSize();
     private final Screening screening;
+    private final Finals finals;
     private final CodeShelf shelf;
     private TargetRecord.Stage stage = TargetRecord.Stage.SCREENING;
-    private @Nullable FinalRound round;
-    private @Nullable Verdict verdict;
     private TargetRecord.@Nullable Stop stop;
     private Duration spent;
-    private double trueCost;
 
     Target(TargetId id, Plan plan, TargetRecord opened, Consumer<Effect> effects) {
         this.id = id;
@@ -56,6 +52,7 @@ final class Target {
         subject = new Subject(plan, opened.instance(), opened.kind());
         Scoring scoring = new Scoring(plan.campaign().objective(), subject.instance());
         ledger = new Ledger(id, subject, scoring, opened.warnings(), effects);
+        finals = new Finals(ledger, subject.instance().baseline());
         screening = new Screening(
                 plan.strategy(opened.instance()), subject.instance().baseline(), plan.mostVariants());
         spent = opened.spent();
@@ -103,15 +100,17 @@ final class Target {
     boolean hasWork() {
         return stage == TargetRecord.Stage.SCREENING
                 ? screening.canPropose()
-                : stage == TargetRecord.Stage.FINAL_ROUND && round == null;
+                : stage == TargetRecord.Stage.FINAL_ROUND && !finals.held();
     }
 
     /** The next job's variants, which may be none. */
     Batch next(int workers) {
         if (stage == TargetRecord.Stage.FINAL_ROUND) {
-            round = ledger.finalRound(trueCost).orElse(null);
-            stage = round == null ? TargetRecord.Stage.DONE : stage;
-            return new Batch(Job.Purpose.FINAL, round == null ? List.of() : round.candidates(), 0);
+            List<Candidate> entrants = finals.hold();
+            if (entrants.isEmpty()) {
+                finish();
+            }
+            return new Batch(Job.Purpose.FINAL, entrants, 0);
         }
         List<Candidate> candidates = new ArrayList<>();
         long remaining = plan.planned(opened.instance()) - screening.taken();
@@ -131,7 +130,7 @@ final class Target {
     /** Those of the batch's variants that are still wanted. */
     List<Candidate> unanswered(Batch batch) {
         if (batch.purpose() == Job.Purpose.FINAL) {
-            return stage == TargetRecord.Stage.FINAL_ROUND && round != null ? batch.candidates() : List.of();
+            return stage == TargetRecord.Stage.FINAL_ROUND && finals.held() ? batch.candidates() : List.of();
         }
         return batch.candidates().stream()
                 .filter(candidate ->
@@ -155,8 +154,7 @@ final class Target {
             if (batch.purpose() == Job.Purpose.FINAL) {
                 ofFinalRound.add(new Measurement(candidate.index(), known.outcome()));
             } else {
-                accept(new Result(
-                        candidate.index(), candidate.variant().config(), known.outcome(), known.card(), true, null));
+                accept(candidate.result(known.outcome(), known.card(), true));
             }
         }
         if (!ofFinalRound.isEmpty()) {
@@ -170,22 +168,20 @@ final class Target {
         Candidate candidate = stage == TargetRecord.Stage.SCREENING ? awaited(measurement.index()) : null;
         if (candidate != null) {
             ledger.remember(candidate, measurement.outcome(), card);
-            accept(new Result(
-                    candidate.index(), candidate.variant().config(), measurement.outcome(), card, false, null));
+            accept(candidate.result(measurement.outcome(), card, false));
         }
     }
 
     /** The evidence is only circumstantial, as the workers may have been preempted, so no later campaign reuses it. */
     void condemn(Candidate candidate, String why) {
-        Outcome crashed = new Outcome.Failed(Status.CRASHED, Outcome.Phase.RUN, why);
-        accept(new Result(candidate.index(), candidate.variant().config(), crashed, "", false, null));
+        accept(candidate.result(new Outcome.Failed(Status.CRASHED, Outcome.Phase.RUN, why), "", false));
     }
 
     /** Ends a target that nobody asked for by name and that has no result. */
     void dropIfUntouched() {
         if (plan.request().on().isEmpty() && ledger.tally().progress(null).done() == 0) {
             warn("its workers left before they had measured anything");
-            stage = TargetRecord.Stage.DONE;
+            finish();
         }
     }
 
@@ -199,22 +195,8 @@ final class Target {
     /** Does nothing unless every finalist is among the measurements. */
     void finalRound(List<Measurement> measurements, String card) {
         measurements.forEach(measurement -> shelf.offer(measurement, true));
-        FinalRound held = round;
-        List<Outcome> outcomes = held == null ? List.of() : held.inOrder(measurements);
-        if (held == null || outcomes.isEmpty()) {
-            return;
-        }
-        round = null;
-        List<Outcome.Passed> passed = new ArrayList<>();
-        for (int i = 0; i < outcomes.size(); i++) {
-            if (outcomes.get(i) instanceof Outcome.Passed pass) {
-                passed.add(pass);
-            } else if (outcomes.get(i) instanceof Outcome.Failed failed) {
-                held.twins(i).forEach(twin -> overturn(twin, failed, card));
-            }
-        }
-        if (passed.size() == outcomes.size()) {
-            conclude(held, passed, card);
+        if (stage == TargetRecord.Stage.FINAL_ROUND && finals.heard(measurements, card, this::baselineFailed)) {
+            finish();
         }
     }
 
@@ -224,16 +206,12 @@ final class Target {
 
     /** Ends with the leader unconfirmed. */
     void giveUpFinalRound(String why) {
-        warn("the best is unconfirmed: " + why);
-        stage = TargetRecord.Stage.DONE;
+        finals.giveUp(why);
+        finish();
     }
 
     TargetRecord record() {
-        if (stage == TargetRecord.Stage.DONE && stop == null) {
-            boolean whole = ledger.census().size() == plan.variants(opened.instance());
-            Warnings.afterRunning(plan.campaign(), kind(), ledger.census(), whole, verdict)
-                    .forEach(this::warn);
-        }
+        Verdict verdict = finals.verdict();
         long planned = plan.planned(opened.instance());
         Verdict standing = verdict == null && stop == null ? ledger.leaders().provisional() : verdict;
         return new TargetRecord(
@@ -267,34 +245,6 @@ final class Target {
         restored(result);
     }
 
-    private void overturn(Leaders.Leader leader, Outcome.Failed failure, String card) {
-        ledger.overturn(leader, failure, card);
-        if (leader.result().index() == subject.instance().baseline()) {
-            baselineFailed(failure);
-        }
-    }
-
-    private void conclude(FinalRound held, List<Outcome.Passed> outcomes, String card) {
-        Optional<FinalRound.Conclusion> conclusion = held.conclude(outcomes);
-        if (conclusion.isEmpty()) {
-            giveUpFinalRound("the objective had no positive value in the final round");
-            return;
-        }
-        for (int i = 0; i < outcomes.size(); i++) {
-            ledger.remember(held.candidates().get(i), outcomes.get(i), card);
-            ledger.correctIfDisturbed(held.twins(i).get(0), outcomes.get(i), card);
-        }
-        if (trueCost == 0
-                && ledger.leaders().flattered(conclusion.get().verdict().cost().value())) {
-            trueCost = conclusion.get().verdict().cost().value();
-            return;
-        }
-        conclusion.get().results().forEach(ledger::keep);
-        conclusion.get().results().forEach(ledger.census()::addFinalist);
-        verdict = conclusion.get().verdict();
-        stage = TargetRecord.Stage.DONE;
-    }
-
     private void baselineFailed(Outcome.Failed failure) {
         TargetRecord.Stop cause = subject.blame().baseline(failure);
         if (!kind().replayed() && subject.blame().fatal(failure)) {
@@ -307,7 +257,16 @@ final class Target {
     private void stop(TargetRecord.Stop cause) {
         if (stage != TargetRecord.Stage.DONE) {
             stop = cause;
-            stage = TargetRecord.Stage.DONE;
+            finish();
         }
+    }
+
+    private void finish() {
+        if (stage != TargetRecord.Stage.DONE && stop == null) {
+            boolean whole = ledger.census().size() == plan.variants(opened.instance());
+            Warnings.afterRunning(plan.campaign(), kind(), ledger.census(), whole, finals.verdict())
+                    .forEach(this::warn);
+        }
+        stage = TargetRecord.Stage.DONE;
     }
 }

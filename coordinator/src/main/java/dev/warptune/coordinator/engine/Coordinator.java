@@ -148,10 +148,14 @@ public final class Coordinator implements Roster, AutoCloseable {
         return new Assignment(transport.address(heartbeat.kind()), unwanted);
     }
 
+    public Optional<String> brokerTrouble() {
+        return transport.trouble();
+    }
+
     public Vitals vitals() {
         return engine.exclusively(core -> new Vitals(
                 transport.trouble(),
-                core.running().size(),
+                core.runningCampaigns(),
                 core.openJobs(),
                 engine.jobsPublished(),
                 engine.resultsStored(),
@@ -212,7 +216,6 @@ public final class Coordinator implements Roster, AutoCloseable {
         @Override
         public void reports(List<Signed> reports) {
             engine.handle(reports.stream().map(Event.Reported::new).toList());
-            engine.wake();
         }
 
         @Override

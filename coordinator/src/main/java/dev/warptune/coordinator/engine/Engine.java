@@ -64,16 +64,11 @@ final class Engine implements AutoCloseable {
         }
     }
 
-    /** Returns once all that follows from the events is stored. */
+    /** Returns once all that follows from the events is stored. Work that they make room for is handed out at once. */
     void handle(List<? extends Event> events) {
-        if (apply(events)) {
+        if (apply(events) || events.stream().anyMatch(Event.Reported.class::isInstance)) {
             wake.release();
         }
-    }
-
-    /** Has work handed out now, rather than at the next tick. */
-    void wake() {
-        wake.release();
     }
 
     long resultsStored() {
