@@ -16,9 +16,9 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 
 /** A command run in this process, with {@code --json}. */
-record Typed(String out, String err) {
+public record Typed(String out, String err) {
     /** @throws Problem as the command does */
-    static Typed run(Object... words) throws Exception {
+    public static Typed run(Object... words) throws Exception {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
         Terminal terminal = new Terminal(
@@ -46,7 +46,7 @@ record Typed(String out, String err) {
         assumeTrue(!lacking || "true".equals(System.getenv("CI")), why);
     }
 
-    JsonNode json() throws IOException {
+    public JsonNode json() throws IOException {
         return Json.mapper().readTree(out);
     }
 

@@ -31,8 +31,9 @@ public record DataFolder(Path root) {
         return root.resolve("token");
     }
 
-    /** @throws Problem when another process has it */
+    /** @throws Problem when another process has it, or a newer release wrote its store */
     public Claim claim() {
+        Format.check(store());
         try {
             if (!Files.isDirectory(root)) {
                 Files.createDirectories(root);

@@ -27,8 +27,15 @@ final class Format {
         }
     }
 
-    static void check(Path store) throws IOException {
-        require(Files.readString(file(store)).strip(), "the store in " + store);
+    /** Passes where there is no store yet. */
+    static void check(Path store) {
+        try {
+            if (Files.exists(file(store))) {
+                require(Files.readString(file(store)).strip(), "the store in " + store);
+            }
+        } catch (IOException e) {
+            throw Problem.environment("cannot open the store in " + store + ": " + e, e);
+        }
     }
 
     static void require(String version, String what) {

@@ -31,6 +31,7 @@ public final class Store implements AutoCloseable {
 
     /** As it is now, even while another process writes to it. Empty if nothing was ever stored. */
     public static Optional<Store> read(DataFolder data) {
+        Format.check(data.store());
         return Files.exists(data.store().resolve("CURRENT"))
                 ? Optional.of(new Store(new Database(data.store(), false)))
                 : Optional.empty();
