@@ -98,6 +98,8 @@ record BrokerSettings(
         settings.put("group.share.max.size", "1000");
         settings.put("group.share.partition.max.record.locks", "10000");
         settings.put("group.share.max.partition.max.record.locks", "10000");
+        // An idle controller would write a record to its log twice a second, and keep a week of them.
+        settings.put("metadata.max.idle.interval.ms", "0");
         settings.put("log.cleaner.dedupe.buffer.size", "2097152");
         settings.put("log.segment.delete.delay.ms", "1000");
         settings.put("log.retention.check.interval.ms", "10000");

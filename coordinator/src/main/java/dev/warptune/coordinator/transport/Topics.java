@@ -35,6 +35,14 @@ final class Topics {
             "retention.bytes", Integer.toString(512 << 20),
             "retention.ms", Long.toString(Duration.ofDays(1).toMillis()));
 
+    /**
+     * Kafka frees only whole segments, and keeps a job that is done like any other. The embedded broker shares its disk
+     * with the store, so it lets go sooner. A job that expires while it waits is published again, like any that is lost.
+     */
+    private static final Duration EMBEDDED_SEGMENT = Duration.ofMinutes(1);
+
+    private static final Duration EMBEDDED_JOBS = Duration.ofMinutes(5);
+
     /** Left to itself, a new group would skip the jobs that are already there. */
     private static final List<AlterConfigOp> GROUP = List.of(
             set("share.auto.offset.reset", "earliest"),
@@ -81,7 +89,7 @@ final class Topics {
                                 name -> new ConfigResource(ConfigResource.Type.GROUP, name), name -> GROUP)))
                 .all();
         CreateTopicsResult made = admin.createTopics(names.stream()
-                .map(name -> new NewTopic(name, 1, replication).configs(BOUNDED))
+                .map(name -> new NewTopic(name, 1, replication).configs(settings(name)))
                 .toList());
         for (String name : names) {
             try {
@@ -109,6 +117,17 @@ final class Topics {
         if (!describe(ids.keySet()).equals(ids)) {
             throw new KafkaException("its topics were replaced");
         }
+    }
+
+    private Map<String, String> settings(String topic) {
+        Map<String, String> settings = new HashMap<>(BOUNDED);
+        if (cluster.embedded()) {
+            settings.put("segment.ms", Long.toString(EMBEDDED_SEGMENT.toMillis()));
+            if (!topic.equals(cluster.reportsTopic())) {
+                settings.put("retention.ms", Long.toString(EMBEDDED_JOBS.toMillis()));
+            }
+        }
+        return settings;
     }
 
     private Map<String, Uuid> describe(Collection<String> names) throws ExecutionException, InterruptedException {

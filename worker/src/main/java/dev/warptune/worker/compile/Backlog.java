@@ -147,6 +147,22 @@ final class Backlog {
         task.result.completeExceptionally(fault);
     }
 
+    /** Drops all that is kept of a source. Gives false, and drops nothing, while any of it is still to be compiled. */
+    synchronized boolean forget(SourceTree tree) {
+        List<Task> own = tasks.values().stream()
+                .filter(task -> task.unit.tree().equals(tree))
+                .toList();
+        if (own.stream().anyMatch(task -> task.bytes == 0)) {
+            return false;
+        }
+        for (Task task : own) {
+            keptBytes -= task.bytes;
+            tasks.remove(task.unit);
+        }
+        bundleSizes.remove(tree);
+        return true;
+    }
+
     synchronized List<Task> unfinished() {
         return tasks.values().stream().filter(task -> !task.result.isDone()).toList();
     }

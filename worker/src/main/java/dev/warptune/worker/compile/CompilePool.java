@@ -14,7 +14,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,6 +26,9 @@ import java.util.concurrent.ExecutionException;
 
 /** Compilers for one language, shared by all the devices of a host. */
 public final class CompilePool implements AutoCloseable {
+    /** Beyond this many, the source longest unused is deleted with its binaries, unless it is still to be compiled. */
+    private static final int KEPT_SOURCES = 16;
+
     private final Language language;
     private final BlobFolder blobs;
     private final Path scratch;
@@ -33,7 +37,7 @@ public final class CompilePool implements AutoCloseable {
     private final Backlog backlog;
     private final List<Thread> threads = new ArrayList<>();
     private final CompletableFuture<Toolchain> toolchain = new CompletableFuture<>();
-    private final Map<Layout, SourceTree> trees = new HashMap<>();
+    private final Map<Layout, SourceTree> trees = new LinkedHashMap<>(16, 0.75f, true);
     private volatile boolean closed;
 
     private record Layout(Kernel kernel, Set<String> parameters) {}
@@ -71,10 +75,13 @@ public final class CompilePool implements AutoCloseable {
     /** @param kernel the workload's own, or its reference */
     public Order order(Workload workload, Kernel kernel, Config config, String arch, Limits limits, Urgency urgency)
             throws DeviceFault {
-        SourceTree tree = tree(kernel, config);
         String call = language == Language.C ? CCompiler.call(workload.arguments()) : "";
-
-        Backlog.Task task = backlog.add(new Unit(tree, tree.compiledIn(config), arch, call, limits.compile()), urgency);
+        SourceTree tree;
+        Backlog.Task task;
+        synchronized (trees) {
+            tree = tree(kernel, config);
+            task = backlog.add(new Unit(tree, tree.compiledIn(config), arch, call, limits.compile()), urgency);
+        }
         if (closed) {
             backlog.fail(task, stopped());
         }
@@ -120,18 +127,29 @@ public final class CompilePool implements AutoCloseable {
 
     private SourceTree tree(Kernel kernel, Config config) throws DeviceFault {
         Layout layout = new Layout(kernel, config.values().keySet());
-        synchronized (trees) {
-            SourceTree tree = trees.get(layout);
-            if (tree == null) {
-                try {
-                    tree = new SourceTree(language, kernel, layout.parameters(), blobs, scratch);
-                } catch (IOException e) {
-                    throw new DeviceFault(
-                            "cannot lay out " + kernel.source() + " in " + scratch + ": " + Problem.rootCause(e), e);
-                }
-                trees.put(layout, tree);
+        SourceTree tree = trees.get(layout);
+        if (tree == null) {
+            makeRoom();
+            try {
+                tree = new SourceTree(language, kernel, layout.parameters(), blobs, scratch);
+            } catch (IOException e) {
+                throw new DeviceFault(
+                        "cannot lay out " + kernel.source() + " in " + scratch + ": " + Problem.rootCause(e), e);
             }
-            return tree;
+            trees.put(layout, tree);
+        }
+        return tree;
+    }
+
+    private void makeRoom() {
+        for (Iterator<SourceTree> oldest = trees.values().iterator();
+                trees.size() >= KEPT_SOURCES && oldest.hasNext(); ) {
+            SourceTree tree = oldest.next();
+            if (backlog.forget(tree)) {
+                oldest.remove();
+                cuda.forget(tree);
+                tree.delete();
+            }
         }
     }
 

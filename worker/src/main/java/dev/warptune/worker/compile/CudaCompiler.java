@@ -41,6 +41,10 @@ final class CudaCompiler implements Compiler {
         return nvcc;
     }
 
+    void forget(SourceTree tree) {
+        needFullHeader.remove(tree);
+    }
+
     @Override
     public Compiled compile(Unit unit, CompilerProcess process)
             throws CompilerProcess.Lost, DeviceFault, InterruptedException {

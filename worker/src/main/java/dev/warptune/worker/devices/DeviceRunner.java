@@ -106,7 +106,8 @@ final class DeviceRunner implements Runner {
         }
 
         Results results = new Results(job, reports);
-        try (Pipeline pipeline = new Pipeline(job, Urgency.NOW, pool, kind.arch(), limits)) {
+        try (BlobFolder.Lease files = blobs.lease();
+                Pipeline pipeline = new Pipeline(job, Urgency.NOW, pool, kind.arch(), limits)) {
             if (job.purpose() == Job.Purpose.FINAL) {
                 finalRound(pipeline, results);
             } else {

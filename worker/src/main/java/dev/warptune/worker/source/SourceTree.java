@@ -3,6 +3,7 @@ package dev.warptune.worker.source;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.config.Value;
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.content.Scratch;
 import dev.warptune.common.syntax.Mentions;
 import dev.warptune.common.syntax.Text;
 import dev.warptune.common.workload.Kernel;
@@ -90,6 +91,11 @@ public final class SourceTree {
         bundling = language == Language.CUDA && plain
                 ? Bundling.of(kernel, preamble(), source, compiledIn)
                 : Optional.empty();
+    }
+
+    /** Deletes the folder. What the tree knows of the source can still be asked. */
+    public void delete() {
+        Scratch.delete(Objects.requireNonNull(root.getParent()));
     }
 
     public Kernel kernel() {
