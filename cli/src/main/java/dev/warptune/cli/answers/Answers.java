@@ -6,13 +6,16 @@ import dev.warptune.common.outcome.MachineCode;
 import dev.warptune.coordinator.exchange.Archive;
 import dev.warptune.coordinator.query.Best;
 import dev.warptune.coordinator.query.CampaignStatus;
+import dev.warptune.coordinator.query.Comparison;
 import dev.warptune.coordinator.query.Explanation;
+import dev.warptune.coordinator.query.Holding;
 import dev.warptune.coordinator.query.ResultRow;
 import dev.warptune.coordinator.query.Selection;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The questions that need no running coordinator. */
 public interface Answers extends AutoCloseable {
@@ -22,7 +25,22 @@ public interface Answers extends AutoCloseable {
 
     void results(String name, Selection selection, Consumer<ResultRow> rows);
 
-    Best best(String name, Selection selection);
+    /** Only for the very device and size. */
+    default Best best(String name, Selection selection) {
+        return best(name, selection, true);
+    }
+
+    Best best(String name, Selection selection, boolean exact);
+
+    /** The config to use for each architecture and size. */
+    List<Best> choices(String name, Selection selection);
+
+    List<String> names();
+
+    /** @param name null for every campaign */
+    List<Holding> holdings(@Nullable String name);
+
+    Comparison compare(String name, Comparison.Question question);
 
     Explanation explain(String name, Selection selection, List<String> configs);
 

@@ -9,7 +9,9 @@ import dev.warptune.coordinator.exchange.Archive;
 import dev.warptune.coordinator.history.State;
 import dev.warptune.coordinator.query.Best;
 import dev.warptune.coordinator.query.CampaignStatus;
+import dev.warptune.coordinator.query.Comparison;
 import dev.warptune.coordinator.query.Explanation;
+import dev.warptune.coordinator.query.Holding;
 import dev.warptune.coordinator.query.Queries;
 import dev.warptune.coordinator.query.ResultRow;
 import dev.warptune.coordinator.query.Selection;
@@ -20,6 +22,7 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the store without claiming it, so it starts no broker and disturbs no campaign. */
 public final class LocalAnswers implements Answers {
@@ -49,8 +52,28 @@ public final class LocalAnswers implements Answers {
     }
 
     @Override
-    public Best best(String name, Selection selection) {
-        return queries().best(name, selection);
+    public Best best(String name, Selection selection, boolean exact) {
+        return queries().best(name, selection, exact);
+    }
+
+    @Override
+    public List<Best> choices(String name, Selection selection) {
+        return queries().choices(name, selection);
+    }
+
+    @Override
+    public List<String> names() {
+        return store.isPresent() ? queries().names() : List.of();
+    }
+
+    @Override
+    public List<Holding> holdings(@Nullable String name) {
+        return store.isPresent() || name != null ? queries().holdings(name) : List.of();
+    }
+
+    @Override
+    public Comparison compare(String name, Comparison.Question question) {
+        return queries().compare(name, question);
     }
 
     @Override
@@ -90,7 +113,7 @@ public final class LocalAnswers implements Answers {
     }
 
     private Queries queries() {
-        return new Queries(store(), store()::campaigns);
+        return new Queries(store());
     }
 
     private Store store() {

@@ -15,7 +15,9 @@ import dev.warptune.coordinator.exchange.Formats;
 import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.query.Best;
 import dev.warptune.coordinator.query.CampaignStatus;
+import dev.warptune.coordinator.query.Comparison;
 import dev.warptune.coordinator.query.Explanation;
+import dev.warptune.coordinator.query.Holding;
 import dev.warptune.coordinator.query.Imported;
 import dev.warptune.coordinator.query.ResultRow;
 import dev.warptune.coordinator.query.Selection;
@@ -32,6 +34,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A coordinator's API. */
 public final class Remote implements Answers {
@@ -120,8 +123,28 @@ public final class Remote implements Answers {
     }
 
     @Override
-    public Best best(String name, Selection selection) {
-        return once(() -> server.get("best" + query(name, selection), Best.class));
+    public Best best(String name, Selection selection, boolean exact) {
+        return once(() -> server.get("best" + query(name, selection) + "&exact=" + exact, Best.class));
+    }
+
+    @Override
+    public List<Best> choices(String name, Selection selection) {
+        return once(() -> List.of(server.get("choices" + query(name, selection), Best[].class)));
+    }
+
+    @Override
+    public List<String> names() {
+        return once(() -> List.of(server.get("names", String[].class)));
+    }
+
+    @Override
+    public List<Holding> holdings(@Nullable String name) {
+        return once(() -> List.of(server.get("list" + (name == null ? "" : query(name)), Holding[].class)));
+    }
+
+    @Override
+    public Comparison compare(String name, Comparison.Question question) {
+        return once(() -> server.get("compare" + query(name, question), Comparison.class));
     }
 
     @Override
@@ -178,6 +201,11 @@ public final class Remote implements Answers {
 
     private static String query(String name) {
         return "?name=" + Server.encode(name);
+    }
+
+    private static String query(String name, Comparison.Question question) {
+        return query(name, question.selection()) + "&within=" + question.withinPercent()
+                + (question.origin() == null ? "" : "&origin=" + question.origin());
     }
 
     private static String query(String name, Selection selection) {

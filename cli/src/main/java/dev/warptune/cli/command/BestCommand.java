@@ -1,9 +1,11 @@
 package dev.warptune.cli.command;
 
 import dev.warptune.cli.answers.Answers;
+import dev.warptune.cli.terminal.Choices;
 import dev.warptune.cli.terminal.Summary;
 import dev.warptune.coordinator.query.Best;
 import java.io.IOException;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -16,9 +18,11 @@ final class BestCommand implements Callable<Integer> {
     @Mixin
     private SelectionOptions selection;
 
-    @SuppressWarnings("UnusedVariable")
-    @Option(names = "--exact", description = "Accept only results for this very device and size. Every answer is one.")
+    @Option(names = "--exact", description = "Refuse to fall back to another size, device or architecture.")
     private boolean exact;
+
+    @Option(names = "--all", description = "Answer for every architecture and size that has results.")
+    private boolean all;
 
     BestCommand(Context context) {
         this.context = context;
@@ -27,9 +31,14 @@ final class BestCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         try (Answers answers = context.answers()) {
-            Best best = answers.best(selection.name(), selection.selection());
+            if (all) {
+                List<Best> choices = answers.choices(selection.name(), selection.selection());
+                context.answer(choices, () -> Choices.print(context.terminal(), choices));
+                return 0;
+            }
+            Best best = answers.best(selection.name(), selection.selection(), exact);
             context.answer(best, () -> Summary.print(context.terminal(), best));
-            if (!best.confirmed()) {
+            if (!best.confirmed() && best.devices().size() < 2 && best.importedFrom() == null) {
                 context.terminal().warning("this is only the leader so far: no final round has confirmed it");
             }
         }

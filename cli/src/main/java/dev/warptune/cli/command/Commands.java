@@ -14,6 +14,8 @@ public final class Commands {
             Map.entry("check", CheckCommand::new),
             Map.entry("tune", TuneCommand::new),
             Map.entry("best", BestCommand::new),
+            Map.entry("compare", CompareCommand::new),
+            Map.entry("list", ListCommand::new),
             Map.entry("results", ResultsCommand::new),
             Map.entry("explain", ExplainCommand::new),
             Map.entry("export", ExportCommand::new),

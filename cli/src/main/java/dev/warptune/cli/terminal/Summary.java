@@ -58,6 +58,7 @@ public final class Summary {
                         best.ties().isEmpty()
                                 ? ""
                                 : "; tied with " + best.ties().size() + " more"));
+        Choices.explain(terminal, best);
         best.warnings().forEach(terminal::warning);
     }
 

@@ -57,7 +57,9 @@ class TuneTest {
                         .out())
                 .hasLineCount(61)
                 .startsWith("device,arch,n,METHOD,");
-        assertThat(user.start("best", "lookup-cpu", "--size", "n=7").exits(1).err())
+        assertThat(user.start("best", "lookup-cpu", "--size", "n=7", "--exact")
+                        .exits(1)
+                        .err())
                 .contains("n=1048576");
     }
 

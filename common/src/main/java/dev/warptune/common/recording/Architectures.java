@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /** The architecture that goes with a device's name, for recordings that give only the name. */
-final class Architectures {
+public final class Architectures {
     private static final List<Map.Entry<Pattern, String>> KNOWN = List.of(
             named("P100", "sm_60"),
             named("GTX ?10\\d0|P40", "sm_61"),
@@ -22,7 +22,8 @@ final class Architectures {
 
     private Architectures() {}
 
-    static String of(String device) {
+    /** "unknown" if it is none of these. */
+    public static String of(String device) {
         return KNOWN.stream()
                 .filter(known ->
                         known.getKey().matcher(device.replace('_', ' ')).find())

@@ -48,7 +48,7 @@ final class Routes {
         this.coordinator = coordinator;
         this.store = store;
         this.scratch = scratch;
-        queries = new Queries(store, coordinator::campaigns);
+        queries = new Queries(store);
     }
 
     List<Route> all() {
@@ -61,10 +61,22 @@ final class Routes {
                         "campaigns",
                         http -> answer(
                                 http,
-                                queries.statuses().stream().map(this::explained).toList())),
+                                coordinator.campaigns().stream()
+                                        .map(CampaignStatus::of)
+                                        .map(this::explained)
+                                        .toList())),
                 query("campaign", http -> answer(http, status(name(http)))),
                 query("results", this::results),
-                query("best", http -> answer(http, queries.best(name(http), selection(http)))),
+                query(
+                        "best",
+                        http -> answer(
+                                http, queries.best(name(http), selection(http), QueryString.flag(http, "exact")))),
+                query("choices", http -> answer(http, queries.choices(name(http), selection(http)))),
+                query("names", http -> answer(http, queries.names())),
+                query("list", http -> answer(http, queries.holdings(http.queryParam("name")))),
+                query(
+                        "compare",
+                        http -> answer(http, queries.compare(name(http), QueryString.question(http, selection(http))))),
                 query(
                         "explain",
                         http -> answer(http, queries.explain(name(http), selection(http), http.queryParams("config")))),
@@ -120,9 +132,12 @@ final class Routes {
                 .result(Objects.requireNonNull(Routes.class.getResourceAsStream("openapi.yaml")));
     }
 
-    /** By id without reading every campaign, since that is what a waiting client asks again and again. */
+    /** As it stands this instant, which the store may not have yet. */
     private CampaignStatus status(String name) {
-        return explained(coordinator.campaign(name).map(CampaignStatus::of).orElseGet(() -> queries.status(name)));
+        return explained(CampaignStatus.of(coordinator
+                .campaign(name)
+                .or(() -> coordinator.campaign(queries.status(name).id()))
+                .orElseThrow()));
     }
 
     private CampaignStatus explained(CampaignStatus status) {

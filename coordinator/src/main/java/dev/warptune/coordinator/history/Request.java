@@ -1,5 +1,6 @@
 package dev.warptune.coordinator.history;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.warptune.common.campaign.Submission;
 import java.util.List;
 import java.util.Objects;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fresh measure everything anew, whatever the store holds
  * @param on architectures or parts of device names; empty for every device that can run it
+ * @param fill null for a search
  */
 public record Request(
         Submission submission,
@@ -17,7 +19,19 @@ public record Request(
         @Nullable String budget,
         @Nullable Long seed,
         boolean fresh,
-        List<String> on) {
+        List<String> on,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Supplement fill) {
+    /** A search. */
+    public Request(
+            Submission submission,
+            @Nullable String strategy,
+            @Nullable String budget,
+            @Nullable Long seed,
+            boolean fresh,
+            List<String> on) {
+        this(submission, strategy, budget, seed, fresh, on, null);
+    }
+
     public Request {
         Objects.requireNonNull(submission, "submission");
         on = List.copyOf(Objects.requireNonNullElse(on, List.of()));

@@ -2,11 +2,11 @@ package dev.warptune.coordinator.query;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.warptune.common.config.Config;
+import dev.warptune.common.outcome.Status;
 import dev.warptune.coordinator.history.Pick;
-import dev.warptune.coordinator.history.TargetRecord;
-import dev.warptune.coordinator.history.Verdict;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param campaign the id of the run that found it
  * @param confirmed false while no final round has measured it again
+ * @param match exact, nearest_size, same_arch or nearest_arch
+ * @param fallback how the answer differs from the question, in words; null for an exact match
+ * @param devices the config on each device that it was chosen for. The time above is from the one where it loses most.
  */
 public record Best(
         Config config,
@@ -29,25 +32,48 @@ public record Best(
         boolean replayed,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String importedFrom,
         List<Pick> ties,
-        List<String> warnings) {
+        List<String> warnings,
+        @Nullable String fallback,
+        List<Cell> devices,
+        double worstSlowdown) {
+    /** A coordinator of an earlier release gives no devices. */
+    public Best {
+        devices = Objects.requireNonNullElse(devices, List.of());
+    }
 
-    static Best of(Standing.Entry entry, Verdict verdict) {
-        Pick pick = verdict.best();
-        TargetRecord target = entry.target();
-        return new Best(
-                pick.config(),
-                pick.timeUs(),
-                pick.intervalUs(),
-                pick.metrics(),
-                target.kind().device(),
-                target.kind().arch(),
-                target.size(),
-                "exact",
-                entry.campaign().id(),
-                verdict.confirmed(),
-                target.kind().replayed(),
-                entry.campaign().importedFrom(),
-                verdict.ties(),
-                target.warnings());
+    /** One device's own winner. */
+    public Best(
+            Config config,
+            double timeUs,
+            List<Double> intervalUs,
+            Map<String, Double> metrics,
+            String device,
+            String arch,
+            Config size,
+            String match,
+            String campaign,
+            boolean confirmed,
+            boolean replayed,
+            @Nullable String importedFrom,
+            List<Pick> ties,
+            List<String> warnings) {
+        this(
+                config,
+                timeUs,
+                intervalUs,
+                metrics,
+                device,
+                arch,
+                size,
+                match,
+                campaign,
+                confirmed,
+                replayed,
+                importedFrom,
+                ties,
+                warnings,
+                null,
+                List.of(new Cell(device, Status.PASSED, timeUs, 1.0, !confirmed)),
+                1);
     }
 }

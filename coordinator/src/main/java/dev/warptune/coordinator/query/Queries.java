@@ -1,6 +1,7 @@
 package dev.warptune.coordinator.query;
 
 import dev.warptune.common.campaign.Submission;
+import dev.warptune.common.config.Config;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.outcome.MachineCode;
 import dev.warptune.common.problem.Problem;
@@ -9,54 +10,132 @@ import dev.warptune.coordinator.exchange.Row;
 import dev.warptune.coordinator.exchange.Section;
 import dev.warptune.coordinator.explain.Analysis;
 import dev.warptune.coordinator.history.CampaignRecord;
-import dev.warptune.coordinator.history.TargetRecord;
 import dev.warptune.coordinator.history.Verdict;
 import dev.warptune.coordinator.store.Store;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A name is a campaign's name or its id. A name stands for the runs of that campaign's latest source. */
 public final class Queries {
+    private static final int NAMES_LISTED = 20;
+
     private final Store store;
-    private final Supplier<List<CampaignRecord>> campaigns;
+    private final Supplier<List<CampaignRecord>> all;
+    private final Function<String, List<CampaignRecord>> named;
+    private final Function<String, Optional<CampaignRecord>> withId;
+    private final Supplier<List<String>> names;
+    private final Rebuilt campaigns;
+
+    /** Of what is stored. A question reads only the campaigns that it names. */
+    public Queries(Store store) {
+        this.store = store;
+        all = store::campaigns;
+        named = store::campaigns;
+        withId = store::campaign;
+        names = store::names;
+        campaigns = new Rebuilt(store);
+    }
 
     /** @param campaigns the oldest first */
     public Queries(Store store, Supplier<List<CampaignRecord>> campaigns) {
         this.store = store;
-        this.campaigns = campaigns;
+        all = campaigns;
+        named = name ->
+                campaigns.get().stream().filter(run -> run.name().equals(name)).toList();
+        withId = id ->
+                campaigns.get().stream().filter(run -> run.id().equals(id)).findFirst();
+        names = () -> campaigns.get().stream()
+                .map(CampaignRecord::name)
+                .distinct()
+                .sorted()
+                .toList();
+        this.campaigns = new Rebuilt(store);
+    }
+
+    /** In alphabetical order. */
+    public List<String> names() {
+        return names.get();
+    }
+
+    /** @param name null for every campaign */
+    public List<Holding> holdings(@Nullable String name) {
+        return (name == null ? names() : List.of(name))
+                .stream()
+                        .flatMap(each -> Holding.of(store, runs(each)).stream())
+                        .toList();
     }
 
     public List<CampaignStatus> statuses() {
-        return campaigns.get().stream().map(CampaignStatus::of).toList();
+        return all.get().stream().map(CampaignStatus::of).toList();
     }
 
     /** Of several runs with the name, the newest. */
     public CampaignStatus status(String name) {
-        List<CampaignRecord> runs = runs(name);
-        return CampaignStatus.of(runs.get(runs.size() - 1));
+        return CampaignStatus.of(runs(name).newest());
     }
 
     /** Fails before the first row if there is none. */
     public void results(String name, Selection selection, Consumer<ResultRow> rows) {
-        for (Standing standing : matching(name, selection)) {
+        for (Standing standing : runs(name).matching(selection)) {
             standing.results(store, (entry, result) -> rows.accept(ResultRow.of(entry, result)));
         }
     }
 
+    /** Only for the very device and size. */
     public Best best(String name, Selection selection) {
-        Standing.Answer answer = answer(name, only(name, selection));
-        return Best.of(answer.run(), answer.verdict());
+        return best(name, selection, true);
+    }
+
+    /** Unless it must be exact, falls back to the nearest size, then the same architecture, then the nearest one. */
+    public Best best(String name, Selection selection, boolean exact) {
+        Runs runs = runs(name);
+        return new Choice(store, campaigns, runs, Match.of(runs, selection, exact))
+                .best(runs.outdated(selection).stream().toList());
+    }
+
+    /**
+     * What {@link #best} gives for each architecture and size that match and where a variant has passed. Never empty.
+     */
+    public List<Best> choices(String name, Selection selection) {
+        Runs runs = runs(name);
+        List<Standing> matches = runs.matching(selection);
+        Map<List<Object>, List<Standing>> places = matches.stream()
+                .collect(Collectors.groupingBy(
+                        standing -> List.of(standing.arch(), standing.size()),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
+        List<Best> choices = places.values().stream()
+                .map(Standing::preferred)
+                .filter(standings -> standings.stream().anyMatch(Standing::anyPassed))
+                .map(standings -> new Choice(
+                                store, campaigns, runs, new Match(standings, Match.Kind.EXACT, Config.EMPTY, null))
+                        .best(List.of()))
+                .sorted(Comparator.comparing(Best::arch))
+                .toList();
+        if (choices.isEmpty()) {
+            throw runs.nothingPassed(matches.get(0));
+        }
+        return choices;
+    }
+
+    public Comparison compare(String name, Comparison.Question question) {
+        return new Comparing(store, campaigns, runs(name), question).comparison();
     }
 
     /** @param configs as typed: none for the whole campaign, or those to set side by side */
     public Explanation explain(String name, Selection selection, List<String> configs) {
-        Standing standing = only(name, selection);
-        Standing.Answer answer = answer(name, standing);
+        Runs runs = runs(name);
+        Standing standing = only(runs, selection);
+        Standing.Answer answer = standing.answer(store).orElseThrow(() -> runs.nothingPassed(standing));
         Verdict verdict = answer.verdict();
         Sections sections = new Sections(store);
         Section section = sections.of(standing);
@@ -80,8 +159,7 @@ public final class Queries {
 
     /** The files of the newest run. */
     public Submission submission(String name) {
-        List<CampaignRecord> runs = runs(name);
-        CampaignRecord run = runs.get(runs.size() - 1);
+        CampaignRecord run = runs(name).newest();
         if (run.origin() != null) {
             throw Problem.noAnswer(run.name() + " was imported, which brings no source; tune its campaign file here");
         }
@@ -89,7 +167,7 @@ public final class Queries {
     }
 
     public Archive export(String name, Selection selection) {
-        List<Standing> standings = preferred(name, selection);
+        List<Standing> standings = Standing.preferred(runs(name).matching(selection));
         Sections sections = new Sections(store);
         List<Section> targets = standings.stream().map(sections::of).toList();
         CampaignRecord newest = standings.stream()
@@ -106,79 +184,33 @@ public final class Queries {
         return new Archive(Archive.VERSION, newest.name(), newest.source(), newest.created(), targets, code);
     }
 
-    private Standing.Answer answer(String name, Standing standing) {
-        return standing.answer(store)
-                .orElseThrow(() -> Problem.noAnswer("no variant of " + name + " has passed on " + described(standing)
-                        + "; see why with: warptune status "
-                        + standing.entries().get(0).campaign().id()));
-    }
-
-    private Standing only(String name, Selection selection) {
-        List<Standing> matches = preferred(name, selection);
+    private static Standing only(Runs runs, Selection selection) {
+        List<Standing> matches = Standing.preferred(selection.devicesAmong(runs.matching(selection)));
         if (matches.size() > 1) {
-            throw Problem.badInput(
-                    "several results of " + name + " match; choose with --arch, --device or --size:" + listed(matches));
+            throw Problem.badInput("several results of " + runs.name()
+                    + " match; choose with --arch, --device or --size:" + Standing.listed(matches));
         }
         return matches.get(0);
     }
 
-    /** Never a mixture of measured, imported and replayed results. */
-    private List<Standing> preferred(String name, Selection selection) {
-        List<Standing> matches = matching(name, selection);
-        int first = matches.stream().mapToInt(Standing::precedence).min().orElseThrow();
-        return matches.stream()
-                .filter(standing -> standing.precedence() == first)
-                .toList();
-    }
-
-    /** An import neither outdates our own source nor is outdated by it. */
-    private List<Standing> matching(String name, Selection selection) {
-        List<CampaignRecord> runs = runs(name);
-        List<CampaignRecord> own =
-                runs.stream().filter(run -> run.origin() == null).toList();
-        Predicate<CampaignRecord> current = run -> run.origin() != null
-                || run.source().equals(own.get(own.size() - 1).source());
-        List<CampaignRecord> older = runs.stream().filter(current.negate()).toList();
-        List<Standing> standings = Standing.of(runs.stream().filter(current).toList());
-        List<Standing> matches = standings.stream()
-                .filter(standing -> selection.matches(standing.newest()))
-                .toList();
-        if (matches.isEmpty()) {
-            String has = standings.isEmpty()
-                    ? " has no results yet."
-                    : " has no result that matches. It has:" + listed(standings);
-            String stale = older.isEmpty()
-                    ? ""
-                    : "\nRuns of an older source, such as "
-                            + older.get(older.size() - 1).id() + ", answer to their id.";
-            throw Problem.noAnswer(name + has + stale);
-        }
-        return matches;
-    }
-
-    private List<CampaignRecord> runs(String name) {
-        List<CampaignRecord> all = campaigns.get();
-        List<CampaignRecord> byId =
-                all.stream().filter(run -> run.id().equals(name)).toList();
-        List<CampaignRecord> runs = byId.isEmpty()
-                ? all.stream().filter(run -> run.name().equals(name)).toList()
-                : byId;
+    /** An id brings the fills of its run with it. */
+    private Runs runs(String name) {
+        List<CampaignRecord> runs = withId.apply(name)
+                .map(run -> named.apply(run.name()).stream()
+                        .filter(other -> other.id().equals(name)
+                                || (other.request().fill() != null
+                                        && other.request().fill().of().equals(name)))
+                        .toList())
+                .orElseGet(() -> named.apply(name));
         if (runs.isEmpty()) {
-            String known =
-                    all.stream().map(CampaignRecord::name).distinct().limit(20).collect(Collectors.joining(", "));
-            throw Problem.noAnswer(
-                    "no campaign has the name or id '" + name + "'" + (all.isEmpty() ? "" : "; there are: " + known));
+            List<String> known = names();
+            throw Problem.noAnswer("no campaign has the name or id '" + name + "'"
+                    + (known.isEmpty()
+                            ? ""
+                            : known.size() <= NAMES_LISTED
+                                    ? "; there are: " + String.join(", ", known)
+                                    : "; `warptune list` shows all " + known.size()));
         }
-        return runs;
-    }
-
-    private static String listed(List<Standing> standings) {
-        return standings.stream().map(standing -> "\n  " + described(standing)).collect(Collectors.joining());
-    }
-
-    private static String described(Standing standing) {
-        TargetRecord target = standing.newest();
-        return (target.kind().device() + " (" + target.kind().arch() + ") " + target.size()).strip()
-                + (standing.imported() ? ", imported" : "");
+        return new Runs(name, runs);
     }
 }

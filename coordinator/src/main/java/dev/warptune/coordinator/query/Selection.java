@@ -6,11 +6,20 @@ import dev.warptune.common.expression.Bindings;
 import dev.warptune.common.expression.Datum;
 import dev.warptune.common.expression.Expression;
 import dev.warptune.common.expression.ExpressionException;
+import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.common.recording.Architectures;
 import dev.warptune.coordinator.history.TargetRecord;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,15 +40,84 @@ public record Selection(@Nullable String arch, @Nullable String device, List<Str
     }
 
     boolean matches(TargetRecord target) {
-        return (arch == null || target.kind().arch().equalsIgnoreCase(arch.strip()))
-                && (device == null || target.kind().modelHas(device))
-                && sizes.stream().allMatch(size -> holds(target.size(), size));
+        return hasDevice(target.kind()) && hasSize(target);
+    }
+
+    boolean hasSize(TargetRecord target) {
+        return sizes.stream().allMatch(size -> holds(target.size(), size));
+    }
+
+    /** A whole name is preferred to a part, so that a device whose name begins another's can be chosen. */
+    List<Standing> devicesAmong(List<Standing> standings) {
+        List<Standing> matches = standings.stream()
+                .filter(standing -> hasDevice(standing.newest().kind()))
+                .toList();
+        List<Standing> whole = matches.stream()
+                .filter(standing -> device != null && plain(standing.device()).equals(plain(device)))
+                .toList();
+        return whole.isEmpty() ? matches : whole;
+    }
+
+    /** The one given, or else that of the device if its name is a known one. */
+    Optional<String> impliedArch() {
+        return Optional.ofNullable(arch)
+                .or(() -> Optional.ofNullable(device).map(Architectures::of).filter(known -> !known.equals("unknown")));
+    }
+
+    Config size() {
+        Map<String, Value> values = new LinkedHashMap<>();
+        for (String typed : sizes) {
+            BigDecimal number = number(typed);
+            boolean whole = number.compareTo(BigDecimal.valueOf(number.longValue())) == 0;
+            Value value = whole ? new Value.Int(number.longValue()) : new Value.Real(number.doubleValue());
+            if (!Objects.requireNonNullElse(values.put(name(typed), value), value)
+                    .equals(value)) {
+                throw Problem.badInput("the size " + name(typed) + " is given twice; ask for one at a time");
+            }
+        }
+        return new Config(values);
+    }
+
+    /** The logarithm of the product of the ratios, each taken the way round that makes it 1 or more. */
+    double distance(Config other) {
+        Config asked = size();
+        return asked.values().keySet().stream()
+                .mapToDouble(name -> Math.abs(logarithm(asked, name).orElseThrow()
+                        - logarithm(other, name).orElse(1e6)))
+                .sum();
+    }
+
+    /** A size of 0 or less counts as a half, nearest to 1. */
+    static OptionalDouble logarithm(Config size, String name) {
+        return Optional.ofNullable(size.values().get(name))
+                .flatMap(value -> Datum.of(value).number())
+                .stream()
+                .mapToDouble(number -> Math.log(number.signum() > 0 ? number.doubleValue() : 0.5))
+                .findFirst();
+    }
+
+    /** An A10 is not an A100, nor an A40 an A4000: a known model's name must not stop in the middle of a number. */
+    private boolean hasDevice(DeviceKind kind) {
+        return (arch == null || Architecture.same(kind.arch(), arch))
+                && (device == null
+                        || (plain(kind.device()).contains(plain(device))
+                                && (Pattern.compile(Pattern.quote(plain(device)) + "(?!\\d)")
+                                                .matcher(plain(kind.device()))
+                                                .find()
+                                        || Architectures.of(device).equals("unknown"))));
+    }
+
+    private static String plain(String device) {
+        return device.strip().toLowerCase(Locale.ROOT).replace('_', ' ').replace('-', ' ');
     }
 
     private static boolean holds(Config size, String typed) {
-        int equals = typed.indexOf('=');
-        Value value = size.values().get(typed.substring(0, equals).strip());
+        Value value = size.values().get(name(typed));
         return value != null && number(typed).compareTo(Datum.of(value).number().orElseThrow()) == 0;
+    }
+
+    private static String name(String size) {
+        return size.substring(0, size.indexOf('=')).strip();
     }
 
     /** Written as in a campaign: {@code 4096}, {@code 1e6}, {@code 2**20}. */

@@ -2,12 +2,14 @@ package dev.warptune.coordinator.query;
 
 import dev.warptune.common.config.Config;
 import dev.warptune.common.message.DeviceKind;
-import dev.warptune.common.outcome.Outcome;
 import dev.warptune.coordinator.history.CampaignRecord;
+import dev.warptune.coordinator.history.Pick;
 import dev.warptune.coordinator.history.Result;
+import dev.warptune.coordinator.history.Supplement;
 import dev.warptune.coordinator.history.TargetId;
 import dev.warptune.coordinator.history.TargetRecord;
 import dev.warptune.coordinator.history.Verdict;
+import dev.warptune.coordinator.store.Costs;
 import dev.warptune.coordinator.store.Store;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -17,6 +19,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * What is current for one device at one size: the newest run there, and before it those of the same question on the
@@ -26,6 +31,14 @@ import java.util.function.BiConsumer;
  */
 record Standing(List<Entry> entries) {
     record Entry(CampaignRecord campaign, int place) {
+        static Stream<Entry> all(CampaignRecord run) {
+            return IntStream.range(0, run.targets().size()).mapToObj(place -> new Entry(run, place));
+        }
+
+        Costs times(Store store) {
+            return store.times(id(), target().progress().done());
+        }
+
         TargetRecord target() {
             return campaign.targets().get(place);
         }
@@ -52,13 +65,82 @@ record Standing(List<Entry> entries) {
                             run.origin() != null,
                             entry.target().size());
                     List<Entry> entries = places.computeIfAbsent(key, absent -> new ArrayList<>());
-                    entries.removeIf(
-                            older -> run.request().fresh() || run.origin() != null || !sameQuestion(older, entry));
-                    entries.add(0, entry);
+                    add(entries, entry);
                 }
             }
         }
-        return places.values().stream().map(Standing::new).toList();
+        return places.values().stream()
+                .filter(entries -> !entries.isEmpty())
+                .map(Standing::new)
+                .toList();
+    }
+
+    /** A fill counts only as long as the run that it fills does. */
+    private static void add(List<Entry> entries, Entry entry) {
+        CampaignRecord run = entry.campaign();
+        Supplement fill = run.request().fill();
+        boolean continues = !entries.isEmpty()
+                && !run.request().fresh()
+                && run.origin() == null
+                && sameQuestion(entries.get(0), entry);
+        if (fill != null
+                && !(continues
+                        && entries.stream()
+                                .anyMatch(older -> older.campaign().id().equals(fill.of())))) {
+            return;
+        } else if (!continues) {
+            entries.clear();
+        }
+        entries.add(0, entry);
+    }
+
+    /** Never a mixture of measured, imported and replayed results. */
+    static List<Standing> preferred(List<Standing> standings) {
+        int first = standings.stream().mapToInt(Standing::precedence).min().orElseThrow();
+        return standings.stream()
+                .filter(standing -> standing.precedence() == first)
+                .toList();
+    }
+
+    static String listed(List<Standing> standings) {
+        return standings.stream().map(standing -> "\n  " + standing.described()).collect(Collectors.joining());
+    }
+
+    String described() {
+        return (device() + " (" + arch() + ") " + size()).strip()
+                + (imported() ? ", imported" : "")
+                + (newest().kind().replayed() ? ", replayed" : "");
+    }
+
+    String device() {
+        return newest().kind().device();
+    }
+
+    String arch() {
+        return newest().kind().arch();
+    }
+
+    Config size() {
+        return newest().size();
+    }
+
+    /** The newest that was a search. The oldest always is one. */
+    CampaignRecord run() {
+        return entries.stream()
+                .map(Entry::campaign)
+                .filter(run -> run.request().fill() == null)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    boolean anyPassed() {
+        return entries.stream().anyMatch(entry -> entry.target().verdict() != null);
+    }
+
+    Comparison.Source source() {
+        return newest().kind().replayed()
+                ? Comparison.Source.REPLAYED
+                : imported() ? Comparison.Source.IMPORTED : Comparison.Source.MEASURED;
     }
 
     TargetRecord newest() {
@@ -97,11 +179,11 @@ record Standing(List<Entry> entries) {
         Answer chosen = null;
         for (int age = 0; age < entries.size(); age++) {
             Verdict verdict = entries.get(age).target().verdict();
-            if (verdict == null || (chosen != null && !improves(verdict, chosen.verdict()))) {
+            if (verdict == null
+                    || (chosen != null && !improves(verdict, chosen.verdict()) && !upheld(verdict, chosen))) {
                 continue;
             }
-            Set<Config> failedSince = new HashSet<>();
-            entries.subList(0, age).forEach(later -> failedSince.addAll(failures(store, later)));
+            Set<Config> failedSince = failedIn(store, entries.subList(0, age), verdict);
             if (!failedSince.contains(verdict.best().config())) {
                 chosen = new Answer(entries.get(age), verdict.without(failedSince));
             }
@@ -109,16 +191,35 @@ record Standing(List<Entry> entries) {
         return Optional.ofNullable(chosen);
     }
 
-    private static Set<Config> failures(Store store, Entry run) {
-        Set<Config> failed = new HashSet<>();
-        if (!run.target().progress().failures().isEmpty()) {
-            store.results(run.id(), result -> {
-                if (result.outcome() instanceof Outcome.Failed) {
-                    failed.add(result.config());
-                }
-            });
-        }
-        return failed;
+    /** Those of the verdict's best and ties that any of the runs saw fail. */
+    private static Set<Config> failedIn(Store store, List<Entry> runs, Verdict verdict) {
+        List<Costs> times = runs.stream()
+                .filter(run -> !run.target().progress().failures().isEmpty())
+                .map(run -> run.times(store))
+                .toList();
+        return times.isEmpty()
+                ? Set.of()
+                : leaders(verdict)
+                        .filter(config -> {
+                            long key = Costs.key(config);
+                            return times.stream()
+                                    .anyMatch(run ->
+                                            run.find(key) >= 0 && run.stage(run.find(key)) == Costs.Stage.FAILED);
+                        })
+                        .collect(Collectors.toSet());
+    }
+
+    /** A fill has few finalists, so it replaces a winner only by beating it. */
+    private static boolean upheld(Verdict older, Answer newer) {
+        return newer.run().campaign().request().fill() != null
+                && (!newer.verdict().confirmed()
+                        || (older.confirmed()
+                                && leaders(newer.verdict())
+                                        .anyMatch(older.best().config()::equals)));
+    }
+
+    private static Stream<Config> leaders(Verdict verdict) {
+        return Stream.concat(Stream.of(verdict.best()), verdict.ties().stream()).map(Pick::config);
     }
 
     private static boolean improves(Verdict older, Verdict newer) {
@@ -127,7 +228,7 @@ record Standing(List<Entry> entries) {
         return older.confirmed() && (!newer.confirmed() || better);
     }
 
-    private static boolean sameQuestion(Entry older, Entry newer) {
+    static boolean sameQuestion(Entry older, Entry newer) {
         return older.target().kind().equals(newer.target().kind())
                 && older.campaign().question().equals(newer.campaign().question());
     }

@@ -31,8 +31,10 @@ public final class Backup {
     private static final int BYTES_IN_A_WRITE = 8 << 20;
 
     private final Database database;
+    private final Runnable restored;
 
-    Backup(Database database) {
+    Backup(Database database, Runnable restored) {
+        this.restored = restored;
         this.database = database;
     }
 
@@ -74,8 +76,12 @@ public final class Backup {
     public void restore(Path file, String name) {
         verify(file, name);
         Additions additions = new Additions();
-        read(file, name, additions);
-        additions.flush();
+        try {
+            read(file, name, additions);
+            additions.flush();
+        } finally {
+            restored.run();
+        }
     }
 
     private final class Additions implements Consumer<Database.Entry> {

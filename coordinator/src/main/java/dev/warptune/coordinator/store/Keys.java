@@ -18,6 +18,9 @@ final class Keys {
     private static final byte RESULT = 4;
     private static final byte CAMPAIGN = 5;
 
+    /** Nothing refers to these: where they are lacking, the results are read instead. */
+    private static final byte TIMES = 6;
+
     private Keys() {}
 
     static byte[] chunk(Hash blob, int number) {
@@ -42,9 +45,26 @@ final class Keys {
     }
 
     static byte[] results(TargetId target) {
+        return ofTarget(RESULT, target);
+    }
+
+    static byte[] times(TargetId target) {
+        return ofTarget(TIMES, target);
+    }
+
+    /** The rows of {@link Costs} for the results of one write, under the start of their hash. */
+    static byte[] times(TargetId target, byte[] rows) {
+        byte[] prefix = times(target);
+        return ByteBuffer.allocate(prefix.length + 8)
+                .put(prefix)
+                .put(Hash.of(rows).bytes(), 0, 8)
+                .array();
+    }
+
+    private static byte[] ofTarget(byte kind, TargetId target) {
         byte[] id = target.campaign().getBytes(StandardCharsets.UTF_8);
         return ByteBuffer.allocate(id.length + 6)
-                .put(RESULT)
+                .put(kind)
                 .put(id)
                 .put((byte) 0)
                 .putInt(target.place())
@@ -62,8 +82,12 @@ final class Keys {
         return ByteBuffer.allocate(name.length + 1).put(CAMPAIGN).put(name).array();
     }
 
+    static String campaignId(byte[] key) {
+        return new String(key, 1, key.length - 1, StandardCharsets.UTF_8);
+    }
+
     static Optional<String> campaignOfResult(byte[] key) {
-        return key[0] == RESULT
+        return key[0] == RESULT || key[0] == TIMES
                 ? Optional.of(new String(key, 1, key.length - 14, StandardCharsets.UTF_8))
                 : Optional.empty();
     }

@@ -7,21 +7,28 @@ import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Remembered;
 import dev.warptune.coordinator.history.Result;
 import dev.warptune.coordinator.history.TargetId;
+import java.io.ByteArrayOutputStream;
 import java.nio.file.Files;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Campaigns, their results, outcomes by key, machine code, and the files that campaigns need. Safe for several threads. */
 public final class Store implements AutoCloseable {
     private final Database database;
     private final BlobStore blobs;
+    private final Catalogue catalogue;
+    private final Recent<TargetId, Costs> times = new Recent<>(1024);
 
     private Store(Database database) {
         this.database = database;
         blobs = new BlobStore(database);
+        catalogue = new Catalogue(database);
     }
 
     /** For the process that has claimed the folder. */
@@ -42,15 +49,25 @@ public final class Store implements AutoCloseable {
     }
 
     public Backup backup() {
-        return new Backup(database);
+        return new Backup(database, () -> {
+            catalogue.reset();
+            times.clear();
+        });
     }
 
     /** The oldest first. */
     public List<CampaignRecord> campaigns() {
-        List<CampaignRecord> campaigns = new ArrayList<>();
-        database.scan(Keys.campaign(""), entry -> campaigns.add(Json.read(entry.value, CampaignRecord.class)));
-        campaigns.sort(Comparator.comparing(CampaignRecord::created));
-        return campaigns;
+        return catalogue.all();
+    }
+
+    /** The runs and imports with this name, the oldest first. */
+    public List<CampaignRecord> campaigns(String name) {
+        return catalogue.named(name);
+    }
+
+    /** Of the campaigns, in alphabetical order. */
+    public List<String> names() {
+        return catalogue.names();
     }
 
     public Optional<CampaignRecord> campaign(String id) {
@@ -60,6 +77,27 @@ public final class Store implements AutoCloseable {
     /** In the order of the space. */
     public void results(TargetId target, Consumer<Result> results) {
         database.scan(Keys.results(target), entry -> results.accept(Json.read(entry.value, Result.class)));
+    }
+
+    public Optional<Result> result(TargetId target, long index) {
+        return database.get(Keys.result(target, index)).map(json -> Json.read(json, Result.class));
+    }
+
+    /** @param results how many the target has at least. With fewer times stored, as by an earlier release, it reads the results. */
+    public Costs times(TargetId target, long results) {
+        return times.get(target, () -> {
+            List<byte[]> chunks = new ArrayList<>();
+            database.scan(Keys.times(target), entry -> chunks.add(entry.value));
+            Costs stored = new Costs(chunks);
+            return stored.size() >= results ? stored : costs(target, Result::timeUs);
+        });
+    }
+
+    /** @param cost null for a result that has none */
+    public Costs costs(TargetId target, Function<Result, @Nullable Double> cost) {
+        List<byte[]> rows = new ArrayList<>();
+        results(target, result -> rows.add(Costs.row(result, cost.apply(result))));
+        return new Costs(rows);
     }
 
     public Optional<Remembered> recall(Hash key) {
@@ -83,13 +121,19 @@ public final class Store implements AutoCloseable {
     public final class Changes {
         private final List<Database.Entry> entries = new ArrayList<>();
 
+        private final List<CampaignRecord> saved = new ArrayList<>();
+        private final Map<TargetId, ByteArrayOutputStream> rows = new HashMap<>();
+
         private Changes() {}
 
         public Changes save(CampaignRecord campaign) {
+            saved.add(campaign);
             return put(Keys.campaign(campaign.id()), campaign);
         }
 
         public Changes keep(TargetId target, Result result) {
+            rows.computeIfAbsent(target, first -> new ByteArrayOutputStream())
+                    .writeBytes(Costs.row(result, result.timeUs()));
             return put(Keys.result(target, result.index()), result);
         }
 
@@ -104,7 +148,13 @@ public final class Store implements AutoCloseable {
         /** Returns once they are on the disk. */
         public void commit() {
             if (!entries.isEmpty()) {
+                rows.forEach((target, written) -> {
+                    byte[] chunk = written.toByteArray();
+                    entries.add(new Database.Entry(Keys.times(target, chunk), chunk));
+                });
                 database.write(entries);
+                rows.keySet().forEach(times::forget);
+                saved.forEach(catalogue::saved);
             }
         }
 

@@ -131,9 +131,13 @@ paths:
     get:
       operationId: best
       summary: The config to use
-      description: When several devices or sizes match, the answer is 400 and lists them.
+      description: >
+        Falls back to the nearest size, then the same architecture, then the nearest one. For an architecture with
+        several devices it gives the least worst slowdown. When the question leaves several devices or sizes open, the
+        answer is 400 and lists them.
       security: [{read: []}, {full: []}]
       parameters:
+        - {name: exact, in: query, description: Refuse to fall back., schema: {type: boolean, default: false}}
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/arch"
         - $ref: "#/components/parameters/device"
@@ -148,11 +152,83 @@ paths:
         "401": {$ref: "#/components/responses/NoToken"}
         "404": {$ref: "#/components/responses/NoAnswer"}
         default: {$ref: "#/components/responses/Trouble"}
+  /api/v1/choices:
+    get:
+      operationId: choices
+      summary: The config to use for each architecture and size
+      security: [{read: []}, {full: []}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/arch"
+        - $ref: "#/components/parameters/device"
+        - $ref: "#/components/parameters/size"
+      responses:
+        "200":
+          description: What `best` gives for each.
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/Best"}}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/NoAnswer"}
+        default: {$ref: "#/components/responses/Trouble"}
+  /api/v1/names:
+    get:
+      operationId: names
+      summary: The names of all campaigns
+      security: [{read: []}, {full: []}]
+      responses:
+        "200":
+          description: In alphabetical order.
+          content:
+            application/json:
+              schema: {type: array, items: {type: string}}
+        "401": {$ref: "#/components/responses/NoToken"}
+        default: {$ref: "#/components/responses/Trouble"}
+  /api/v1/list:
+    get:
+      operationId: list
+      summary: What the store holds
+      security: [{read: []}, {full: []}]
+      parameters:
+        - {name: name, in: query, description: Only this campaign., schema: {type: string}}
+      responses:
+        "200":
+          description: One for each campaign, device and size.
+          content:
+            application/json:
+              schema: {type: array, items: {$ref: "#/components/schemas/Holding"}}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/NoAnswer"}
+        default: {$ref: "#/components/responses/Trouble"}
+  /api/v1/compare:
+    get:
+      operationId: compare
+      summary: A campaign's devices side by side
+      security: [{read: []}, {full: []}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/arch"
+        - $ref: "#/components/parameters/device"
+        - $ref: "#/components/parameters/size"
+        - $ref: "#/components/parameters/within"
+        - $ref: "#/components/parameters/origin"
+      responses:
+        "200":
+          description: At the size that the most devices have, unless one is given.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Comparison"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/NoAnswer"}
+        default: {$ref: "#/components/responses/Trouble"}
   /api/v1/explain:
     get:
       operationId: explain
       summary: Why a variant wins
-      description: Devices and sizes are chosen as for `best`.
+      description: When several devices or sizes match, the answer is 400 and lists them.
       security: [{read: []}, {full: []}]
       parameters:
         - $ref: "#/components/parameters/name"
@@ -408,6 +484,16 @@ components:
       in: query
       description: Such as `n=4096`. Repeat it, or put commas between several.
       schema: {type: array, items: {type: string}}
+    within:
+      name: within
+      in: query
+      description: The slowdown that `cover` allows, in percent.
+      schema: {type: number, minimum: 0, default: 5}
+    origin:
+      name: origin
+      in: query
+      description: Whose results to compare. By default, the first of these that there is.
+      schema: {type: string, enum: [measured, imported, replayed]}
 
   responses:
     Campaign:
@@ -498,6 +584,14 @@ components:
           type: array
           description: Architectures or parts of device names; empty for every device that can run it.
           items: {type: string}
+        fill: {$ref: "#/components/schemas/Fill"}
+    Fill:
+      type: object
+      description: Makes a run measure only these configs, all in its final round, for an earlier run's results.
+      required: [of, configs]
+      properties:
+        of: {type: string, description: "The id of that run."}
+        configs: {type: array, items: {$ref: "#/components/schemas/Config"}}
     Submission:
       type: object
       required: [file, files, sizes]
@@ -582,7 +676,7 @@ components:
     Best:
       type: object
       required: [config, time_us, interval_us, metrics, device, arch, size, match, campaign, confirmed, replayed, ties,
-        warnings]
+        warnings, fallback, devices, worst_slowdown]
       properties:
         config: {$ref: "#/components/schemas/Config"}
         time_us: {type: number}
@@ -591,13 +685,104 @@ components:
         device: {type: string}
         arch: {type: string}
         size: {$ref: "#/components/schemas/Config"}
-        match: {type: string, examples: [exact], description: How the device and size relate to those asked for.}
+        match: {type: string, enum: [exact, nearest_size, same_arch, nearest_arch]}
+        fallback: {type: [string, "null"], description: "How the answer differs from the question, in words."}
+        devices:
+          type: array
+          description: The config on each device that it was chosen for. `time_us` is from the one where it loses most.
+          items: {$ref: "#/components/schemas/Cell"}
+        worst_slowdown: {type: number}
         campaign: {type: string, description: The id of the run that found it.}
         confirmed: {type: boolean, description: False while no final round has measured it again.}
         replayed: {type: boolean}
         imported_from: {type: string, description: The file that the figures were imported from.}
         ties: {type: array, items: {$ref: "#/components/schemas/Pick"}}
         warnings: {type: array, items: {type: string}}
+    Cell:
+      type: object
+      description: One config on one device.
+      required: [device, status, time_us, slowdown, screened]
+      properties:
+        device: {type: string}
+        status: {oneOf: [{$ref: "#/components/schemas/Status"}, {type: "null"}]}
+        time_us: {type: [number, "null"]}
+        slowdown: {type: [number, "null"], description: "As a multiple of the device's own best. Null unless it passed."}
+        screened: {type: boolean, description: "Whether no final round has measured it."}
+    Holding:
+      type: object
+      description: What the store has of one campaign on one device at one size.
+      required: [name, device, arch, size, campaign, state, created, results, latest_source, replayed, best]
+      properties:
+        name: {type: string}
+        device: {type: string}
+        arch: {type: string}
+        size: {$ref: "#/components/schemas/Config"}
+        campaign: {type: string, description: "The id of the newest run there."}
+        state: {type: string, enum: [running, finished, cancelled, failed]}
+        created: {type: string, format: date-time}
+        results: {type: integer}
+        latest_source: {type: boolean, description: "False if the source has changed since."}
+        replayed: {type: boolean}
+        imported_from: {type: string, description: "The file that the figures were imported from."}
+        best: {oneOf: [{$ref: "#/components/schemas/Pick"}, {type: "null"}]}
+    Comparison:
+      type: object
+      description: One campaign's devices side by side, at one size.
+      required: [name, objective, size, sizes, devices, transfer, cells, portable, cover, slow_cards, warnings]
+      properties:
+        name: {type: string}
+        objective: {type: string, description: "What the slowdowns are of."}
+        size: {$ref: "#/components/schemas/Config"}
+        sizes: {type: array, items: {$ref: "#/components/schemas/Config"}}
+        devices: {type: array, items: {$ref: "#/components/schemas/ComparedDevice"}}
+        transfer:
+          type: array
+          description: The slowdown of each row's best on each column's device; null where it failed or is missing.
+          items: {type: array, items: {type: [number, "null"]}}
+        cells: {type: array, items: {type: array, items: {$ref: "#/components/schemas/Cell"}}}
+        portable: {oneOf: [{$ref: "#/components/schemas/SharedConfig"}, {type: "null"}]}
+        cover: {$ref: "#/components/schemas/Cover"}
+        slow_cards: {type: array, items: {$ref: "#/components/schemas/SlowCard"}}
+        warnings: {type: array, items: {type: string}}
+    ComparedDevice:
+      type: object
+      description: A device and its own best.
+      required: [device, arch, driver, campaign, confirmed, replayed, best]
+      properties:
+        device: {type: string}
+        arch: {type: string}
+        driver: {type: string}
+        campaign: {type: string}
+        confirmed: {type: boolean}
+        replayed: {type: boolean}
+        imported_from: {type: string, description: "The file that the figures were imported from."}
+        best: {$ref: "#/components/schemas/Pick"}
+    SharedConfig:
+      type: object
+      description: A config, and the devices that it serves.
+      required: [config, worst_slowdown, devices]
+      properties:
+        config: {$ref: "#/components/schemas/Config"}
+        worst_slowdown: {type: number}
+        devices: {type: array, items: {$ref: "#/components/schemas/Cell"}}
+    Cover:
+      type: object
+      description: The fewest configs that keep every device within a percentage of its best.
+      required: [within_percent, fewest, configs]
+      properties:
+        within_percent: {type: number}
+        fewest: {type: boolean, description: "False if there were too many ways to try them all."}
+        configs: {type: array, items: {$ref: "#/components/schemas/SharedConfig"}}
+    SlowCard:
+      type: object
+      description: A card that is slower than the others of its kind.
+      required: [device, card, slowdown, comparisons, direct]
+      properties:
+        device: {type: string}
+        card: {type: string}
+        slowdown: {type: number}
+        comparisons: {type: integer}
+        direct: {type: boolean, description: "Judged on programs that others ran too, not on neighbouring variants."}
     Pick:
       type: object
       description: A variant with its time.

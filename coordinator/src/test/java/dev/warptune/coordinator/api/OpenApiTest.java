@@ -21,7 +21,9 @@ import dev.warptune.coordinator.engine.Station;
 import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.query.Best;
 import dev.warptune.coordinator.query.CampaignStatus;
+import dev.warptune.coordinator.query.Comparison;
 import dev.warptune.coordinator.query.Explanation;
+import dev.warptune.coordinator.query.Holding;
 import dev.warptune.coordinator.query.Imported;
 import dev.warptune.coordinator.query.ResultRow;
 import dev.warptune.coordinator.query.WorkerStatus;
@@ -53,6 +55,10 @@ class OpenApiTest {
             Map.entry("cancel", CampaignStatus.class),
             Map.entry("results", ResultRow[].class),
             Map.entry("best", Best.class),
+            Map.entry("choices", Best[].class),
+            Map.entry("names", String[].class),
+            Map.entry("list", Holding[].class),
+            Map.entry("compare", Comparison.class),
             Map.entry("explain", Explanation.class),
             Map.entry("machineCode", MachineCode.class),
             Map.entry("submission", Submission.class),
@@ -180,8 +186,8 @@ class OpenApiTest {
             Method accessor = Objects.requireNonNull(property.getGetter()).getAnnotated();
             boolean omissible = accessor.isAnnotationPresent(JsonInclude.class);
             boolean nullable = accessor.getAnnotatedReturnType().isAnnotationPresent(Nullable.class);
-            assertThat(written.findValues("type").stream()
-                            .anyMatch(type -> texts(type).contains("null")))
+            assertThat((written.has("items") ? List.of(written.path("type")) : written.findValues("type"))
+                            .stream().anyMatch(type -> texts(type).contains("null")))
                     .as("whether %s may be null", inner)
                     .isEqualTo(nullable && !omissible);
             if (answer) {

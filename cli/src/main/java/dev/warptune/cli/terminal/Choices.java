@@ -1,0 +1,78 @@
+package dev.warptune.cli.terminal;
+
+import dev.warptune.coordinator.history.State;
+import dev.warptune.coordinator.query.Best;
+import dev.warptune.coordinator.query.Cell;
+import dev.warptune.coordinator.query.Holding;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Chosen configs in words. */
+public final class Choices {
+    private Choices() {}
+
+    public static void print(Terminal terminal, List<Best> choices) {
+        Table table = new Table("arch", "size", "config", "time", "worst slowdown", "for");
+        for (Best best : choices) {
+            table.add(
+                    best.arch(),
+                    best.size().toString(),
+                    best.config().toString(),
+                    Words.time(best.timeUs()),
+                    best.devices().size() > 1 ? Matrix.slowdown(best.worstSlowdown()) : "",
+                    best.devices().stream().map(Cell::device).collect(Collectors.joining(", "))
+                            + (best.importedFrom() == null ? "" : " (imported)")
+                            + (best.replayed() ? " (replayed)" : ""));
+        }
+        terminal.print(table.toString());
+        choices.stream().flatMap(best -> best.warnings().stream()).distinct().forEach(terminal::warning);
+    }
+
+    public static void holdings(Terminal terminal, List<Holding> holdings) {
+        Table table = new Table("name", "device", "arch", "size", "results", "best", "config", "run", "date", "note");
+        for (Holding holding : holdings) {
+            table.add(
+                    holding.name(),
+                    holding.device(),
+                    holding.arch(),
+                    holding.size().toString(),
+                    Words.count(holding.results()),
+                    holding.best() == null
+                            ? "none passed"
+                            : Words.time(holding.best().timeUs()),
+                    Words.optional(holding.best(), best -> best.config().toString()),
+                    holding.campaign(),
+                    LocalDate.ofInstant(holding.created(), ZoneId.systemDefault())
+                            .toString(),
+                    Stream.of(
+                                    holding.state() == State.FINISHED
+                                            ? ""
+                                            : holding.state().toString(),
+                                    holding.latestSource() ? "" : "older source",
+                                    holding.importedFrom() == null ? "" : "imported",
+                                    holding.replayed() ? "replayed" : "")
+                            .filter(note -> !note.isEmpty())
+                            .collect(Collectors.joining(", ")));
+        }
+        terminal.print(
+                holdings.isEmpty()
+                        ? "No results yet: `warptune tune` runs a campaign, and `warptune import` reads a file."
+                        : table.toString());
+    }
+
+    /** How the answer was reached. */
+    static void explain(Terminal terminal, Best best) {
+        terminal.print("match: " + best.match() + Words.optional(best.fallback(), how -> " (" + how + ")"));
+        if (best.devices().size() > 1) {
+            Table table = new Table("device", "time", "against its own best");
+            best.devices()
+                    .forEach(cell ->
+                            table.add(cell.device(), Words.optional(cell.timeUs(), Words::time), Matrix.cell(cell)));
+            terminal.print("Of all configs, this has the least worst slowdown on " + best.arch() + ":\n"
+                    + table.toString().indent(2).stripTrailing());
+        }
+    }
+}

@@ -1,0 +1,134 @@
+package dev.warptune.cli.terminal;
+
+import dev.warptune.common.outcome.Status;
+import dev.warptune.coordinator.history.Pick;
+import dev.warptune.coordinator.query.Cell;
+import dev.warptune.coordinator.query.Comparison;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Devices side by side. They are numbered, since their names are too long to head the columns. */
+public final class Matrix {
+    private Matrix() {}
+
+    public static void print(Terminal terminal, Comparison comparison) {
+        List<Comparison.Device> devices = comparison.devices();
+        terminal.print((comparison.name() + " " + comparison.size()).strip()
+                + (devices.get(0).importedFrom() == null ? "" : ", imported")
+                + (devices.get(0).replayed() ? ", replayed" : "")
+                + (comparison.objective().equals("time") ? "" : ", by " + comparison.objective()));
+        Table bests = new Table("", "device", "arch", "best", "95% interval", "config");
+        for (int i = 0; i < devices.size(); i++) {
+            Pick best = devices.get(i).best();
+            bests.add(
+                    number(i),
+                    devices.get(i).device(),
+                    devices.get(i).arch(),
+                    Words.time(best.timeUs()),
+                    best.intervalUs().get(0).equals(best.intervalUs().get(1)) ? "" : Words.interval(best.intervalUs()),
+                    best.config().toString());
+        }
+        section(terminal, "Each device's best", bests);
+        if (devices.size() > 1) {
+            transfer(terminal, comparison);
+            portable(terminal, comparison.portable());
+            cover(terminal, comparison.cover());
+        } else {
+            terminal.print("\nThere is no other device to compare it with.");
+        }
+        for (Comparison.SlowCard card : comparison.slowCards()) {
+            terminal.print("\nSlow card: %s takes %s as long as other %s cards, judged on %s %s."
+                    .formatted(
+                            card.card(),
+                            Words.factor(card.slowdown()),
+                            card.device(),
+                            Words.count(card.comparisons()),
+                            card.direct() ? "programs that they ran too" : "steps between neighbouring variants"));
+        }
+        comparison.warnings().forEach(terminal::warning);
+    }
+
+    static String cell(Cell cell) {
+        if (cell.slowdown() != null) {
+            return (cell.screened() ? "~" : "") + slowdown(cell.slowdown());
+        }
+        return cell.status() == null
+                ? "missing"
+                : cell.status() == Status.PASSED ? "no value" : cell.status().toString();
+    }
+
+    static String slowdown(double ratio) {
+        return String.format(Locale.ROOT, "%.3fx", ratio);
+    }
+
+    private static void transfer(Terminal terminal, Comparison comparison) {
+        int devices = comparison.devices().size();
+        Table table = new Table(Stream.concat(
+                        Stream.of("", "best of"), IntStream.range(0, devices).mapToObj(i -> "on " + number(i)))
+                .toArray(String[]::new));
+        for (int i = 0; i < devices; i++) {
+            table.add(Stream.concat(
+                            Stream.of(number(i), comparison.devices().get(i).device()),
+                            comparison.cells().get(i).stream().map(Matrix::cell))
+                    .toArray(String[]::new));
+        }
+        section(terminal, "What one device's best costs on another, against that device's own best", table);
+        List<Cell> cells = Stream.concat(
+                        comparison.cells().stream().flatMap(List::stream),
+                        Stream.concat(Stream.ofNullable(comparison.portable()), comparison.cover().configs().stream())
+                                .flatMap(shared -> shared.devices().stream()))
+                .toList();
+        String fill = comparison.devices().get(0).importedFrom() == null ? "; --fill measures it." : ".";
+        if (cells.stream().anyMatch(cell -> cell.status() == null)) {
+            terminal.print("  missing: never run there" + fill);
+        }
+        if (cells.stream().anyMatch(Cell::screened)) {
+            terminal.print("  ~: only screened there, with few samples" + fill);
+        }
+    }
+
+    private static void portable(Terminal terminal, Comparison.@Nullable Shared portable) {
+        if (portable == null) {
+            terminal.print("\nNo config has passed on every device.");
+            return;
+        }
+        Table table = new Table("device", "time", "slowdown");
+        portable.devices()
+                .forEach(cell -> table.add(cell.device(), Words.optional(cell.timeUs(), Words::time), cell(cell)));
+        section(
+                terminal,
+                "One config for all, at worst " + slowdown(portable.worstSlowdown()) + "\n  " + portable.config(),
+                table);
+    }
+
+    private static void cover(Terminal terminal, Comparison.Cover cover) {
+        int count = cover.configs().size();
+        terminal.print("\n%d %s every device within %s%% of its best%s"
+                .formatted(
+                        count,
+                        count == 1 ? "config keeps" : "configs keep",
+                        BigDecimal.valueOf(cover.withinPercent())
+                                .stripTrailingZeros()
+                                .toPlainString(),
+                        cover.fewest() ? "" : " (fewer might: there were too many ways to try them all)"));
+        for (Comparison.Shared shared : cover.configs()) {
+            terminal.print("  " + shared.config() + "\n    for "
+                    + shared.devices().stream()
+                            .map(cell -> cell.device() + " (" + cell(cell) + ")")
+                            .collect(Collectors.joining(", ")));
+        }
+    }
+
+    private static void section(Terminal terminal, String heading, Table table) {
+        terminal.print("\n" + heading + "\n" + table.toString().indent(2).stripTrailing());
+    }
+
+    private static String number(int device) {
+        return "#" + (device + 1);
+    }
+}

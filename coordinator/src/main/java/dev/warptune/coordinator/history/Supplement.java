@@ -1,0 +1,17 @@
+package dev.warptune.coordinator.history;
+
+import dev.warptune.common.config.Config;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Makes a run measure only these configs, all of them in its final round, and add them to an earlier run's results.
+ *
+ * @param of the id of that run
+ */
+public record Supplement(String of, List<Config> configs) {
+    public Supplement {
+        Objects.requireNonNull(of, "of");
+        configs = List.copyOf(Objects.requireNonNull(configs, "configs"));
+    }
+}

@@ -1,0 +1,63 @@
+package dev.warptune.coordinator.query;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.warptune.common.config.Config;
+import dev.warptune.coordinator.history.CampaignRecord;
+import dev.warptune.coordinator.history.Pick;
+import dev.warptune.coordinator.history.State;
+import dev.warptune.coordinator.store.Store;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the store has of one campaign on one device at one size.
+ *
+ * @param campaign the id of the newest run there
+ * @param results of the largest of the runs that count
+ * @param latestSource false if the campaign's source has changed since, and was not tuned there again
+ * @param best null if no variant has passed
+ */
+public record Holding(
+        String name,
+        String device,
+        String arch,
+        Config size,
+        String campaign,
+        State state,
+        Instant created,
+        long results,
+        boolean latestSource,
+        boolean replayed,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String importedFrom,
+        @Nullable Pick best) {
+    static List<Holding> of(Store store, Runs runs) {
+        Map<String, Holding> places = new LinkedHashMap<>();
+        runs.current().forEach(standing -> places.put(standing.described(), of(store, standing, true)));
+        runs.older()
+                .forEach(standing -> places.computeIfAbsent(standing.described(), only -> of(store, standing, false)));
+        return List.copyOf(places.values());
+    }
+
+    private static Holding of(Store store, Standing standing, boolean latestSource) {
+        CampaignRecord run = standing.run();
+        return new Holding(
+                run.name(),
+                standing.device(),
+                standing.arch(),
+                standing.size(),
+                run.id(),
+                run.state(),
+                run.created(),
+                standing.entries().stream()
+                        .mapToLong(entry -> entry.target().progress().done())
+                        .max()
+                        .orElseThrow(),
+                latestSource,
+                standing.newest().kind().replayed(),
+                run.importedFrom(),
+                standing.answer(store).map(answer -> answer.verdict().best()).orElse(null));
+    }
+}

@@ -1,0 +1,146 @@
+package dev.warptune.coordinator.query;
+
+import dev.warptune.common.config.Config;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.problem.Spelling;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The results that answer a question best: of one size, one origin, and one device or one architecture.
+ *
+ * @param size that was asked for, where it is not theirs; else empty
+ * @param fallback in words; null when the match is exact
+ */
+record Match(
+        List<Standing> standings,
+        Kind kind,
+        Config size,
+        @Nullable String fallback) {
+    /** Ratios that are equal on paper can differ by this much as doubles. */
+    private static final double ROUNDING = 1e-9;
+
+    enum Kind {
+        EXACT,
+        NEAREST_SIZE,
+        SAME_ARCH,
+        NEAREST_ARCH;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    static Match of(Runs runs, Selection selection, boolean exact) {
+        List<Standing> current = runs.current();
+        List<Standing> asked = selection.devicesAmong(current);
+        List<Standing> there = asked.stream()
+                .filter(standing -> selection.hasSize(standing.newest()))
+                .toList();
+        if (!there.isEmpty()) {
+            return new Match(
+                    unambiguous(runs, Standing.preferred(there), selection.arch() != null),
+                    Kind.EXACT,
+                    Config.EMPTY,
+                    null);
+        } else if (exact || current.isEmpty()) {
+            throw runs.nothingFor(selection, "");
+        }
+        // A device on which nothing passes is not helped by another's config.
+        List<Standing> passed = passed(asked);
+        if (!asked.isEmpty() && passed.isEmpty()) {
+            throw runs.nothingPassed(asked.get(0));
+        }
+        return asked.isEmpty()
+                ? elsewhere(runs, selection, passed(current))
+                : nearestSize(runs, selection, passed, Kind.NEAREST_SIZE, List.of());
+    }
+
+    private static Match elsewhere(Runs runs, Selection selection, List<Standing> standings) {
+        String asked = Objects.requireNonNullElse(selection.device(), selection.arch());
+        String arch = selection
+                .impliedArch()
+                .orElseThrow(() -> runs.nothingFor(
+                        selection, " Give the architecture of '" + asked + "' with --arch, and it can fall back."));
+        List<String> known = standings.stream().map(Standing::arch).distinct().toList();
+        Optional<String> same =
+                known.stream().filter(each -> Architecture.same(each, arch)).findFirst();
+        String taken = same.or(() -> Architecture.of(arch).flatMap(wanted -> wanted.nearestOf(known)))
+                .orElseThrow(() -> runs.nothingFor(
+                        selection, " No other maker's device, and no CPU, stands in for " + arch + "."));
+        return nearestSize(
+                runs,
+                selection,
+                standings.stream()
+                        .filter(standing -> Architecture.same(standing.arch(), taken))
+                        .toList(),
+                same.isPresent() ? Kind.SAME_ARCH : Kind.NEAREST_ARCH,
+                List.of(asked + " was not measured, so this is for "
+                        + (same.isPresent() ? "its architecture, " : "the nearest architecture, ") + taken));
+    }
+
+    private static Match nearestSize(
+            Runs runs, Selection selection, List<Standing> standings, Kind kind, List<String> said) {
+        Set<String> names = new TreeSet<>();
+        standings.forEach(standing -> names.addAll(standing.size().values().keySet()));
+        for (String name : selection.size().values().keySet()) {
+            if (!names.contains(name) && !(names.isEmpty() && standings.get(0).imported())) {
+                throw runs.nothingFor(
+                        selection,
+                        " It has no size '" + name + "'"
+                                + Spelling.advice(name, names).replaceFirst("[.?]?$", "") + ".");
+            }
+        }
+        List<Standing> nearest = Standing.preferred(least(standings, standing -> selection.distance(standing.size())));
+        for (String name : selection.size().values().keySet()) {
+            nearest = least(
+                    nearest,
+                    standing -> -Selection.logarithm(standing.size(), name).orElse(0));
+        }
+        nearest = unambiguous(runs, nearest, selection.arch() != null || kind != Kind.NEAREST_SIZE);
+        Config size = nearest.get(0).size();
+        boolean sameSize = selection.hasSize(nearest.get(0).newest());
+        List<String> fallback = new ArrayList<>(said);
+        if (!sameSize) {
+            fallback.add(
+                    size.values().isEmpty()
+                            ? "the results do not say at what size they were taken"
+                            : selection.size() + " was not measured, so this is for the nearest size, " + size);
+        }
+        return new Match(nearest, kind, sameSize ? Config.EMPTY : selection.size(), String.join("; ", fallback));
+    }
+
+    /** @param wholeArch whether several devices may answer together */
+    private static List<Standing> unambiguous(Runs runs, List<Standing> standings, boolean wholeArch) {
+        boolean sizes = standings.stream().map(Standing::size).distinct().count() > 1;
+        boolean devices = !wholeArch
+                && standings.stream().map(Standing::device).distinct().count() > 1;
+        if (sizes || (!wholeArch && standings.size() > 1)) {
+            String flags = !sizes ? "--arch or --device" : devices ? "--arch or --device, and --size" : "--size";
+            throw Problem.badInput("several results of " + runs.name() + " match; choose with " + flags + ":"
+                    + Standing.listed(standings)
+                    + "\n--all answers for every architecture and size"
+                    + (devices ? ", and `warptune compare` finds one config for all devices." : "."));
+        }
+        return standings;
+    }
+
+    private static List<Standing> passed(List<Standing> standings) {
+        return standings.stream().filter(Standing::anyPassed).toList();
+    }
+
+    private static List<Standing> least(List<Standing> standings, ToDoubleFunction<Standing> measure) {
+        double least = standings.stream().mapToDouble(measure).min().orElseThrow();
+        return standings.stream()
+                .filter(standing -> measure.applyAsDouble(standing) <= least + ROUNDING)
+                .toList();
+    }
+}

@@ -1,0 +1,85 @@
+package dev.warptune.coordinator.query;
+
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.history.CampaignRecord;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/**
+ * The runs that a name or an id stands for.
+ *
+ * @param name as it was asked for
+ * @param all the oldest first
+ */
+record Runs(String name, List<CampaignRecord> all) {
+    /** A run that only fills in another is never the newest, unless it was asked for by its id. */
+    CampaignRecord newest() {
+        return last(all).orElse(all.get(all.size() - 1));
+    }
+
+    /** An import neither outdates our own source nor is outdated by it. */
+    List<Standing> current() {
+        return Standing.of(all.stream().filter(ofLatestSource()).toList());
+    }
+
+    List<Standing> older() {
+        return Standing.of(all.stream().filter(ofLatestSource().negate()).toList());
+    }
+
+    /** Never empty. */
+    List<Standing> matching(Selection selection) {
+        List<Standing> matches = current().stream()
+                .filter(standing -> selection.matches(standing.newest()))
+                .toList();
+        if (matches.isEmpty()) {
+            throw nothingFor(selection, "");
+        }
+        return matches;
+    }
+
+    /** @param why a sentence with a space before it, or nothing */
+    Problem nothingFor(Selection selection, String why) {
+        List<Standing> current = current();
+        String has = current.isEmpty()
+                ? " has no results yet."
+                : " has no result that matches." + why + " It has:" + Standing.listed(current);
+        return Problem.noAnswer(
+                name + has + outdated(selection).map(note -> "\n" + note).orElse(""));
+    }
+
+    /** Says so if a device and size that match have results for an older source and none for the latest. */
+    Optional<String> outdated(Selection selection) {
+        List<Standing> older = older();
+        Set<String> renewed = older.isEmpty()
+                ? Set.of()
+                : current().stream().map(Standing::described).collect(Collectors.toSet());
+        List<Standing> left = older.stream()
+                .filter(standing -> selection.matches(standing.newest()) && !renewed.contains(standing.described()))
+                .toList();
+        return left.stream()
+                .findFirst()
+                .map(first -> "Only an older source has results for " + first.described()
+                        + (left.size() > 1 ? " and " + (left.size() - 1) + " more" : "")
+                        + ". Tune it again, or ask for the run by its id, "
+                        + first.run().id() + ".");
+    }
+
+    Problem nothingPassed(Standing standing) {
+        return Problem.noAnswer("no variant of " + name + " has passed on " + standing.described()
+                + "; see why with: warptune status " + standing.run().id());
+    }
+
+    private Predicate<CampaignRecord> ofLatestSource() {
+        Optional<Hash> latest =
+                last(all.stream().filter(run -> run.origin() == null).toList()).map(CampaignRecord::source);
+        return run -> run.origin() != null || latest.map(run.source()::equals).orElse(true);
+    }
+
+    private static Optional<CampaignRecord> last(List<CampaignRecord> runs) {
+        return runs.stream().filter(run -> run.request().fill() == null).reduce((older, newer) -> newer);
+    }
+}
