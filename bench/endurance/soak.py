@@ -15,6 +15,7 @@ import os
 import random
 import re
 import shutil
+import signal
 import statistics
 import subprocess
 import sys
@@ -142,6 +143,7 @@ def main():
     parser.add_argument("--warptune", type=Path, default=HERE.parents[1] / "warptune")
     parser.add_argument("--minutes", type=float, default=30)
     parser.add_argument("--period", type=float, default=30, help="seconds from one campaign's start to the next's")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with contextlib.ExitStack() as stack:
         samples = soak(parser.parse_args(), Path(stack.enter_context(tempfile.TemporaryDirectory())), stack)
     return 0 if judge(samples) else 1
