@@ -196,8 +196,12 @@ public final class Context {
 
     static final class Version implements CommandLine.IVersionProvider {
         @Override
-        public String[] getVersion() {
-            return new String[] {"warptune " + Context.class.getPackage().getImplementationVersion()};
+        public String[] getVersion() throws IOException {
+            Path build = Path.of(System.getProperty("warptune.home", "."), "build.txt");
+            return new String[] {
+                "warptune " + Context.class.getPackage().getImplementationVersion()
+                        + (Files.exists(build) ? " (" + Files.readString(build).strip() + ")" : "")
+            };
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.warptune.worker.devices;
 
 import dev.warptune.common.problem.Problem;
+import dev.warptune.common.sass.CudaTool;
 import dev.warptune.common.workload.Language;
 import dev.warptune.worker.compile.CompilePool;
 import dev.warptune.worker.compile.Toolchain;
@@ -31,6 +32,8 @@ public final class Diagnosis {
             inventory.ifPresent(found -> found.gpus().forEach(gpu -> findings.add(gpu(gpu, found, nvrtc))));
             findings.add(nvcc(cuda, blobs, nvrtc.isPresent()));
             findings.add(cCompiler(c, blobs));
+            findings.add(tool("nvdisasm", "`explain` needs to show machine code", "cuda-nvdisasm"));
+            findings.add(tool("ncu", "`explain --profile` needs", "nsight-compute"));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw Problem.environment("interrupted while looking at this machine", e);
@@ -89,6 +92,16 @@ public final class Diagnosis {
         } catch (DeviceFault fault) {
             return Finding.missing("nvcc", fault);
         }
+    }
+
+    private static Finding tool(String name, String need, String condaPackage) {
+        return CudaTool.find(name, System.getenv())
+                .map(tool -> Finding.present(name, tool.program().toString()))
+                .orElse(new Finding(
+                        name,
+                        false,
+                        "no " + name + ", which only " + need,
+                        "Install the CUDA Toolkit (or conda-forge's " + condaPackage + "), and set CUDA_HOME to it."));
     }
 
     private static Finding gpu(Gpu gpu, Inventory inventory, Optional<Toolchain> nvrtc) {
