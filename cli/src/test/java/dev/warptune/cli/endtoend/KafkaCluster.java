@@ -58,6 +58,12 @@ final class KafkaCluster {
                 ssl.truststore.location=%s
                 ssl.truststore.password=changeit
                 ssl.truststore.type=PKCS12
+                # As in a file that other programs use too.
+                session.timeout.ms=45000
+                request.timeout.ms=20000
+                auto.offset.reset=latest
+                group.id=theirs
+                transactional.id=theirs
                 """.formatted(LOGIN, user.file("kafka.p12")));
         for (int node = 0; node < size; node++) {
             user.write("node" + node + ".properties", settings(node, size));

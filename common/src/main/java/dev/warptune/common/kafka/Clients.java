@@ -3,6 +3,7 @@ package dev.warptune.common.kafka;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -36,6 +37,21 @@ public final class Clients {
             "10000",
             "default.api.timeout.ms",
             "15000");
+
+    /** A file made for other clients often has these. A share consumer refuses them, and we begin no transaction. */
+    private static final Set<String> IGNORED = Set.of(
+            "auto.offset.reset",
+            "enable.auto.commit",
+            "group.id",
+            "group.instance.id",
+            "group.protocol",
+            "group.remote.assignor",
+            "heartbeat.interval.ms",
+            "interceptor.classes",
+            "isolation.level",
+            "partition.assignment.strategy",
+            "session.timeout.ms",
+            "transactional.id");
 
     private final Map<String, String> cluster;
 
@@ -84,14 +100,18 @@ public final class Clients {
     /** Belongs to no group and commits nothing: its reader deletes what it has stored, and starts at what is left. */
     public Consumer<byte[], byte[]> reportConsumer() {
         Properties properties = with(Map.of("auto.offset.reset", "earliest", "enable.auto.commit", "false"));
-        properties.remove("group.id");
         return new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
 
     private Properties with(Map<String, String> required) {
         Properties properties = new Properties();
         properties.putAll(DEFAULTS);
+        if (cluster.containsKey("request.timeout.ms")) {
+            // The admin client refuses one that is given and is shorter.
+            properties.remove("default.api.timeout.ms");
+        }
         properties.putAll(cluster);
+        properties.keySet().removeAll(IGNORED);
         properties.putAll(required);
         return properties;
     }

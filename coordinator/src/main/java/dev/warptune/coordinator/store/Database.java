@@ -2,6 +2,7 @@ package dev.warptune.coordinator.store;
 
 import dev.warptune.common.problem.Problem;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
 import org.rocksdb.CompressionType;
@@ -170,9 +172,22 @@ final class Database implements AutoCloseable {
                 .setKeepLogFileNum(2);
     }
 
-    private static RocksDB openToRead(Options options, Path folder, int tries) throws RocksDBException {
+    /**
+     * RocksDB reads its list of tables first and its logs afterwards. A log that the writer turns into a table in
+     * between is in neither, and no error says so.
+     */
+    private static RocksDB openToRead(Options options, Path folder, int tries) throws IOException, RocksDBException {
+        List<Path> logs;
+        try (Stream<Path> files = Files.list(folder)) {
+            logs = files.filter(file -> file.toString().endsWith(".log")).toList();
+        }
         try {
-            return RocksDB.openReadOnly(options, folder.toString());
+            RocksDB db = RocksDB.openReadOnly(options, folder.toString());
+            if (logs.stream().allMatch(Files::exists)) {
+                return db;
+            }
+            db.close();
+            throw new RocksDBException("it changes faster than it can be read; ask its coordinator, with --server");
         } catch (RocksDBException e) {
             if (tries == 1) {
                 throw e;

@@ -30,6 +30,8 @@ final class Topics {
     private static final Map<String, String> BOUNDED = Map.of(
             "max.message.bytes", Integer.toString(Clients.MOST_MESSAGE_BYTES),
             "cleanup.policy", "delete",
+            // A broker's default may be zstd or snappy, which our clients have no library to read.
+            "compression.type", "producer",
             "segment.bytes", Integer.toString(32 << 20),
             "segment.ms", Long.toString(Duration.ofHours(1).toMillis()),
             "retention.bytes", Integer.toString(512 << 20),

@@ -82,6 +82,19 @@ class StoreTest {
         }
     }
 
+    /** A RocksDB from shortly before 11.1.2 would delete the tables that the reader had not seen. */
+    @Test
+    void closingAReaderLeavesWhatWasWrittenSinceItOpened() {
+        Store.open(data("a")).close();
+        try (Store reader = Store.read(data("a")).orElseThrow();
+                Store writer = Store.open(data("a"))) {
+            writer.change().keep(TARGET, result(1)).commit();
+        }
+        try (Store later = Store.open(data("a"))) {
+            assertThat(indices(later, TARGET)).containsExactly(1L);
+        }
+    }
+
     @Test
     void aStoreOfANewerFormatIsRefusedUntouched() throws IOException {
         Store.open(data("a")).close();
