@@ -37,6 +37,13 @@ final class Elf {
 
     record Variable(String name, Section section, long offset, long size) {}
 
+    private record Relocation(long offset, String symbol, long addend) {
+        @Override
+        public String toString() {
+            return offset + "=" + symbol + "+" + addend;
+        }
+    }
+
     Elf(byte[] image) {
         file = ByteBuffer.wrap(image).order(ByteOrder.LITTLE_ENDIAN);
         int table = (int) file.getLong(0x28);
@@ -61,7 +68,7 @@ final class Elf {
     /** Those that can be looked up once the image is loaded. */
     List<Variable> variables() {
         List<Variable> variables = new ArrayList<>();
-        ofType(DYNAMIC_SYMBOLS).or(() -> ofType(SYMBOL_TABLE)).ifPresent(table -> {
+        symbols().ifPresent(table -> {
             for (int at = table.offset(); at < table.offset() + table.size(); at += ENTRY_BYTES) {
                 int home = file.getChar(at + 6);
                 if ((file.get(at + 4) & 15) == OBJECT && home > 0 && home < sections.size()) {
@@ -89,33 +96,29 @@ final class Elf {
 
     /** Those whose addresses the loader fills in. */
     List<String> symbolsUsedBy(Section user) {
-        List<String> names = new ArrayList<>();
-        for (Section list : sections) {
-            if ((list.type() == RELOCATIONS && list.name().equals(".rela" + user.name()))
-                    || (list.type() == SHORT_RELOCATIONS && list.name().equals(".rel" + user.name()))) {
-                Section table = sections.get(list.link());
-                int stride = list.type() == RELOCATIONS ? ENTRY_BYTES : SHORT_ENTRY_BYTES;
-                for (int at = list.offset(); at < list.offset() + list.size(); at += stride) {
-                    names.add(symbolName(table, table.offset() + file.getInt(at + 12) * ENTRY_BYTES));
-                }
-            }
-        }
-        return names;
+        return relocations(user).stream().map(Relocation::symbol).toList();
     }
 
-    /** Which symbol's address goes where in the section. */
-    private List<String> relocations(Section target) {
-        List<String> places = new ArrayList<>();
+    /** Code for GPUs before sm_90 has the short form, whose addend is in the section itself. */
+    private List<Relocation> relocations(Section target) {
+        List<Relocation> places = new ArrayList<>();
         for (Section list : sections) {
-            if (list.type() == RELOCATIONS && list.name().equals(".rela" + target.name())) {
-                Section table = sections.get(list.link());
-                for (int at = list.offset(); at < list.offset() + list.size(); at += ENTRY_BYTES) {
+            boolean full = list.type() == RELOCATIONS && list.name().equals(".rela" + target.name());
+            if (full || (list.type() == SHORT_RELOCATIONS && list.name().equals(".rel" + target.name()))) {
+                // Not the section that the list links to, which NVRTC 12.0 gets wrong.
+                Section table = symbols().orElseThrow();
+                int stride = full ? ENTRY_BYTES : SHORT_ENTRY_BYTES;
+                for (int at = list.offset(); at < list.offset() + list.size(); at += stride) {
                     String symbol = symbolName(table, table.offset() + file.getInt(at + 12) * ENTRY_BYTES);
-                    places.add(file.getLong(at) + "=" + symbol + "+" + file.getLong(at + 16));
+                    places.add(new Relocation(file.getLong(at), symbol, full ? file.getLong(at + 16) : 0));
                 }
             }
         }
         return places;
+    }
+
+    private Optional<Section> symbols() {
+        return ofType(DYNAMIC_SYMBOLS).or(() -> ofType(SYMBOL_TABLE));
     }
 
     private Optional<Section> ofType(int type) {

@@ -211,6 +211,13 @@ final class CudaDevice implements Device {
                     CUresult.CUDA_ERROR_NO_BINARY_FOR_GPU,
                     CUresult.CUDA_ERROR_INVALID_IMAGE,
                     CUresult.CUDA_ERROR_INVALID_SOURCE,
+                    CUresult.CUDA_ERROR_INVALID_PTX,
+                    CUresult.CUDA_ERROR_SHARED_OBJECT_SYMBOL_NOT_FOUND,
+                    CUresult.CUDA_ERROR_SHARED_OBJECT_INIT_FAILED,
+                    CUresult.CUDA_ERROR_LAUNCH_INCOMPATIBLE_TEXTURING,
+                    Driver.UNSUPPORTED_DEVSIDE_SYNC,
+                    CUresult.CUDA_ERROR_CDP_NOT_SUPPORTED,
+                    CUresult.CUDA_ERROR_CDP_VERSION_MISMATCH,
                     CUresult.CUDA_ERROR_NOT_FOUND,
                     CUresult.CUDA_ERROR_NOT_SUPPORTED ->
                 throw Failure.contained(Status.LAUNCH_ERROR, "the driver refuses it: " + Driver.explain(status));

@@ -68,8 +68,10 @@ final class Driver {
         }
     }
 
-    /** Newer than JCuda. */
+    /** JCuda has no name for these two. */
     private static final int TENSOR_MEMORY_LEAK = 721;
+
+    static final int UNSUPPORTED_DEVSIDE_SYNC = 225;
 
     static String explain(int status) {
         String[] name = {"CUDA error " + status};

@@ -71,8 +71,8 @@ public final class DryCompile implements AutoCloseable {
             // A letter asks for the features of just that architecture (a) or of its family (f).
             if (workload.language() == Language.CUDA
                     && !toolchain.architectures().contains(arch.replaceFirst("[af]$", ""))) {
-                throw Problem.badInput(toolchain.version() + " knows no architecture \"" + arch + "\"; it has "
-                        + String.join(", ", toolchain.architectures()));
+                throw Problem.badInput(
+                        toolchain.version() + " knows no architecture \"" + arch + "\": " + Gpus.lack(toolchain, arch));
             }
             try (Order order = pool.order(workload, kernel, config, arch, limits, Urgency.FIRST)) {
                 return order.await();

@@ -5,6 +5,7 @@ import dev.warptune.worker.compile.Toolchain;
 import dev.warptune.worker.cuda.Gpu;
 import dev.warptune.worker.cuda.Inventory;
 import dev.warptune.worker.runner.DeviceFault;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -45,8 +46,27 @@ final class Gpus {
                     + " at most, and so none from " + found
                     + ". Update the driver, or set CUDA_HOME to an older toolkit.");
         } else if (!compiler.architectures().contains(gpu.arch())) {
-            throw new DeviceFault(found + " cannot compile for " + gpu.name() + " (" + gpu.arch()
-                    + "). Set CUDA_HOME to a toolkit that can.");
+            throw new DeviceFault(found + " cannot compile for " + gpu.name() + " (" + gpu.arch() + "): "
+                    + lack(compiler, gpu.arch()));
         }
+    }
+
+    /** Why the compiler does not have the architecture, and what to do. */
+    static String lack(Toolchain compiler, String arch) {
+        IntSummaryStatistics known =
+                compiler.architectures().stream().mapToInt(Gpus::number).summaryStatistics();
+        String has = "it has " + String.join(", ", compiler.architectures());
+        if (!arch.matches("sm_\\d{2,3}[af]?")) {
+            return has;
+        } else if (number(arch) < known.getMin()) {
+            return "it has dropped those before sm_" + known.getMin()
+                    + ". Set CUDA_HOME to an older toolkit; CUDA 12 goes back to sm_50.";
+        }
+        return (number(arch) > known.getMax() ? arch + " is newer than the compiler; " : "") + has
+                + ". Set CUDA_HOME to a newer toolkit.";
+    }
+
+    private static int number(String arch) {
+        return Integer.parseInt(arch.replaceAll("\\D", ""));
     }
 }

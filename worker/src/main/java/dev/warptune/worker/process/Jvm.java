@@ -28,7 +28,7 @@ public final class Jvm {
     private static final List<String> FORWARDED = List.of("java.library.path", "jna.boot.library.path");
     private static final Pattern WITHHELD =
             Pattern.compile("WARPTUNE_.*|JAVA_TOOL_OPTIONS|JDK_JAVA_OPTIONS|_JAVA_OPTIONS|CUDA_LAUNCH_BLOCKING"
-                    + "|CPATH|C_INCLUDE_PATH|CPLUS_INCLUDE_PATH");
+                    + "|CUDA_FORCE_PTX_JIT|CUDA_FORCE_JIT|CPATH|C_INCLUDE_PATH|CPLUS_INCLUDE_PATH");
 
     private Jvm() {}
 

@@ -78,10 +78,23 @@ class CudaCompileTest {
         assertThat(images(shared)).isLessThan(count);
         assertThat(images(alone)).isEqualTo(count);
         for (int i = 0; i < count; i++) {
-            assertThat(instructions(shared.get(i))).isNotEmpty().isEqualTo(instructions(alone.get(i)));
-            assertThat(shared.get(i).code()).isEqualTo(alone.get(i).code());
+            assertSameCode(shared.get(i), alone.get(i));
         }
         assertThat(alone).extracting(Compiled.Binary::code).doesNotHaveDuplicates();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sm_80", "sm_90"})
+    void variantsThatDifferOnlyInWhichVariableTheyReadAreNotTakenForTheSameCode(String arch) throws Exception {
+        Sample sample = sample(
+                "__device__ float a = 1, b = 2;\n__global__ void k(float* out) { *out = P ? a - 3 * b : b - 3 * a; }",
+                "k",
+                "{P: [0, 1]}",
+                "");
+
+        assertThat(binaries(compile(sample, sample.entries(), Urgency.FIRST, arch)))
+                .extracting(Compiled.Binary::code)
+                .doesNotHaveDuplicates();
     }
 
     @Test
@@ -112,8 +125,9 @@ class CudaCompileTest {
         List<Compiled.Binary> together = binaries(compile(sample, sample.entries(), Urgency.NOW));
         List<Compiled.Binary> alone = binaries(compile(sample, sample.entries(), Urgency.FIRST));
 
-        assertThat(together.stream().map(Compiled.Binary::code).toList())
-                .isEqualTo(alone.stream().map(Compiled.Binary::code).toList());
+        for (int i = 0; i < alone.size(); i++) {
+            assertSameCode(together.get(i), alone.get(i));
+        }
     }
 
     @Test
@@ -274,6 +288,11 @@ class CudaCompileTest {
     }
 
     private List<Compiled> compile(Sample sample, List<Job.Entry> entries, Urgency urgency) throws Exception {
+        return compile(sample, entries, urgency, "sm_90");
+    }
+
+    private List<Compiled> compile(Sample sample, List<Job.Entry> entries, Urgency urgency, String arch)
+            throws Exception {
         blobs = sample.blobs();
         List<Order> orders = new ArrayList<>();
         for (Job.Entry entry : entries) {
@@ -282,7 +301,7 @@ class CudaCompileTest {
                             sample.workload(),
                             sample.workload().kernel(),
                             entry.variant().config(),
-                            "sm_90",
+                            arch,
                             Limits.DEFAULT,
                             urgency));
         }
@@ -301,6 +320,14 @@ class CudaCompileTest {
     private static Outcome.Failed failure(Compiled result) {
         assertThat(result).isInstanceOf(Compiled.Rejected.class);
         return ((Compiled.Rejected) result).failure();
+    }
+
+    /** Early releases of NVRTC 12 put their own variables in an image, under names that differ from one to the next. */
+    private void assertSameCode(Compiled.Binary one, Compiled.Binary other) throws Exception {
+        assertThat(instructions(one)).isNotEmpty().isEqualTo(instructions(other));
+        if (!pool.toolchain().version().matches("NVRTC 12\\.[0-3]")) {
+            assertThat(one.code()).isEqualTo(other.code());
+        }
     }
 
     private static long images(List<Compiled.Binary> binaries) {

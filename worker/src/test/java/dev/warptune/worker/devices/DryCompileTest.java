@@ -83,6 +83,9 @@ class DryCompileTest {
             assertThat(problem.kind()).isEqualTo(Problem.Kind.BAD_INPUT);
             assertThat(problem).hasMessageContaining("\"hopper\"").hasMessageContaining("sm_90");
         });
+        assertThatThrownBy(() -> compile(lookup, "sm_990a"))
+                .hasMessageContainingAll("newer than the compiler", "a newer toolkit");
+        assertThatThrownBy(() -> compile(lookup, "sm_35")).hasMessageContainingAll("has dropped", "an older toolkit");
         BlobFolder blobs = new BlobFolder(lookup.blobs(), folder);
         try (CompilePool pool = new CompilePool(Language.CUDA, 1, blobs, folder)) {
             assertThat(new Harness(Language.CUDA, "sm_75", pool, blobs).image()).startsWith(0x7f, 'E', 'L', 'F');
