@@ -12,6 +12,7 @@ import dev.warptune.common.outcome.MachineCode;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.exchange.Archive;
 import dev.warptune.coordinator.exchange.Formats;
+import dev.warptune.coordinator.exchange.Labels;
 import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.query.Best;
 import dev.warptune.coordinator.query.CampaignStatus;
@@ -29,6 +30,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -95,6 +97,20 @@ public final class Remote implements Answers {
                     "import?file=" + Server.encode(file),
                     new ByteArrayInputStream(packed.toByteArray()),
                     Imported.class);
+        });
+    }
+
+    /** The coordinator answers only once it has read the file, which may hold millions of results. */
+    public Imported take(Path file, Labels labels) {
+        StringBuilder query = new StringBuilder("import?file=" + Server.encode(String.valueOf(file.getFileName())));
+        Optional.ofNullable(labels.name())
+                .ifPresent(name -> query.append("&name=").append(Server.encode(name)));
+        query.append(filters(new Selection(labels.arch(), labels.device(), labels.sizes())));
+        return once(() -> {
+            requireFullToken();
+            try (InputStream content = Files.newInputStream(file)) {
+                return server.waiting(Duration.ofHours(1)).send("POST", query.toString(), content, Imported.class);
+            }
         });
     }
 
@@ -209,7 +225,11 @@ public final class Remote implements Answers {
     }
 
     private static String query(String name, Selection selection) {
-        StringBuilder query = new StringBuilder(query(name));
+        return query(name) + filters(selection);
+    }
+
+    private static String filters(Selection selection) {
+        StringBuilder query = new StringBuilder();
         Optional.ofNullable(selection.arch())
                 .ifPresent(arch -> query.append("&arch=").append(Server.encode(arch)));
         Optional.ofNullable(selection.device())

@@ -43,6 +43,11 @@ public final class Server {
         pinned = token.certificate() == null ? null : new PinnedCertificate(token.certificate()).sockets();
     }
 
+    /** The same coordinator, for an answer that takes longer. */
+    public Server waiting(Duration longer) {
+        return new Server(url, token, longer);
+    }
+
     public static String encode(String text) {
         return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
     }

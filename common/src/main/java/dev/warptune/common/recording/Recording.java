@@ -5,9 +5,15 @@ import dev.warptune.common.config.Value;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
+import dev.warptune.common.problem.Problem;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -31,9 +37,26 @@ public final class Recording {
         byNames.put(this.parameters, outcomes);
     }
 
-    /** Reads a Kernel Tuner cache or the JSON of {@code export} or {@code results}; gzipped if the name ends in .gz. */
-    public static Recording read(Path file) {
-        return new RecordingReader(file).read();
+    /** Reads whatever {@code import} does, if it has one device and one size. */
+    public static Recording read(Path path) {
+        ResultsFile file = new ResultsFile(() -> Files.newInputStream(path), path.toString());
+        List<String> parameters = new ArrayList<>();
+        Map<List<Value>, Outcome> outcomes = new LinkedHashMap<>();
+        file.forEach((config, outcome) -> {
+            if (outcomes.isEmpty()) {
+                parameters.addAll(config.values().keySet());
+            }
+            outcomes.put(List.copyOf(config.values().values()), outcome);
+        });
+        Heading heading = file.heading();
+        String device =
+                heading.device().isEmpty() ? Architectures.stem(String.valueOf(path.getFileName())) : heading.device();
+        try (InputStream content = Files.newInputStream(path)) {
+            String arch = heading.arch().isEmpty() ? Architectures.of(device) : heading.arch();
+            return new Recording(device, arch, Hash.of(content), parameters, outcomes);
+        } catch (IOException e) {
+            throw Problem.badInput(path + ": " + Problem.rootCause(e));
+        }
     }
 
     public String device() {

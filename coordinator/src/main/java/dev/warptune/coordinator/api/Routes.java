@@ -9,7 +9,9 @@ import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.access.Tokens;
 import dev.warptune.coordinator.engine.Coordinator;
 import dev.warptune.coordinator.exchange.Archive;
+import dev.warptune.coordinator.exchange.Foreign;
 import dev.warptune.coordinator.exchange.Formats;
+import dev.warptune.coordinator.exchange.Labels;
 import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.history.State;
@@ -162,10 +164,17 @@ final class Routes {
 
     private void take(Context http) throws IOException {
         String origin = Objects.requireNonNullElse(http.queryParam("file"), "an upload");
+        Labels labels = new Labels(
+                http.queryParam("name"), http.queryParam("device"), http.queryParam("arch"), http.queryParams("size"));
         Path file = scratch.resolve("import-" + UUID.randomUUID());
         try {
             Files.copy(http.req().getInputStream(), file);
-            answer(http, Imported.into(store, Formats.read(() -> Files.newInputStream(file), origin), origin));
+            Formats.Source upload = () -> Files.newInputStream(file);
+            answer(
+                    http,
+                    Formats.isOwn(upload)
+                            ? Imported.into(store, labels.on(Formats.read(upload, origin)), origin)
+                            : Imported.into(store, new Foreign(upload, origin, labels)));
         } finally {
             Files.deleteIfExists(file);
         }

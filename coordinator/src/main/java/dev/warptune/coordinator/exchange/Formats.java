@@ -9,7 +9,7 @@ import dev.warptune.common.json.Json;
 import dev.warptune.common.outcome.MachineCode;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.problem.Spelling;
-import java.io.BufferedInputStream;
+import dev.warptune.common.recording.ResultsFile;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,10 +19,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
-import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
 /** The one place where a format is registered. Any of them may be gzipped. */
@@ -30,10 +30,8 @@ public final class Formats {
     /** What loses nothing, and so travels between a command and a coordinator. */
     public static final String OWN = "json";
 
-    private static final SortedMap<String, Exporter> EXPORTERS = new TreeMap<>(Map.of(OWN, JsonFormat::write));
-
-    /** By a top-level key that only the files of that format have. */
-    private static final Map<String, Importer> IMPORTERS = Map.of(JsonFormat.MARK, JsonFormat::read);
+    private static final SortedMap<String, Exporter> EXPORTERS =
+            new TreeMap<>(Map.of(OWN, JsonFormat::write, "t4", T4Format::write, "kernel-tuner", CacheFormat::write));
 
     private Formats() {}
 
@@ -48,11 +46,6 @@ public final class Formats {
                 write(archive, gzip);
             }
         }
-    }
-
-    @FunctionalInterface
-    interface Importer {
-        Archive read(Source source) throws IOException;
     }
 
     /** A file's content, from its start each time. */
@@ -73,14 +66,28 @@ public final class Formats {
         return exporter;
     }
 
+    /** Whether it is for {@link #read}. Any other file is for {@link Foreign}, which also says what is wrong with it. */
+    public static boolean isOwn(Source file) {
+        try (InputStream raw = file.open();
+                JsonParser json = Json.mapper().createParser(ResultsFile.unpacked(raw))) {
+            return seek(json, Set.of(JsonFormat.MARK, "cache", "results")::contains)
+                    .filter(JsonFormat.MARK::equals)
+                    .isPresent();
+        } catch (IOException unreadable) {
+            return false;
+        }
+    }
+
     /**
+     * Reads the format {@link #OWN}.
+     *
      * @param shownAs the file's name in messages
      * @throws Problem that names the file, the place and the cause
      */
     public static Archive read(Source file, String shownAs) {
-        Source plain = () -> unpacked(file.open());
+        Source plain = () -> ResultsFile.unpacked(file.open());
         try {
-            Archive archive = importer(plain).read(plain);
+            Archive archive = JsonFormat.read(plain);
             archive.targets().forEach(Section::requireConsistent);
             archive.machineCode().forEach(MachineCode::unpack);
             return archive;
@@ -107,23 +114,6 @@ public final class Formats {
             }
         }
         return Optional.empty();
-    }
-
-    private static Importer importer(Source source) throws IOException {
-        try (JsonParser json = Json.mapper().createParser(source.open())) {
-            return seek(json, IMPORTERS::containsKey)
-                    .map(IMPORTERS::get)
-                    .orElseThrow(() -> new IOException("it is not what `warptune export --format json` writes"));
-        }
-    }
-
-    /** By its content, since a download may be unpacked on the way and keep its name. */
-    private static InputStream unpacked(InputStream raw) throws IOException {
-        InputStream in = new BufferedInputStream(raw, 1 << 16);
-        in.mark(2);
-        int magic = in.read() | in.read() << 8;
-        in.reset();
-        return magic == GZIPInputStream.GZIP_MAGIC ? new GZIPInputStream(in, 1 << 16) : in;
     }
 
     private static String cause(Throwable failure) {

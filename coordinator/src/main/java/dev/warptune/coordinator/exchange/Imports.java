@@ -2,28 +2,22 @@ package dev.warptune.coordinator.exchange;
 
 import dev.warptune.common.campaign.Submission;
 import dev.warptune.common.content.Hash;
-import dev.warptune.common.statistics.Estimate;
 import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Method;
 import dev.warptune.coordinator.history.Origin;
-import dev.warptune.coordinator.history.Pick;
 import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.history.State;
 import dev.warptune.coordinator.history.TargetId;
 import dev.warptune.coordinator.history.TargetRecord;
-import dev.warptune.coordinator.history.Verdict;
 import dev.warptune.coordinator.store.Store;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** Puts an archive into the store, as a campaign that has ended. No run ever reuses its results. */
 public final class Imports {
-    private static final int RESULTS_IN_A_WRITE = 10_000;
 
     private Imports() {}
 
@@ -44,18 +38,14 @@ public final class Imports {
         code.commit();
         List<TargetRecord> targets = new ArrayList<>();
         for (Section section : archive.targets()) {
-            keep(store, new TargetId(id, targets.size()), section.results());
-            targets.add(new TargetRecord(
-                    section.kind(),
-                    0,
-                    section.size(),
-                    TargetRecord.Stage.DONE,
-                    section.progress(),
-                    Duration.ZERO,
-                    section.verdict() == null ? leader(section) : section.verdict(),
-                    section.warnings(),
-                    section.stop()));
+            Intake intake = new Intake(store, new TargetId(id, targets.size()));
+            section.results().forEach(intake::add);
+            targets.add(intake.finish(section));
         }
+        return save(store, id, archive, origin, targets);
+    }
+
+    static CampaignRecord save(Store store, String id, Archive archive, Origin origin, List<TargetRecord> targets) {
         CampaignRecord record = new CampaignRecord(
                 id,
                 archive.name(),
@@ -86,29 +76,5 @@ public final class Imports {
             }
         }
         return new Origin(file, now, methods);
-    }
-
-    private static void keep(Store store, TargetId target, List<Row> rows) {
-        for (int from = 0; from < rows.size(); from += RESULTS_IN_A_WRITE) {
-            Store.Changes changes = store.change();
-            for (int i = from; i < Math.min(rows.size(), from + RESULTS_IN_A_WRITE); i++) {
-                changes.keep(target, rows.get(i).result(i));
-            }
-            changes.commit();
-        }
-    }
-
-    /** For a file that names no winner: its fastest variant, unconfirmed. */
-    private static @Nullable Verdict leader(Section section) {
-        Verdict leader = null;
-        for (Row row : section.results()) {
-            Double time = row.timeUs();
-            if (time != null && (leader == null || time < leader.best().timeUs())) {
-                Pick pick = new Pick(
-                        row.config(), time, List.of(time, time), Map.of(), null, row.resources(), row.conditions());
-                leader = new Verdict(pick, Estimate.of(List.of(time)), List.of(), null, false, 0);
-            }
-        }
-        return leader;
     }
 }

@@ -20,8 +20,9 @@ final class JsonFormat {
     static Archive read(Formats.Source source) throws IOException {
         // A later version need not fit our records, so its number is looked at first.
         try (JsonParser json = Json.mapper().createParser(source.open())) {
-            Formats.seek(json, MARK::equals);
-            if (json.nextIntValue(-1) != Archive.VERSION) {
+            if (Formats.seek(json, MARK::equals).isEmpty()) {
+                throw new IOException("it is not what `warptune export --format json` writes");
+            } else if (json.nextIntValue(-1) != Archive.VERSION) {
                 throw new IOException("it is an export of version " + json.getText()
                         + ", and this release reads version " + Archive.VERSION + ". Upgrade warptune.");
             }

@@ -315,6 +315,10 @@ paths:
       security: [{full: []}]
       parameters:
         - {name: file, in: query, description: What to show as their origin., schema: {type: string}}
+        - {name: name, in: query, description: "The campaign's, in place of the file's.", schema: {type: string}}
+        - {name: device, in: query, description: "The device's, in place of the file's.", schema: {type: string}}
+        - {name: arch, in: query, description: "Such as sm_80, in place of the file's.", schema: {type: string}}
+        - {name: size, in: query, description: "Such as n=4096, in place of the file's.", schema: {type: string}}
       requestBody:
         description: Any file that `warptune import` reads, gzipped or not.
         required: true
@@ -957,10 +961,11 @@ components:
         packed: {type: string, description: "The instructions in zlib's format, as Base64."}
     Imported:
       type: object
-      required: [added, campaign]
+      required: [added, campaign, notes]
       properties:
         added: {type: boolean, description: "False when the store had these results already."}
         campaign: {$ref: "#/components/schemas/CampaignStatus"}
+        notes: {type: array, items: {type: string}, description: "On how the file was read."}
 
     WorkerState:
       type: string

@@ -1,0 +1,92 @@
+package dev.warptune.common.recording;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.warptune.common.config.Config;
+import dev.warptune.common.config.Value;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Status;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** A Kernel Tuner cache: an entry has its parameters, its time in milliseconds and whatever else was observed. */
+final class CacheLayout implements Layout {
+    private static final Set<String> ERRORS =
+            Set.of("ErrorConfig", "InvalidConfig", "CompilationFailedConfig", "RuntimeFailedConfig");
+    private static final List<String> AXES = List.of("x", "y", "z");
+
+    private final JsonNode head;
+    private final List<String> parameters = new ArrayList<>();
+    private final Set<String> wanted = new HashSet<>(Set.of("time", Heading.EXTRAS));
+
+    CacheLayout(JsonNode head) {
+        this.head = head;
+        head.path("tune_params_keys").forEach(name -> parameters.add(name.asText()));
+        if (parameters.isEmpty()) {
+            throw new IllegalArgumentException("it has no tune_params_keys, which name a cache's parameters");
+        }
+        wanted.addAll(parameters);
+    }
+
+    @Override
+    public Heading heading() {
+        return Heading.of(
+                head.path("kernel_name").asText(""),
+                head.path("device_name").asText(""),
+                size(head.path("problem_size")),
+                head.path("objective").asText(""),
+                head.path(Heading.EXTRAS));
+    }
+
+    /** Observers' series are passed over, since one entry's may be larger than the heap. */
+    @Override
+    public Map.Entry<Config, Outcome> entry(JsonParser json) throws IOException {
+        ObjectNode entry = JsonNodeFactory.instance.objectNode();
+        String error = null;
+        for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
+            JsonToken value = json.nextToken();
+            if (wanted.contains(key)) {
+                entry.set(key, ResultsFile.tree(json));
+            } else if (value == JsonToken.VALUE_STRING
+                    && (key.equals("__error__") || ERRORS.contains(json.getText()))) {
+                // Before there was __error__, the word stood in place of the objective, which need not be the time.
+                error = json.getText();
+            } else {
+                json.skipChildren();
+            }
+        }
+        JsonNode time = entry.path("time");
+        Config config = Entries.config(parameters, entry);
+        if (error == null && Entries.isTime(time)) {
+            return Map.entry(config, Entries.passed(time, 3));
+        }
+        String word = time.isTextual() ? time.asText() : Objects.toString(error, "");
+        Status status = word.startsWith("Compilation") ? Status.COMPILE_ERROR : Status.LAUNCH_ERROR;
+        return Map.entry(config, Entries.failed(status, word, entry.path(Heading.EXTRAS)));
+    }
+
+    /** A size may also be an expression or a function, which tells nothing. */
+    private static Config size(JsonNode stated) {
+        JsonNode extents =
+                stated.isArray() ? stated : JsonNodeFactory.instance.arrayNode().add(stated);
+        Map<String, Value> size = new LinkedHashMap<>();
+        for (int axis = 0; axis < extents.size(); axis++) {
+            if (axis == AXES.size() || !extents.get(axis).canConvertToExactIntegral()) {
+                return Config.EMPTY;
+            }
+            size.put(
+                    extents.size() == 1 ? "n" : AXES.get(axis),
+                    new Value.Int(extents.get(axis).asLong()));
+        }
+        return new Config(size);
+    }
+}

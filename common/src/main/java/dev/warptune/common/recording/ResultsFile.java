@@ -1,0 +1,165 @@
+package dev.warptune.common.recording;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.warptune.common.config.Config;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.problem.Problem;
+import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.NoSuchFileException;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import java.util.zip.GZIPInputStream;
+
+/**
+ * One device's results at one size, in any format, read an entry at a time. Every failure is a {@link Problem} that
+ * names the file, the line and the cause.
+ */
+public final class ResultsFile {
+    private static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
+                    // Python writes NaN and Infinity, and a cache that was closed by hand often keeps its last comma.
+                    .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS, JsonReadFeature.ALLOW_TRAILING_COMMA)
+                    // A cache has a key for each entry: millions, all alike.
+                    .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+                    .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+                    .build())
+            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .build();
+    private static final ObjectReader TREES = MAPPER.readerFor(JsonNode.class);
+
+    private final Content content;
+    private final String shownAs;
+    private final Survey survey = new Survey();
+    private final Heading heading;
+    private boolean interrupted;
+
+    @FunctionalInterface
+    public interface Content {
+        /** From its start each time. */
+        InputStream open() throws IOException;
+    }
+
+    @FunctionalInterface
+    private interface Pass<T> {
+        T over(JsonParser json, Input input) throws IOException;
+    }
+
+    /** @param shownAs the file's name in messages */
+    public ResultsFile(Content content, String shownAs) {
+        this.content = content;
+        this.shownAs = shownAs;
+        heading = pass((json, input) -> {
+            try {
+                survey.take(json);
+            } catch (JsonProcessingException e) {
+                interrupted = input.ended() && survey.mayBeOpen();
+                if (!interrupted) {
+                    throw e;
+                }
+            }
+            return survey.layout().heading();
+        });
+        if (survey.entries() == 0) {
+            throw Problem.badInput(
+                    shownAs + ": it holds no results" + (interrupted ? "; its run stopped before the first" : ""));
+        }
+    }
+
+    /** By its content, since a download may be unpacked on the way and keep its name. */
+    public static InputStream unpacked(InputStream raw) throws IOException {
+        InputStream in = new BufferedInputStream(raw, 1 << 16);
+        in.mark(2);
+        int magic = in.read() | in.read() << 8;
+        in.reset();
+        return magic == GZIPInputStream.GZIP_MAGIC ? new GZIPInputStream(in, 1 << 16) : in;
+    }
+
+    public Heading heading() {
+        return heading;
+    }
+
+    /** Whether it is a cache that was never closed. An entry that was cut in two is left out. */
+    public boolean interrupted() {
+        return interrupted;
+    }
+
+    /** A variant that is there twice counts twice. */
+    public int entries() {
+        return survey.entries();
+    }
+
+    /** In the file's order. What a tuner that is still running has added since it was opened is left out. */
+    public void forEach(BiConsumer<Config, Outcome> entries) {
+        Layout layout = survey.layout();
+        pass((json, input) -> {
+            JsonToken token = json.nextToken();
+            while (token != null && !(token.isStructStart() && survey.body().equals(place(json)))) {
+                token = json.nextToken();
+            }
+            for (int done = 0; done < survey.entries(); done++) {
+                if (!nextEntry(json)) {
+                    throw new IOException("it changed while it was being read");
+                }
+                JsonLocation start = json.currentTokenLocation();
+                Map.Entry<Config, Outcome> entry;
+                try {
+                    entry = layout.entry(json);
+                } catch (IllegalArgumentException e) {
+                    throw new JsonParseException(json, Problem.rootCause(e), start);
+                }
+                entries.accept(entry.getKey(), entry.getValue());
+            }
+            return true;
+        });
+    }
+
+    static JsonNode tree(JsonParser json) throws IOException {
+        return TREES.readValue(json);
+    }
+
+    static boolean nextEntry(JsonParser json) throws IOException {
+        JsonToken token = json.nextToken() == JsonToken.FIELD_NAME ? json.nextToken() : json.currentToken();
+        if (token != null && token != JsonToken.START_OBJECT && !token.isStructEnd()) {
+            throw new JsonParseException(json, "an entry is an object, not " + json.getText());
+        }
+        return token == JsonToken.START_OBJECT;
+    }
+
+    static String place(JsonParser json) {
+        return json.getParsingContext().pathAsPointer().toString();
+    }
+
+    private <T> T pass(Pass<T> pass) {
+        try (InputStream raw = content.open();
+                Input input = new Input(raw);
+                JsonParser json = MAPPER.createParser(input)) {
+            try {
+                return pass.over(json, input);
+            } catch (JsonProcessingException e) {
+                JsonLocation at = Objects.requireNonNullElse(e.getLocation(), json.currentLocation());
+                throw Problem.badInput(shownAs + ":" + at.getLineNr() + ": "
+                        + (input.ended() ? "it ends too soon" : e.getOriginalMessage()));
+            }
+        } catch (NoSuchFileException e) {
+            throw Problem.badInput(shownAs + ": there is no such file");
+        } catch (EOFException e) {
+            throw Problem.badInput(shownAs + ": it ends too soon");
+        } catch (IOException | IllegalArgumentException e) {
+            throw Problem.badInput(shownAs + ": " + Problem.rootCause(e));
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package dev.warptune.common.recording;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.DoubleNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.warptune.common.config.Config;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Status;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+
+/**
+ * T4 results. Kernel Tuner and later KTT call the measurement {@code time} and give the unit in the metadata; earlier
+ * KTT calls it {@code TotalDuration} and gives the unit with each.
+ */
+final class T4Layout implements Layout {
+    private static final Map<String, Status> INVALIDITIES = Map.of(
+            "correct", Status.PASSED,
+            "correctness", Status.WRONG_RESULT,
+            "compile", Status.COMPILE_ERROR,
+            "runtime", Status.LAUNCH_ERROR,
+            "constraints", Status.LAUNCH_ERROR,
+            "timeout", Status.TIMED_OUT);
+
+    private final JsonNode metadata;
+    private final List<String> parameters = new ArrayList<>();
+
+    T4Layout(JsonNode head) {
+        metadata = head.path("metadata");
+    }
+
+    @Override
+    public Heading heading() {
+        return Heading.of("", metadata.path("device").asText(""), Config.EMPTY, "", metadata.path(Heading.EXTRAS));
+    }
+
+    @Override
+    public Map.Entry<Config, Outcome> entry(JsonParser json) throws IOException {
+        JsonNode entry = ResultsFile.tree(json);
+        return Map.entry(Entries.configLikeTheFirst(parameters, entry.path("configuration")), outcome(entry));
+    }
+
+    private Outcome outcome(JsonNode entry) {
+        String invalidity = entry.path("invalidity").asText("correct");
+        Status status = INVALIDITIES.get(invalidity);
+        if (status == null) {
+            throw new IllegalArgumentException(
+                    "the invalidity '" + invalidity + "' is none of " + new TreeSet<>(INVALIDITIES.keySet()));
+        } else if (status == Status.PASSED && entry.path("correctness").asDouble(1) == 0) {
+            status = Status.WRONG_RESULT;
+        }
+        JsonNode measurement = items(entry.path("measurements"))
+                .filter(each -> each.path("name").asText().matches("(?i)time|TotalDuration"))
+                .findFirst()
+                .orElse(MissingNode.getInstance());
+        JsonNode stated =
+                measurement.isMissingNode() ? entry.path("times").path("runtimes") : measurement.path("value");
+        JsonNode time = stated.isArray()
+                ? DoubleNode.valueOf(items(stated)
+                        .mapToDouble(run -> run.asDouble(Double.NaN))
+                        .average()
+                        .orElse(0))
+                : stated;
+        if (status == Status.PASSED && Entries.isTime(time)) {
+            String unit = measurement.path("unit").asText("");
+            return Entries.passed(
+                    time, exponent(unit.isBlank() ? metadata.path("timeunit").asText("") : unit));
+        }
+        return Entries.failed(
+                status == Status.PASSED ? Status.LAUNCH_ERROR : status,
+                time.isTextual() ? time.asText() : status == Status.PASSED ? "" : invalidity,
+                entry.path(Heading.EXTRAS));
+    }
+
+    private static int exponent(String unit) {
+        return switch (unit.strip().toLowerCase(Locale.ROOT).replaceFirst("second$", "seconds")) {
+            case "ns", "nanoseconds" -> -3;
+            case "us", "µs", "μs", "microseconds" -> 0;
+            // Kernel Tuner spelt it with one l for years.
+            case "ms", "milliseconds", "miliseconds" -> 3;
+            case "s", "seconds" -> 6;
+            default ->
+                throw new IllegalArgumentException(
+                        (unit.isBlank() ? "this time has no unit" : "'" + unit + "' is no unit of time")
+                                + "; give ns, us, ms or s as the measurement's unit, or for all as metadata.timeunit");
+        };
+    }
+
+    private static Stream<JsonNode> items(JsonNode array) {
+        return StreamSupport.stream(array.spliterator(), false);
+    }
+}

@@ -1,0 +1,163 @@
+package dev.warptune.coordinator.exchange;
+
+import dev.warptune.common.campaign.Campaign;
+import dev.warptune.common.config.Config;
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.recording.Architectures;
+import dev.warptune.common.recording.Heading;
+import dev.warptune.common.recording.ResultsFile;
+import dev.warptune.coordinator.history.CampaignRecord;
+import dev.warptune.coordinator.history.Method;
+import dev.warptune.coordinator.history.Origin;
+import dev.warptune.coordinator.history.Result;
+import dev.warptune.coordinator.history.TargetId;
+import dev.warptune.coordinator.history.TargetRecord;
+import dev.warptune.coordinator.history.Work;
+import dev.warptune.coordinator.store.Store;
+import java.nio.LongBuffer;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** A file of results that is no {@link Archive}. It is checked whole before any is stored, and never held in memory. */
+public final class Foreign {
+    private static final String UNKNOWN = "unknown";
+
+    private final ResultsFile file;
+    private final String fileName;
+    private final boolean namesDevice;
+    private final Repeats repeats;
+
+    /** All but the results, whose digest is its source. */
+    private final Archive outline;
+
+    /**
+     * @param shownAs the file's path in messages
+     * @throws Problem that names the file, the place and the cause
+     */
+    public Foreign(Formats.Source source, String shownAs, Labels labels) {
+        fileName = shownAs.substring(shownAs.lastIndexOf('/') + 1);
+        file = new ResultsFile(source::open, shownAs);
+        namesDevice = labels.device() != null || !file.heading().device().isEmpty();
+        Digest all = new Digest();
+        LongBuffer fingerprints = LongBuffer.allocate(file.entries());
+        file.forEach((config, outcome) -> {
+            fingerprints.put(Repeats.fingerprint(config));
+            all.add(config, outcome);
+        });
+        repeats = new Repeats(fingerprints.array());
+        Digest distinct = repeats.count() == 0 ? all : new Digest();
+        if (repeats.count() > 0) {
+            forEachVariant(distinct::add);
+        }
+        outline = labels.on(outline(file.heading(), distinct.hash()));
+    }
+
+    /** Whether a campaign is an import of such a file, and holds just what this export does. */
+    public static Predicate<CampaignRecord> holding(Archive archive) {
+        Digest digest = new Digest();
+        archive.targets().get(0).results().forEach(row -> digest.add(row.config(), row.status(), row.timeUs()));
+        Hash results = digest.hash();
+        return campaign -> archive.targets().size() == 1 && holds(campaign, archive, results, true);
+    }
+
+    /** The campaign's. */
+    public String name() {
+        return outline.name();
+    }
+
+    /** Whether a campaign is an import of the same results. A file that names no device matches on any. */
+    public boolean isIn(CampaignRecord campaign) {
+        return holds(campaign, outline, outline.source(), namesDevice);
+    }
+
+    /** What the user should know of how the file was read. */
+    public List<String> notes() {
+        List<String> notes = new ArrayList<>();
+        Section target = outline.targets().get(0);
+        if (file.interrupted()) {
+            notes.add(fileName + " was cut off by an interrupted run; its whole entries were taken");
+        }
+        if (repeats.count() > 0) {
+            notes.add("of several entries for one variant the last counts, which left out " + repeats.count());
+        }
+        if (!namesDevice) {
+            notes.add(fileName + " names no device, so its own name stands for one; --device names it");
+        }
+        if (target.arch().equals(Architectures.UNKNOWN)) {
+            notes.add("the architecture of " + target.device() + " is not known; --arch names it");
+        }
+        if (!Set.of("", Method.TIME).contains(file.heading().objective())) {
+            notes.add("its tuner searched for " + file.heading().objective() + "; here the results are ranked by time");
+        }
+        return notes;
+    }
+
+    /** The campaign's record is written last, so an import that is cut short shows nowhere. */
+    public CampaignRecord addTo(Store store) {
+        String id = Hash.ofValues(outline.name(), outline.source(), outline.targets())
+                .brief();
+        Intake intake = new Intake(store, new TargetId(id, 0));
+        forEachVariant((config, outcome) ->
+                intake.add(Row.of(new Result(0, config, outcome, "", false, null), Work.UNKNOWN, code -> 0)));
+        Origin origin = Imports.origin(outline, fileName, outline.recorded());
+        return Imports.save(
+                store,
+                id,
+                outline,
+                origin,
+                List.of(intake.finish(outline.targets().get(0))));
+    }
+
+    private void forEachVariant(BiConsumer<Config, Outcome> variants) {
+        Predicate<Config> last = repeats.lastOfEach();
+        file.forEach((config, outcome) -> {
+            if (last.test(config)) {
+                variants.accept(config, outcome);
+            }
+        });
+    }
+
+    private Archive outline(Heading heading, Hash results) {
+        String stem = Architectures.stem(fileName);
+        String device = heading.device().isEmpty() ? stem : heading.device();
+        Section target = new Section(
+                heading.replayed() ? DeviceKind.Backend.REPLAY : DeviceKind.Backend.CUDA,
+                device,
+                heading.arch().isEmpty() ? Architectures.of(device) : heading.arch(),
+                UNKNOWN,
+                UNKNOWN,
+                heading.size(),
+                new Method(0, "as an imported file had it", null, Method.TIME, heading.kernel(), List.of()),
+                null,
+                null,
+                List.of(),
+                null,
+                List.of());
+        String name = Stream.of(heading.name(), heading.kernel(), stem, "imported")
+                .map(text -> text.replaceAll("[^\\p{L}\\p{M}\\p{N}_.+-]+", "-").replaceAll("^[.+-]+|-+$", ""))
+                .map(text -> text.substring(0, Math.min(text.length(), 64)))
+                .filter(Campaign::isName)
+                .findFirst()
+                .orElseThrow();
+        return new Archive(Archive.VERSION, name, results, Instant.now(), List.of(target), List.of());
+    }
+
+    private static boolean holds(CampaignRecord campaign, Archive archive, Hash results, boolean onThatDevice) {
+        if (!campaign.source().equals(results) || !campaign.name().equals(archive.name())) {
+            return false;
+        }
+        Section wanted = archive.targets().get(0);
+        TargetRecord held = campaign.targets().get(0);
+        boolean anyArch = !onThatDevice && wanted.arch().equals(Architectures.of(wanted.device()));
+        return held.size().equals(wanted.size())
+                && (!onThatDevice || held.kind().device().equals(wanted.device()))
+                && (anyArch || held.kind().arch().equals(wanted.arch()));
+    }
+}
