@@ -26,13 +26,13 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 EXPECTED = dict.fromkeys(["passed", "crashed", "timed_out", "wrong_result", "compile_error"], 20) | {"launch_error": 0}
 
-# The counts allow less than one for every five campaigns of a third, so a leak of one a campaign cannot pass.
+# A third has 20 campaigns, so a leak of one a campaign cannot pass. A segment of the broker's log is four files.
 ALLOWANCES = {
     "heap after GC, MiB": 1,
     "resident, MiB": 16,
     "threads": 3,
     "file handles": 3,
-    "temporary files": 3,
+    "temporary files": 4,
     "temporary files, MiB": 0.5,
     "child processes": 0,
     "children's resident, MiB": 16,
