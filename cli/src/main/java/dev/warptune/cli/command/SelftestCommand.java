@@ -50,6 +50,9 @@ final class SelftestCommand implements Callable<Integer> {
             Ending.of(status);
             tuning.queries()
                     .results(status.id(), new Selection(null, null, List.of()), row -> checks.add(Check.of(row)));
+            if (status.targets().stream().anyMatch(target -> target.arch().startsWith("sm_"))) {
+                checks.addAll(TimerChecks.onEveryGpu(context, scratch));
+            }
         }
         context.answer(checks, () -> {
             Table table = new Table("", "fault", "device", "named", "message");
@@ -62,7 +65,7 @@ final class SelftestCommand implements Callable<Integer> {
             context.terminal().print(table.toString());
         });
         if (!checks.stream().allMatch(Check::ok)) {
-            throw Problem.noAnswer("some faults were named wrongly");
+            throw Problem.noAnswer("some faults were named wrongly, or some times were not as they must be");
         }
         return 0;
     }

@@ -185,6 +185,19 @@ class CudaCompileTest {
     }
 
     @Test
+    void aMisspeltTemplateGivesOneLineThatNamesIt() throws Exception {
+        List<Compiled> results = compile(
+                "namespace a::b { template <typename E> __global__ void k(float* out) {} }",
+                "a::b::q<T>",
+                "{T: [float]}",
+                "");
+
+        assertThat(failure(results.get(0)).message())
+                .startsWith("k.cu has no __global__ function named a::b::q<float>")
+                .hasLineCount(1);
+    }
+
+    @Test
     void aPragmaTakesItsCountFromAParameter() throws Exception {
         List<Compiled.Binary> binaries = binaries(compile(
                 "__global__ void k(float* out) {\n#pragma unroll U\nfor (int i = 0; i < blockDim.x; i++) out[i] *= out[i + 7];\n}",

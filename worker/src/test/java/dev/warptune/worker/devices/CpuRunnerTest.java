@@ -118,6 +118,32 @@ class CpuRunnerTest extends RunnerContract {
                 .allSatisfy((key, time) -> assertThat(time).isPositive());
     }
 
+    @ParameterizedTest
+    @CsvSource({"wrong_result_stale, passed_plain", "passed_plain, wrong_result_stale"})
+    void aVariantThatDoesNothingIsWrongBeforeOrAfterOneThatWorks(String first, String second) throws Exception {
+        for (String fault : List.of(first, second)) {
+            assertThat(statuses(faults.job(Job.Purpose.SCREEN, fault))).containsExactly(Sample.statusNamedBy(fault));
+        }
+    }
+
+    /** The bits of 1.0, of one that is a 128th more, and of 1.25. */
+    @ParameterizedTest
+    @CsvSource({
+        "float16, short, 0x3c00, 0x3c08, 0x3d00, PASSED",
+        "bfloat16, short, 0x3f80, 0x3f81, 0x3fa0, PASSED",
+        "float32, int, 0x3f800000, 0x3f810000, 0x3fa00000, WRONG_RESULT"
+    })
+    void withNoToleranceGivenHalfTypesGetALooserOneThanFloat(
+            String type, String bits, String right, String near, String far, Status ofNear) throws Exception {
+        Sample sample = sample(
+                "void f(%s* out) { *out = P == 0 ? %s : P == 1 ? %s : %s; }".formatted(bits, right, near, far),
+                "[0, 1, 2]",
+                "arguments: [{name: out, type: " + type + ", length: 1, fill: zeros, output: true}]");
+
+        assertThat(statuses(sample.job(Job.Purpose.SCREEN, "1"))).containsExactly(ofNear);
+        assertThat(statuses(sample.job(Job.Purpose.SCREEN, "2"))).containsExactly(Status.WRONG_RESULT);
+    }
+
     @Test
     void aCrashInTheFinalRoundTakesOutOnlyItsVariant() throws Exception {
         Map<String, Outcome> outcomes =

@@ -1,0 +1,116 @@
+/*
+ * Stands in for libcuda.so.1 and libnvidia-ml.so.1 on a host with two GPUs, of which CUDA_VISIBLE_DEVICES must name one.
+ * No kernel runs, so every comparison finds no mismatch. Time is a counter, and it has a real GPU's traps:
+ *
+ *   - a copy takes time by its size;
+ *   - a kernel takes 100 us, but "chase" only 40 while its data is in L2, which only a flush of all of L2 ends;
+ *   - after 0.5 s of rest, the clock needs 20 ms of work to rise;
+ *   - a block of 3 threads faults, and the fault stays; one of 5 is refused.
+ */
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <time.h>
+
+enum { L2_BYTES = 200 << 20, NOT_FOUND = 6, ILLEGAL_ADDRESS = 700, CDP_NOT_SUPPORTED = 811 };
+
+static const struct { const char *name, *uuid; int byte, megahertz, milliwatts; } GPUS[] = {
+    {"Simulated first", "GPU-aaaaaaaa-aaaa-aaaa-aaaa-aaaaaaaaaaaa", 0xaa, 2000, 100000},
+    {"Simulated second", "GPU-bbbbbbbb-bbbb-bbbb-bbbb-bbbbbbbbbbbb", 0xbb, 1100, 222000},
+};
+
+static double now_us, ramp_left_us, last_work_s;
+static int cached, fault;
+
+static int visible(void) { return atoi(getenv("CUDA_VISIBLE_DEVICES")); }
+
+static int work(double us) {
+    struct timespec wall;
+    clock_gettime(CLOCK_MONOTONIC, &wall);
+    if (wall.tv_sec + wall.tv_nsec / 1e9 - last_work_s > 0.55) ramp_left_us = 20000;
+    last_work_s = wall.tv_sec + wall.tv_nsec / 1e9;
+    now_us += us * (1 + ramp_left_us / 20000);
+    ramp_left_us = us < ramp_left_us ? ramp_left_us - us : 0;
+    return fault;
+}
+
+int cuLaunchKernel(const char* kernel, int gx, int gy, int gz, int threads, int by, int bz, int shared, void* stream,
+                   uint64_t** arguments) {
+    if (threads == 5) return CDP_NOT_SUPPORTED;
+    if (threads == 3) fault = ILLEGAL_ADDRESS;
+    if (!strcmp(kernel, "flush")) {
+        cached &= *arguments[1] < L2_BYTES;
+        return work(10);
+    }
+    const int was_cached = cached;
+    cached |= strcmp(kernel, "gate") != 0 && strcmp(kernel, "spin") != 0;
+    return work(!strcmp(kernel, "spin") ? 1000 : strstr(kernel, "empty") ? 0 : strstr(kernel, "chase") && was_cached ? 40 : 100);
+}
+
+int cuDeviceGetAttribute(int* value, int attribute) {
+    /* By their numbers in cuda.h: multiprocessors, L2, threads on each, the compute capability, shared memory. */
+    switch (attribute) {
+        case 16: *value = 4; break;
+        case 38: *value = L2_BYTES; break;
+        case 39: *value = 2048; break;
+        case 75: *value = 9; break;
+        case 76: *value = 0; break;
+        case 97: *value = 227 << 10; break;
+        default: *value = 1024;
+    }
+    return 0;
+}
+
+int cuInit(void) { return 0; }
+int cuDriverGetVersion(int* version) { return *version = 13000, 0; }
+int cuDeviceGetCount(int* count) { return *count = 1, 0; }
+int cuDeviceGet(int* device, int ordinal) { return *device = ordinal, 0; }
+int cuDeviceGetName(char* name) { return strcpy(name, GPUS[visible()].name), 0; }
+int cuDeviceGetUuid(char* uuid) { return memset(uuid, GPUS[visible()].byte, 16), 0; }
+int cuDevicePrimaryCtxRetain(void** context) { return *context = &fault, 0; }
+int cuCtxSetCurrent(void) { return 0; }
+int cuGetErrorName(int error, const char** name) { return *name = error == ILLEGAL_ADDRESS ? "ILLEGAL" : "CDP", 0; }
+int cuGetErrorString(int error, const char** meaning) { return *meaning = "simulated", 0; }
+int cuStreamSynchronize(void) { return fault; }
+
+int cuModuleLoadData(void** module) { return *module = &fault, fault; }
+int cuModuleUnload(void) { return fault; }
+int cuModuleGetFunction(char** kernel, void* module, const char* name) { return *kernel = strdup(name), fault; }
+int cuModuleGetGlobal_v2(void** address) { return *address = calloc(1, 4096), fault; }
+int cuFuncGetAttribute(int* value, int attribute) { return *value = attribute == 0 ? 1024 : 0, fault; }
+int cuFuncSetAttribute(void) { return fault; }
+int cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks) { return *blocks = 1, fault; }
+
+int cuMemGetInfo_v2(size_t* free, size_t* total) { return *free = *total = 16UL << 30, fault; }
+int cuMemAlloc_v2(void** address, size_t bytes) {
+    *address = mmap(0, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return fault;
+}
+int cuMemFree_v2(void) { return fault; }
+int cuMemHostAlloc(void** address, size_t bytes) { return cuMemAlloc_v2(address, bytes); }
+int cuMemHostGetDevicePointer_v2(void** mapped, void* host) { return *mapped = host, fault; }
+int cuMemsetD8Async(void* to, unsigned char value, size_t bytes) { return memset(to, value, bytes > 65536 ? 0 : bytes), fault; }
+int cuMemcpyHtoD_v2(void) { return fault; }
+int cuMemcpyDtoH_v2(void* to, const void* from, size_t bytes) { return memcpy(to, from, bytes), fault; }
+int cuMemcpyDtoDAsync_v2(void* to, const void* from, size_t bytes) { return work(bytes / 1e6); }
+
+int cuEventCreate(double** event) { return *event = calloc(1, sizeof **event), fault; }
+int cuEventRecord(double* event) { return *event = now_us += 2, fault; }
+int cuEventSynchronize(void) { return fault; }
+int cuEventElapsedTime(float* ms, double* start, double* end) { return *ms = (*end - *start) / 1e3, fault; }
+
+/* NVML sees both GPUs, whatever CUDA_VISIBLE_DEVICES says. */
+int nvmlInit_v2(void) { return 0; }
+int nvmlSystemGetDriverVersion(char* version) { return strcpy(version, "999.1"), 0; }
+int nvmlDeviceGetHandleByUUID(const char* uuid, long* gpu) {
+    *gpu = !strcmp(uuid, GPUS[1].uuid);
+    return strcmp(uuid, GPUS[*gpu].uuid) ? NOT_FOUND : 0;
+}
+int nvmlDeviceGetClockInfo(long gpu, int clock, int* megahertz) { return *megahertz = GPUS[gpu].megahertz, 0; }
+int nvmlDeviceGetMaxClockInfo(long gpu, int clock, int* megahertz) { return *megahertz = 2000, 0; }
+int nvmlDeviceGetPowerUsage(long gpu, int* milliwatts) { return *milliwatts = GPUS[gpu].milliwatts, 0; }
+int nvmlDeviceGetTemperature(long gpu, int sensor, int* celsius) { return *celsius = 50, 0; }
+int nvmlDeviceGetCurrentClocksThrottleReasons(void) { return 0; }
+int nvmlDeviceGetComputeRunningProcesses_v3(void) { return 0; }
+int nvmlDeviceGetTotalEnergyConsumption(void) { return NOT_FOUND; }
