@@ -77,4 +77,32 @@
       <version>1.18.0</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The dashboard's charts: one file of the library's 12 MB, and its licences. Assets.java has the version too. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.mvnpm</groupId>
+                  <artifactId>echarts</artifactId>
+                  <version>6.0.0</version>
+                </artifactItem>
+              </artifactItems>
+              <includes>**/dist/echarts.esm.min.js,**/LICENSE*,**/NOTICE</includes>
+              <outputDirectory>${project.build.outputDirectory}</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -3,6 +3,7 @@ package dev.warptune.cli.answers;
 import dev.warptune.common.campaign.LocalCampaign;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.outcome.MachineCode;
+import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.exchange.Archive;
 import dev.warptune.coordinator.query.Best;
 import dev.warptune.coordinator.query.CampaignStatus;
@@ -50,6 +51,11 @@ public interface Answers extends AutoCloseable {
     LocalCampaign campaign(String id);
 
     Archive export(String name, Selection selection);
+
+    /** One HTML page. */
+    default byte[] report(String name) {
+        throw Problem.environment("these answers come with no report");
+    }
 
     void backup(OutputStream to) throws IOException;
 

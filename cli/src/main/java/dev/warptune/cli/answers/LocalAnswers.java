@@ -5,8 +5,8 @@ import dev.warptune.common.campaign.LocalCampaign;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.outcome.MachineCode;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.dashboard.Views;
 import dev.warptune.coordinator.exchange.Archive;
-import dev.warptune.coordinator.history.State;
 import dev.warptune.coordinator.query.Best;
 import dev.warptune.coordinator.query.CampaignStatus;
 import dev.warptune.coordinator.query.Comparison;
@@ -97,6 +97,11 @@ public final class LocalAnswers implements Answers {
     }
 
     @Override
+    public byte[] report(String name) {
+        return new Views(queries(), this::explained).report(name);
+    }
+
+    @Override
     public void backup(OutputStream to) throws IOException {
         store().backup().write(to);
     }
@@ -107,9 +112,7 @@ public final class LocalAnswers implements Answers {
     }
 
     private CampaignStatus explained(CampaignStatus status) {
-        return status.state() != State.RUNNING || data.claimed()
-                ? status
-                : status.alsoWaitingFor("its tune or serve, which has stopped, to be run again");
+        return status.seenIn(data);
     }
 
     private Queries queries() {

@@ -10,6 +10,7 @@ import dev.warptune.common.http.Server;
 import dev.warptune.common.json.Json;
 import dev.warptune.common.outcome.MachineCode;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.api.Invitation;
 import dev.warptune.coordinator.exchange.Archive;
 import dev.warptune.coordinator.exchange.Formats;
 import dev.warptune.coordinator.exchange.Labels;
@@ -72,6 +73,14 @@ public final class Remote implements Answers {
     public CampaignStatus cancel(String name) {
         return once(() -> server.send(
                 "POST", "cancel" + query(name), new ByteArrayInputStream(new byte[0]), CampaignStatus.class));
+    }
+
+    public String url() {
+        return server.toString();
+    }
+
+    public Invitation invite() {
+        return once(() -> server.post("tickets", List.of(), Invitation.class));
     }
 
     public List<WorkerStatus> workers() {
@@ -188,6 +197,11 @@ public final class Remote implements Answers {
     public Archive export(String name, Selection selection) {
         byte[] packed = once(() -> server.get("export" + query(name, selection)).readAllBytes());
         return Formats.read(() -> new ByteArrayInputStream(packed), "the answer of " + server);
+    }
+
+    @Override
+    public byte[] report(String name) {
+        return once(() -> server.get("report" + query(name)).readAllBytes());
     }
 
     @Override

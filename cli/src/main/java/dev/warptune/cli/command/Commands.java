@@ -20,6 +20,8 @@ public final class Commands {
             Map.entry("explain", ExplainCommand::new),
             Map.entry("export", ExportCommand::new),
             Map.entry("import", ImportCommand::new),
+            Map.entry("report", ReportCommand::new),
+            Map.entry("ui", UiCommand::new),
             Map.entry("serve", ServeCommand::new),
             Map.entry("worker", WorkerCommand::new),
             Map.entry("submit", SubmitCommand::new),

@@ -5,10 +5,8 @@ import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.exchange.Archive;
 import dev.warptune.coordinator.exchange.Formats;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Iterator;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -64,7 +62,14 @@ final class ExportCommand implements Callable<Integer> {
             }
             return 0;
         }
-        write(exporter, archive, file);
+        boolean gzipped = file.toString().endsWith(".gz");
+        OutputFile.replace(file, out -> {
+            if (gzipped) {
+                exporter.writeGzipped(archive, out);
+            } else {
+                exporter.write(archive, out);
+            }
+        });
         Written written = new Written(
                 file.toString(),
                 Files.size(file),
@@ -82,31 +87,5 @@ final class ExportCommand implements Callable<Integer> {
                                 written.bytes(),
                                 written.file())));
         return 0;
-    }
-
-    private static void write(Formats.Exporter exporter, Archive archive, Path file) throws IOException {
-        // A folder cannot be replaced, and a device or a pipe must not be.
-        if (Files.exists(file) && !Files.isRegularFile(file)) {
-            throw Problem.badInput(file + " is not a file; name one, or leave -o out to write to stdout");
-        } else if (!Files.isDirectory(file.toAbsolutePath().resolveSibling("."))) {
-            throw Problem.badInput("cannot write " + file + ": there is no such folder");
-        }
-        Path target = Files.exists(file) ? file.toRealPath() : file;
-        Path draft = target.resolveSibling(
-                target.getFileName() + "." + ProcessHandle.current().pid() + ".part");
-        try {
-            try (OutputStream out = Files.newOutputStream(draft)) {
-                if (file.toString().endsWith(".gz")) {
-                    exporter.writeGzipped(archive, out);
-                } else {
-                    exporter.write(archive, out);
-                }
-            }
-            Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-        } catch (IOException e) {
-            throw Problem.environment("cannot write " + file + ": " + e, e);
-        } finally {
-            Files.deleteIfExists(draft);
-        }
     }
 }

@@ -110,6 +110,11 @@ final class ServeCommand implements Callable<Integer> {
                 + service.url());
         terminal.note("The token lets its holder run code on every worker. The file read-token, beside " + file
                 + ", allows only queries.");
+        terminal.note(
+                terminal.interactive()
+                        ? "The dashboard (this link signs one browser in; `warptune ui` prints another):\n  "
+                                + service.link()
+                        : "The dashboard is at " + service.url() + "; `warptune ui` prints a link that signs in.");
         if (!listening.beyondLoopback()) {
             terminal.note("Only this machine can connect. For others, add --listen 0.0.0.0.");
         }

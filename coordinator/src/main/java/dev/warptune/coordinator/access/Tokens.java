@@ -25,6 +25,11 @@ public record Tokens(Token full, Token readOnly) {
         return new Tokens(keep(data.token(), certificate), keep(data.root().resolve("read-token"), certificate));
     }
 
+    /** For a server that must write nothing to the data folder. */
+    public static Tokens inMemory() {
+        return new Tokens(new Token(newSecret(), null), new Token(newSecret(), null));
+    }
+
     public Right rightOf(String presented) {
         return Token.parse(presented)
                 .map(token ->
@@ -47,7 +52,7 @@ public record Tokens(Token full, Token readOnly) {
         }
     }
 
-    private static String newSecret() {
+    static String newSecret() {
         byte[] secret = new byte[24];
         new SecureRandom().nextBytes(secret);
         return HexFormat.of().formatHex(secret);

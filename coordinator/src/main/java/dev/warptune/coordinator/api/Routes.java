@@ -2,11 +2,13 @@ package dev.warptune.coordinator.api;
 
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.http.Server;
+import dev.warptune.common.http.Token;
 import dev.warptune.common.json.Json;
 import dev.warptune.common.json.JsonArray;
 import dev.warptune.common.message.Heartbeat;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.access.Tokens;
+import dev.warptune.coordinator.dashboard.Views;
 import dev.warptune.coordinator.engine.Coordinator;
 import dev.warptune.coordinator.exchange.Archive;
 import dev.warptune.coordinator.exchange.Foreign;
@@ -110,6 +112,10 @@ final class Routes {
                                         .res()
                                         .getOutputStream())),
                 command(HandlerType.POST, "restore", this::restore));
+    }
+
+    DashboardRoutes dashboard(Token readOnly) {
+        return new DashboardRoutes(readOnly, question -> question.apply(new Views(queries, this::explained)));
     }
 
     static void answer(Context http, Object document) {
@@ -227,7 +233,7 @@ final class Routes {
         answer(http, queries.statuses());
     }
 
-    private static String name(Context http) {
+    static String name(Context http) {
         return Optional.ofNullable(http.queryParam("name"))
                 .orElseThrow(() -> Problem.badInput("the query needs name, a campaign's name or id"));
     }
@@ -244,7 +250,7 @@ final class Routes {
         }
     }
 
-    private static <T> T body(Context http, Class<T> type) {
+    static <T> T body(Context http, Class<T> type) {
         try {
             return Optional.ofNullable(Json.mapper().readValue(http.bodyAsBytes(), type))
                     .orElseThrow(() -> Problem.badInput("the request's body is null"));

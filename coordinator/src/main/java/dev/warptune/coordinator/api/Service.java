@@ -11,12 +11,14 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A long-lived coordinator behind its API. It has resumed its campaigns and reached Kafka by the time it is made. */
 public final class Service implements AutoCloseable {
     private final Station station;
     private final HttpApi api;
+    private final DashboardRoutes dashboard;
     private final Tokens tokens;
     private final String url;
 
@@ -44,11 +46,13 @@ public final class Service implements AutoCloseable {
         // Reports that wait in Kafka are deleted once read, so their campaigns must be open by then.
         coordinator.resumeFleet();
         station.connect();
+        Routes routes = new Routes(coordinator, station.store(), scratch);
+        dashboard = routes.dashboard(tokens.readOnly());
         api = new HttpApi(
                 new InetSocketAddress(listening.address(), listening.port()),
                 identity,
                 tokens,
-                new Routes(coordinator, station.store(), scratch).all());
+                Stream.concat(routes.all().stream(), dashboard.all().stream()).toList());
         url = listening.url(api.port());
         station.awaitConnected();
         Files.writeString(station.data().url(), listening.localUrl(api.port()) + "\n");
@@ -56,6 +60,11 @@ public final class Service implements AutoCloseable {
 
     public String url() {
         return url;
+    }
+
+    /** Signs one browser in to the dashboard. */
+    public String link() {
+        return dashboard.invite().link(url);
     }
 
     public Token token() {

@@ -2,6 +2,7 @@ package dev.warptune.coordinator.query;
 
 import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.State;
+import dev.warptune.coordinator.store.DataFolder;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
@@ -31,6 +32,13 @@ public record CampaignStatus(
 
     public long done() {
         return targets.stream().mapToLong(TargetStatus::done).sum();
+    }
+
+    /** As a reader of the data folder knows it, who can tell that no process is running it any more. */
+    public CampaignStatus seenIn(DataFolder data) {
+        return state != State.RUNNING || data.claimed()
+                ? this
+                : alsoWaitingFor("its tune or serve, which has stopped, to be run again");
     }
 
     public CampaignStatus alsoWaitingFor(String what) {

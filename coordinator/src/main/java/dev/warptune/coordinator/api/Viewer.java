@@ -1,0 +1,37 @@
+package dev.warptune.coordinator.api;
+
+import dev.warptune.coordinator.access.Tokens;
+import dev.warptune.coordinator.dashboard.Snapshots;
+import dev.warptune.coordinator.store.DataFolder;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+
+/** The dashboard alone, on loopback, for a store that it only reads. Its token lasts as long as it does. */
+public final class Viewer implements AutoCloseable {
+    private final Snapshots snapshots;
+    private final DashboardRoutes dashboard;
+    private final HttpApi api;
+
+    /** @param port 0 for any that is free */
+    public Viewer(DataFolder data, int port) {
+        Tokens tokens = Tokens.inMemory();
+        snapshots = new Snapshots(data);
+        dashboard = new DashboardRoutes(tokens.readOnly(), snapshots::read);
+        api = new HttpApi(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), null, tokens, dashboard.all());
+    }
+
+    public String url() {
+        return "http://127.0.0.1:" + api.port();
+    }
+
+    /** Signs one browser in. */
+    public String link() {
+        return dashboard.invite().link(url());
+    }
+
+    @Override
+    public void close() {
+        api.close();
+        snapshots.close();
+    }
+}

@@ -1,0 +1,82 @@
+package dev.warptune.coordinator.dashboard;
+
+import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.history.CampaignRecord;
+import dev.warptune.coordinator.query.Queries;
+import dev.warptune.coordinator.store.DataFolder;
+import dev.warptune.coordinator.store.Store;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Follows a store that other processes write to, and claims nothing. A reader sees the store as it was when opened, so
+ * it is opened anew whenever its files have changed.
+ */
+public final class Snapshots implements AutoCloseable {
+    private final DataFolder data;
+    private @Nullable Snapshot newest;
+
+    /** @param users the questions under way, and one more while it is the newest */
+    private record Snapshot(List<String> files, Store store, List<CampaignRecord> campaigns, AtomicInteger users) {
+        void release() {
+            if (users.decrementAndGet() == 0) {
+                store.close();
+            }
+        }
+    }
+
+    public Snapshots(DataFolder data) {
+        this.data = data;
+    }
+
+    public byte[] read(Function<Views, byte[]> question) {
+        Snapshot snapshot = take();
+        try {
+            return question.apply(
+                    new Views(new Queries(snapshot.store(), snapshot::campaigns), status -> status.seenIn(data)));
+        } finally {
+            snapshot.release();
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        Optional.ofNullable(newest).ifPresent(Snapshot::release);
+        newest = null;
+    }
+
+    private synchronized Snapshot take() {
+        List<String> files = files();
+        if (newest == null || !newest.files().equals(files)) {
+            close();
+            newest = open(files);
+        }
+        newest.users().incrementAndGet();
+        return newest;
+    }
+
+    private Snapshot open(List<String> files) {
+        Store store =
+                Store.read(data).orElseThrow(() -> Problem.noAnswer("nothing is stored in " + data.root() + " yet"));
+        try {
+            return new Snapshot(files, store, store.campaigns(), new AtomicInteger(1));
+        } catch (RuntimeException e) {
+            store.close();
+            throw e;
+        }
+    }
+
+    /** RocksDB only adds files, appends to them and deletes them. */
+    private List<String> files() {
+        return Stream.ofNullable(data.store().toFile().listFiles())
+                .flatMap(Arrays::stream)
+                .map(file -> file.getName() + " " + file.length())
+                .sorted()
+                .toList();
+    }
+}

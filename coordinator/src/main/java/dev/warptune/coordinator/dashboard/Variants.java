@@ -1,0 +1,97 @@
+package dev.warptune.coordinator.dashboard;
+
+import dev.warptune.common.config.Value;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Resources;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.common.statistics.Estimate;
+import dev.warptune.coordinator.history.Result;
+import dev.warptune.coordinator.query.Dossier;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One target's results in columns, which take a tenth of the bytes of rows. The browser sorts, filters and charts them.
+ *
+ * @param timeUs null for a failure; seven digits are more than any timer gives
+ */
+record Variants(
+        List<Parameter> parameters,
+        List<@Nullable Float> timeUs,
+        Coded<Status> status,
+        Coded<Float> energyUj,
+        Coded<String> message,
+        Coded<Resources> resources,
+        Coded<Taken> taken) {
+    /** Messages are whole until they add up to this many characters, which a compiler's soon can. */
+    private static final int WHOLE_MESSAGES = 8 << 20;
+
+    private static final int START_OF_A_MESSAGE = 200;
+
+    record Parameter(String name, Coded<Value> column) {}
+
+    /** How a result came about. */
+    record Taken(String card, boolean finalist, boolean throttled) {}
+
+    static Variants of(Dossier dossier) {
+        Builder builder = new Builder();
+        dossier.results(builder::add);
+        return builder.build();
+    }
+
+    private static final class Builder {
+        private final Map<String, Coded.Builder<Value>> parameters = new LinkedHashMap<>();
+        private final List<@Nullable Float> timeUs = new ArrayList<>();
+        private final Coded.Builder<Status> status = new Coded.Builder<>();
+        private final Coded.Builder<Float> energyUj = new Coded.Builder<>();
+        private final Coded.Builder<String> message = new Coded.Builder<>();
+        private final Coded.Builder<Resources> resources = new Coded.Builder<>();
+        private final Coded.Builder<Taken> taken = new Coded.Builder<>();
+        private long messageChars;
+
+        void add(Result result) {
+            result.config()
+                    .values()
+                    .forEach((name, value) -> parameters
+                            .computeIfAbsent(name, first -> new Coded.Builder<>())
+                            .add(value));
+            Outcome.Passed passed = result.outcome() instanceof Outcome.Passed pass ? pass : null;
+            Double time = result.timeUs();
+            timeUs.add(time == null ? null : time.floatValue());
+            status.add(result.outcome().status());
+            energyUj.add(
+                    passed == null || passed.energyUj().isEmpty()
+                            ? null
+                            : (float) Estimate.location(passed.energyUj()));
+            resources.add(passed == null ? null : passed.resources());
+            taken.add(new Taken(result.card(), result.finalUs() != null, passed != null && passed.throttled()));
+            String text = result.outcome() instanceof Outcome.Failed failed ? kept(failed.message()) : null;
+            if (message.add(text) && text != null) {
+                messageChars += text.length();
+            }
+        }
+
+        private String kept(String text) {
+            return messageChars < WHOLE_MESSAGES || text.length() <= START_OF_A_MESSAGE
+                    ? text
+                    : text.substring(0, START_OF_A_MESSAGE) + "...\n(`warptune results --json` has all of it.)";
+        }
+
+        Variants build() {
+            return new Variants(
+                    parameters.entrySet().stream()
+                            .map(entry -> new Parameter(
+                                    entry.getKey(), entry.getValue().build()))
+                            .toList(),
+                    timeUs,
+                    status.build(),
+                    energyUj.build(),
+                    message.build(),
+                    resources.build(),
+                    taken.build());
+        }
+    }
+}

@@ -1,0 +1,91 @@
+package dev.warptune.coordinator.dashboard;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import dev.warptune.common.config.Value;
+import dev.warptune.common.json.Json;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.query.CampaignStatus;
+import dev.warptune.coordinator.query.Dossier;
+import dev.warptune.coordinator.query.Queries;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** The documents that the page draws, whether it fetches them or finds them in a report. types.d.ts describes them. */
+public final class Views {
+    /** Values go as text: JavaScript would round a 64-bit multiplier, and show 1.0 as 1. */
+    private static final ObjectMapper MAPPER = Json.mapper()
+            .copy()
+            .registerModule(new SimpleModule().addSerializer(Value.class, ToStringSerializer.instance));
+
+    private final Queries queries;
+    private final UnaryOperator<CampaignStatus> explained;
+
+    /** @param runs the oldest first */
+    record Campaign(List<RunLine> runs, List<Dossier.Cover> targets) {}
+
+    /** @param explained adds what holds a running campaign up */
+    public Views(Queries queries, UnaryOperator<CampaignStatus> explained) {
+        this.queries = queries;
+        this.explained = explained;
+    }
+
+    /** @param target a {@link Dossier#key}; it and the name are empty where the question needs none */
+    public byte[] answer(String question, String name, String target) {
+        return json(
+                switch (question) {
+                    case "campaigns" -> lines(queries.statuses());
+                    case "campaign" -> campaign(name);
+                    default -> about(question, dossier(name, target));
+                });
+    }
+
+    /** One HTML page, with every answer about the campaign in it. */
+    public byte[] report(String name) {
+        Campaign campaign = campaign(name);
+        Report report = new Report(name);
+        report.add("campaign", "", () -> campaign);
+        for (Dossier dossier : queries.dossiers(name)) {
+            for (String question : List.of("variants", "explain")) {
+                report.add(question, dossier.key(), () -> about(question, dossier));
+            }
+        }
+        return report.page();
+    }
+
+    static byte[] json(Object document) {
+        try {
+            return MAPPER.writeValueAsBytes(document);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private Object about(String question, Dossier dossier) {
+        return switch (question) {
+            case "variants" -> Variants.of(dossier);
+            case "explain" -> dossier.explanation();
+            default -> throw Problem.noAnswer("the dashboard has no question '" + question + "'");
+        };
+    }
+
+    private Campaign campaign(String name) {
+        return new Campaign(
+                lines(queries.statuses(name)),
+                queries.dossiers(name).stream().map(Dossier::cover).toList());
+    }
+
+    private List<RunLine> lines(List<CampaignStatus> runs) {
+        return runs.stream().map(explained).map(RunLine::of).toList();
+    }
+
+    private Dossier dossier(String name, String key) {
+        return queries.dossiers(name).stream()
+                .filter(dossier -> dossier.key().equals(key))
+                .findFirst()
+                .orElseThrow(() -> Problem.noAnswer(name + " has no results for that device and size"));
+    }
+}

@@ -1,0 +1,142 @@
+// The frame of one campaign: its state, the choice of device and size, and the tabs.
+import { fill, h, updater } from "./dom.js";
+import { effectsTab } from "./effects.js";
+import { explainTab } from "./explain.js";
+import { heatMapTab } from "./heat-map.js";
+import { overviewTab } from "./overview.js";
+import { badge, marks, notice, progress, select } from "./parts.js";
+import { changed, page, setting, within } from "./route.js";
+import { ask, fetchReport, refused, report } from "./source.js";
+import { variantsTab } from "./variants.js";
+import { typed } from "./words.js";
+
+/** @type {Map<string, [string, (name: string) => Tab]>} */
+export const TABS = new Map([
+  ["overview", ["Overview", overviewTab]],
+  ["effects", ["Effects", effectsTab]],
+  ["heat-map", ["Heat map", heatMapTab]],
+  ["variants", ["Variants", variantsTab]],
+  ["explain", ["Explain", explainTab]],
+]);
+
+/** A tab waits this many times as long as it took before it loads again, so watching a large run hardly slows it. */
+const REST = 10;
+
+/** @param {Target} target */
+const described = (target) =>
+  [target.device, typed(target.size, " "), target.replayed && "replayed", target.imported_from != null && "imported"]
+    .filter(Boolean)
+    .join(" · ");
+
+/** @type {(campaign: Campaign, target: Target | undefined) => Child} */
+function heading({ runs }, target) {
+  const run = runs.findLast(({ state }) => state === "running") ?? runs[runs.length - 1];
+  const tools = target && [target.arch, target.driver && `driver ${target.driver}`, target.compiler];
+  const origin = target?.imported_from != null && `from ${target.imported_from}`;
+  return [
+    h("div.row", {}, h("h1", {}, run.name), badge(run.state), target && marks(target)),
+    h("p.muted.small", {}, [...(tools ?? []), origin].filter(Boolean).join(" · ")),
+  ];
+}
+
+/** @param {Campaign} campaign */
+const underWay = ({ runs }) =>
+  runs
+    .filter(({ state }) => state === "running")
+    .map((run) => [
+      run.targets.length > 0 && progress(run.targets),
+      run.waiting.map((what) => h("p.banner", {}, `Waiting for ${what}`)),
+    ]);
+
+/** @param {string} name */
+function downloadButton(name) {
+  const button = h("button", { type: "button", click }, "Download report");
+  async function click() {
+    button.textContent = "Preparing…";
+    try {
+      const href = URL.createObjectURL(await fetchReport(name));
+      h("a", { href, download: `${name}.html` }).click();
+      URL.revokeObjectURL(href);
+      button.textContent = "Download report";
+    } catch {
+      button.textContent = "That failed; try again";
+    }
+  }
+  return button;
+}
+
+/**
+ * @param {string} name
+ * @returns {View}
+ */
+export function campaignView(name) {
+  const current = TABS.has(page()) ? page() : "overview";
+  const [title, makeTab] = TABS.get(current) ?? ["", overviewTab];
+  const tab = makeTab(name);
+  const [head, chooser, activity] = [h("div"), h("div.row"), h("div.stack.close")];
+  const [showHead, showChooser, showActivity] = [head, chooser, activity].map(updater);
+  const body = h("div", { "aria-busy": true }, h("p.muted", {}, "Loading…"));
+  const links = [...TABS].map(([to, [words]]) =>
+    h("a", { href: within(to), id: `tab-${to}`, "aria-current": to === current && "page" }, words),
+  );
+  let shown = "";
+  let restUntil = 0;
+
+  /** @type {(target: Target, campaign: Campaign) => Promise<void>} */
+  async function load(target, campaign) {
+    const began = performance.now();
+    restUntil = Number.POSITIVE_INFINITY;
+    try {
+      await tab.show(target, campaign);
+      if (!body.contains(tab.node)) fill(body, tab.node);
+    } catch (failure) {
+      const nothing = refused(failure, 404) || refused(failure, 400);
+      if (!nothing) shown = "";
+      if (nothing || !body.contains(tab.node)) {
+        fill(
+          body,
+          notice(nothing ? "Nothing to show here" : "This cannot be shown", /** @type {Error} */ (failure).message),
+        );
+      }
+    }
+    body.removeAttribute("aria-busy");
+    restUntil = performance.now() + REST * (performance.now() - began);
+  }
+
+  return {
+    node: h(
+      "div.stack",
+      {},
+      h("div.row.apart", {}, head, h("div.row", {}, chooser, !report && downloadButton(name))),
+      activity,
+      h("nav.tabs", { "aria-label": "Views of the campaign" }, links),
+      body,
+    ),
+    async refresh() {
+      const campaign = await ask("campaign", name);
+      const { targets, runs } = campaign;
+      const target = setting("target") ? targets.find(({ key }) => key === setting("target")) : targets[0];
+      document.title = `${runs[0].name} · ${title} · warptune`;
+      showHead(heading(campaign, target));
+      showActivity(underWay(campaign));
+      /** @type {[string, string][]} */
+      const options = targets.map((each) => [each.key, described(each)]);
+      if (!target) options.unshift(["", "Choose one"]);
+      const choose = (/** @type {string} */ key) =>
+        location.assign(changed({ target: key, variant: null, page: null }));
+      showChooser(targets.length > 0 && select("Target", options, target?.key ?? "", choose));
+      const state = `${target?.revision} ${runs.map((run) => run.state)}`;
+      if (!target) {
+        const why =
+          targets.length > 0
+            ? "The link names a device and size that this campaign does not have. Choose one above."
+            : "They appear here as soon as a variant has been measured.";
+        fill(body, notice("No results", why));
+        body.removeAttribute("aria-busy");
+      } else if (state !== shown && performance.now() >= restUntil) {
+        shown = state;
+        load(target, campaign);
+      }
+    },
+  };
+}

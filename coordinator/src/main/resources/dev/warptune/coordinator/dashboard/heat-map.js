@@ -1,0 +1,163 @@
+// The best time for each pair of values of two parameters.
+import { axis, chart, colour, tooltip } from "./chart.js";
+import { fill, h } from "./dom.js";
+import { card, notice, select, table } from "./parts.js";
+import { grouped, varying } from "./results.js";
+import { note, setting, within } from "./route.js";
+import { askAbout } from "./source.js";
+import { count, factor, time } from "./words.js";
+
+const MOST_COLUMNS = 64;
+const MOST_ROWS = 32;
+const LABELLED_WIDTH_PX = 52;
+
+/** @typedef {Variants["parameters"][number]} Parameter */
+
+/** @type {(variants: Variants, x: Parameter, y: Parameter) => {columns: Group[], rows: Group[], cells: {column: number, row: number, best: number, passed: number, failed: number}[]}} */
+function crossed(variants, x, y) {
+  const [across, down] = [grouped(x, MOST_COLUMNS), grouped(y, MOST_ROWS)];
+  const cells = down.groups.flatMap((_, row) =>
+    across.groups.map((_, column) => ({ column, row, best: Number.POSITIVE_INFINITY, passed: 0, failed: 0 })),
+  );
+  variants.time_us.forEach((us, variant) => {
+    const cell = cells[down.groupOf(variant) * across.groups.length + across.groupOf(variant)];
+    cell.best = Math.min(cell.best, us ?? cell.best);
+    cell[us === null ? "failed" : "passed"]++;
+  });
+  return { columns: across.groups, rows: down.groups, cells: cells.filter((cell) => cell.passed + cell.failed > 0) };
+}
+
+/** @type {(plot: ReturnType<typeof chart>, variants: Variants, x: Parameter, y: Parameter) => void} */
+function draw(plot, variants, x, y) {
+  const { columns, rows, cells } = crossed(variants, x, y);
+  const bests = cells.filter(({ passed }) => passed > 0).map(({ best }) => best);
+  const fastest = Math.min(...bests);
+  // A scale of at least 10%, so that noise does not look like structure.
+  const span = Math.max(1.1, Math.max(...bests) / fastest);
+  const linkOf = (/** @type {number} */ place) => {
+    const filters = [columns[cells[place].column].filter, rows[cells[place].row].filter];
+    return filters.includes(null) ? null : within("variants", { filter: filters.join(" ") });
+  };
+  const words = (/** @type {number} */ place) => (cells[place].passed > 0 ? time(cells[place].best) : "all failed");
+  /** @type {(cell: typeof cells[number]) => object} */
+  const item = ({ column, row, best, passed }) => {
+    const shade = passed > 0 ? Math.log(best / fastest) / Math.log(span) : 1;
+    return {
+      value: [column, row, shade],
+      label: {
+        formatter: () => (passed > 0 ? factor(best / fastest) : "✕"),
+        color: colour(passed === 0 ? "bad" : shade < 0.25 ? "surface" : "text"),
+      },
+      ...(passed === 0 && { itemStyle: { color: colour("bad-soft") } }),
+    };
+  };
+  /** @type {(name: string, groups: Group[], nameGap: number) => object} */
+  const side = (name, groups, nameGap) =>
+    axis({ type: "category", name, nameGap, data: groups.map(({ label }) => label), axisLine: { show: false } });
+  plot.draw({
+    linkOf,
+    height: 120 + rows.length * Math.max(18, Math.min(64, 400 / rows.length)),
+    option: () => ({
+      grid: { left: 4, right: 4, top: 44, bottom: 4 },
+      xAxis: side(x.name, columns, 30),
+      yAxis: side(y.name, rows, 30),
+      visualMap: {
+        min: 0,
+        max: 1,
+        dimension: 2,
+        orient: "horizontal",
+        right: 0,
+        top: 0,
+        itemWidth: 10,
+        hoverLink: false,
+        text: [factor(span), "fastest"],
+        textStyle: { color: colour("muted") },
+        inRange: { color: ["fastest", "middling", "slowest"].map(colour) },
+      },
+      tooltip: tooltip((place) => [
+        `${x.name} = ${columns[cells[place].column].label}, ${y.name} = ${rows[cells[place].row].label}`,
+        [
+          ["Fastest", words(place)],
+          ["Passed", count(cells[place].passed)],
+          ["Failed", count(cells[place].failed)],
+        ],
+      ]),
+      series: {
+        type: "heatmap",
+        progressive: 0,
+        label: { show: plot.node.clientWidth - 80 > LABELLED_WIDTH_PX * columns.length },
+        itemStyle: { borderColor: colour("surface"), borderWidth: 2, borderRadius: 4 },
+        data: cells.map(item),
+      },
+    }),
+    table: () =>
+      table(
+        [
+          { title: x.name, cell: (place) => columns[cells[place].column].label },
+          { title: y.name, cell: (place) => rows[cells[place].row].label },
+          { title: "Fastest", style: "number", cell: (place) => h("a", { href: linkOf(place) }, words(place)) },
+        ],
+        [...cells.keys()],
+      ),
+  });
+}
+
+/**
+ * @param {string} name
+ * @returns {Tab}
+ */
+export function heatMapTab(name) {
+  const node = h("div");
+  const controls = h("div.row");
+  const plot = chart("Heat map of the fastest time for each pair of values");
+  const about =
+    "The fastest variant in each cell, against the fastest of all. A blank cell was not measured, and a red one always failed.";
+  const frame = card("Heat map", about, controls, plot.node);
+  /** @type {Variants} */
+  let variants;
+  let offered = "";
+
+  function redraw() {
+    const parameters = varying(variants).toSorted((a, b) => b.column.values.length - a.column.values.length);
+    const x = parameters.find((each) => each.name === setting("x")) ?? parameters[0];
+    const others = parameters.filter((each) => each !== x);
+    const y = others.find((each) => each.name === setting("y")) ?? others[0];
+    /** @type {[string, string][]} */
+    const options = varying(variants).map((each) => [each.name, each.name]);
+    /** @type {(across: string, down: string) => void} choosing the other axis's parameter swaps the two */
+    const choose = (across, down) => {
+      note(across === down ? { x: y.name, y: x.name } : { x: across, y: down });
+      redraw();
+    };
+    // New results must not close a list that is open.
+    if (offered !== `${options} ${x.name} ${y.name}`) {
+      offered = `${options} ${x.name} ${y.name}`;
+      fill(
+        controls,
+        select("Columns", options, x.name, (chosen) => choose(chosen, y.name)),
+        select("Rows", options, y.name, (chosen) => choose(x.name, chosen)),
+      );
+    }
+    draw(plot, variants, x, y);
+  }
+
+  return {
+    node,
+    async show(target) {
+      variants = await askAbout("variants", name, target);
+      if (varying(variants).length < 2 || !variants.status.values.includes("passed")) {
+        fill(
+          node,
+          notice(
+            "No heat map to show",
+            "It needs a variant that has passed, and two parameters that vary.",
+            h("a", { href: within("effects") }, "See the effects"),
+          ),
+        );
+        return;
+      }
+      if (!node.contains(frame)) fill(node, frame);
+      redraw();
+    },
+  };
+}
