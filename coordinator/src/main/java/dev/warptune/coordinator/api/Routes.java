@@ -115,7 +115,8 @@ final class Routes {
     }
 
     DashboardRoutes dashboard(Token readOnly) {
-        return new DashboardRoutes(readOnly, question -> question.apply(new Views(queries, this::explained)));
+        Views views = new Views(queries, run -> run.state() == State.RUNNING ? status(run.id()) : run);
+        return new DashboardRoutes(readOnly, question -> question.apply(views));
     }
 
     static void answer(Context http, Object document) {

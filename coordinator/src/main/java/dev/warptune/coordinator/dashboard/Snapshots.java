@@ -1,7 +1,6 @@
 package dev.warptune.coordinator.dashboard;
 
 import dev.warptune.common.problem.Problem;
-import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.query.Queries;
 import dev.warptune.coordinator.store.DataFolder;
 import dev.warptune.coordinator.store.Store;
@@ -22,7 +21,7 @@ public final class Snapshots implements AutoCloseable {
     private @Nullable Snapshot newest;
 
     /** @param users the questions under way, and one more while it is the newest */
-    private record Snapshot(List<String> files, Store store, List<CampaignRecord> campaigns, AtomicInteger users) {
+    private record Snapshot(List<String> files, Store store, AtomicInteger users) {
         void release() {
             if (users.decrementAndGet() == 0) {
                 store.close();
@@ -37,8 +36,7 @@ public final class Snapshots implements AutoCloseable {
     public byte[] read(Function<Views, byte[]> question) {
         Snapshot snapshot = take();
         try {
-            return question.apply(
-                    new Views(new Queries(snapshot.store(), snapshot::campaigns), status -> status.seenIn(data)));
+            return question.apply(new Views(new Queries(snapshot.store()), status -> status.seenIn(data)));
         } finally {
             snapshot.release();
         }
@@ -63,12 +61,7 @@ public final class Snapshots implements AutoCloseable {
     private Snapshot open(List<String> files) {
         Store store =
                 Store.read(data).orElseThrow(() -> Problem.noAnswer("nothing is stored in " + data.root() + " yet"));
-        try {
-            return new Snapshot(files, store, store.campaigns(), new AtomicInteger(1));
-        } catch (RuntimeException e) {
-            store.close();
-            throw e;
-        }
+        return new Snapshot(files, store, new AtomicInteger(1));
     }
 
     /** RocksDB only adds files, appends to them and deletes them. */

@@ -27,7 +27,7 @@ public final class Views {
     /** @param runs the oldest first */
     record Campaign(List<RunLine> runs, List<Dossier.Cover> targets) {}
 
-    /** @param explained adds what holds a running campaign up */
+    /** @param explained brings a run up to date, with what holds it up */
     public Views(Queries queries, UnaryOperator<CampaignStatus> explained) {
         this.queries = queries;
         this.explained = explained;
@@ -39,7 +39,7 @@ public final class Views {
                 switch (question) {
                     case "campaigns" -> lines(queries.statuses());
                     case "campaign" -> campaign(name);
-                    default -> about(question, dossier(name, target));
+                    default -> about(question, name, dossier(name, target));
                 });
     }
 
@@ -49,8 +49,8 @@ public final class Views {
         Report report = new Report(name);
         report.add("campaign", "", () -> campaign);
         for (Dossier dossier : queries.dossiers(name)) {
-            for (String question : List.of("variants", "explain")) {
-                report.add(question, dossier.key(), () -> about(question, dossier));
+            for (String question : List.of("variants", "explain", "compare")) {
+                report.add(question, dossier.key(), () -> about(question, name, dossier));
             }
         }
         return report.page();
@@ -64,10 +64,11 @@ public final class Views {
         }
     }
 
-    private Object about(String question, Dossier dossier) {
+    private Object about(String question, String name, Dossier dossier) {
         return switch (question) {
             case "variants" -> Variants.of(dossier);
             case "explain" -> dossier.explanation();
+            case "compare" -> queries.compare(name, dossier.peers());
             default -> throw Problem.noAnswer("the dashboard has no question '" + question + "'");
         };
     }

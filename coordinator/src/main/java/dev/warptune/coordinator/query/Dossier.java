@@ -48,12 +48,16 @@ public final class Dossier {
 
     public String key() {
         DeviceKind kind = standing.newest().kind();
-        return Hash.ofValues(kind.device(), kind.arch(), kind.replayed(), standing.imported(), size())
+        return Hash.ofValues(kind.device(), kind.arch(), kind.replayed(), standing.imported(), standing.size())
                 .brief();
     }
 
-    public Config size() {
-        return standing.newest().size();
+    /** For the devices whose results have the same size and origin. */
+    public Comparison.Question peers() {
+        List<String> size = standing.size().values().entrySet().stream()
+                .map(entry -> entry.getKey() + "=" + entry.getValue())
+                .toList();
+        return new Comparison.Question(new Selection(null, null, size), Comparison.WITHIN_PERCENT, standing.source());
     }
 
     public Cover cover() {
@@ -72,7 +76,7 @@ public final class Dossier {
                 leading.campaign().objective(),
                 kind.device(),
                 kind.arch(),
-                size(),
+                standing.size(),
                 kind.driver(),
                 kind.compiler(),
                 kind.replayed(),

@@ -134,7 +134,10 @@ public final class Queries {
     /** @param configs as typed: none for the whole campaign, or those to set side by side */
     public Explanation explain(String name, Selection selection, List<String> configs) {
         Runs runs = runs(name);
-        Standing standing = only(runs, selection);
+        return explain(runs, only(runs, selection), configs);
+    }
+
+    private Explanation explain(Runs runs, Standing standing, List<String> configs) {
         Standing.Answer answer = standing.answer(store).orElseThrow(() -> runs.nothingPassed(standing));
         Verdict verdict = answer.verdict();
         Sections sections = new Sections(store);
@@ -149,6 +152,20 @@ public final class Queries {
                                 .flatMap(instance -> instance.space().violatedBy(config))
                                 .map(constraint -> constraint.expression().toString()));
         return Explanation.of(answer.run().campaign(), section, verdict, analysis);
+    }
+
+    /** Every run with the name, of whatever source; the oldest first. */
+    public List<CampaignStatus> statuses(String name) {
+        return runs(name).all().stream().map(CampaignStatus::of).toList();
+    }
+
+    /** Measured ones first. Empty until the campaign has a result. */
+    public List<Dossier> dossiers(String name) {
+        Runs runs = runs(name);
+        return runs.current().stream()
+                .sorted(Comparator.comparingInt(Standing::precedence))
+                .map(standing -> new Dossier(store, standing, () -> explain(runs, standing, List.of())))
+                .toList();
     }
 
     public MachineCode machineCode(Hash code) {

@@ -347,6 +347,93 @@ paths:
               schema: {type: array, items: {$ref: "#/components/schemas/WorkerStatus"}}
         "401": {$ref: "#/components/responses/NoToken"}
         default: {$ref: "#/components/responses/Trouble"}
+  /:
+    get:
+      operationId: page
+      summary: The dashboard
+      security: []
+      responses:
+        "200":
+          description: A page with no data in it.
+          content:
+            text/html: {}
+  /assets/{file}:
+    get:
+      operationId: asset
+      summary: One of the dashboard's scripts, styles and images
+      security: []
+      parameters:
+        - {name: file, in: path, required: true, schema: {type: string}}
+      responses:
+        "200": {description: The file.}
+        "404": {$ref: "#/components/responses/NoAnswer"}
+  /api/v1/tickets:
+    post:
+      operationId: tickets
+      summary: A ticket that signs one browser in to the dashboard, as the link `/#ticket=TICKET`
+      security: [{read: []}, {full: []}]
+      responses:
+        "200":
+          description: It works once, within a day, and while it is among the newest hundred.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Invitation"}
+        "401": {$ref: "#/components/responses/NoToken"}
+  /api/v1/sign-in:
+    post:
+      operationId: signIn
+      summary: Trade a ticket for the read-only token
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Invitation"}
+      responses:
+        "200":
+          description: The ticket is now spent.
+          content:
+            application/json:
+              schema: {type: object, required: [token], properties: {token: {type: string}}}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/NoToken"}
+  /api/v1/report:
+    get:
+      operationId: report
+      summary: A campaign's dashboard as one file
+      security: [{read: []}, {full: []}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+      responses:
+        "200":
+          description: A page that needs no network.
+          content:
+            text/html: {}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/NoAnswer"}
+        default: {$ref: "#/components/responses/Trouble"}
+  /api/v1/dashboard/{question}:
+    get:
+      operationId: dashboard
+      summary: What the dashboard draws
+      description: For the page of the same release only. These documents may change, so scripts use the other routes.
+      security: [{read: []}, {full: []}]
+      parameters:
+        - name: question
+          in: path
+          required: true
+          schema: {type: string, enum: [campaigns, campaign, variants, explain, compare]}
+        - {name: name, in: query, schema: {type: string}}
+        - {name: target, in: query, schema: {type: string}}
+      responses:
+        "200":
+          description: The document.
+          content:
+            application/json: {}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/NoAnswer"}
+        default: {$ref: "#/components/responses/Trouble"}
   /api/v1/heartbeats:
     post:
       operationId: heartbeat
@@ -542,6 +629,11 @@ components:
           schema: {$ref: "#/components/schemas/Refusal"}
 
   schemas:
+    Invitation:
+      type: object
+      required: [ticket]
+      properties:
+        ticket: {type: string}
     Health:
       type: object
       required: [status]

@@ -1,4 +1,5 @@
 // The frame of one campaign: its state, the choice of device and size, and the tabs.
+import { compareTab } from "./compare.js";
 import { fill, h, updater } from "./dom.js";
 import { effectsTab } from "./effects.js";
 import { explainTab } from "./explain.js";
@@ -17,6 +18,7 @@ export const TABS = new Map([
   ["heat-map", ["Heat map", heatMapTab]],
   ["variants", ["Variants", variantsTab]],
   ["explain", ["Explain", explainTab]],
+  ["compare", ["Compare", compareTab]],
 ]);
 
 /** A tab waits this many times as long as it took before it loads again, so watching a large run hardly slows it. */
@@ -125,7 +127,7 @@ export function campaignView(name) {
       const choose = (/** @type {string} */ key) =>
         location.assign(changed({ target: key, variant: null, page: null }));
       showChooser(targets.length > 0 && select("Target", options, target?.key ?? "", choose));
-      const state = `${target?.revision} ${runs.map((run) => run.state)}`;
+      const state = `${targets.map(({ revision }) => revision)} ${runs.map((run) => run.state)}`;
       if (!target) {
         const why =
           targets.length > 0

@@ -36,13 +36,14 @@ function lines(runs) {
 /** @type {(words: (target: RunTarget, line: Line) => Child) => (line: Line) => Child} */
 const perTarget = (words) => (line) => [
   line.targets.slice(0, MOST_TARGETS).map((target) => h("p.whole", {}, words(target, line))),
-  line.targets.length > MOST_TARGETS && h("p", {}, "\u00a0"),
 ];
 
 /** @type {(target: RunTarget, line: Line) => Child} */
 function place(target, line) {
-  const sized = line.targets.some((other) => typed(other.size) !== typed(target.size));
-  return [target.device, sized && h("span.muted", {}, ` ${typed(target.size, " ")}`), marks(target)];
+  const telling = Object.entries(target.size).filter(([name, value]) =>
+    line.targets.some(({ size }) => size[name] !== value),
+  );
+  return [target.device, h("span.muted", {}, ` ${typed(Object.fromEntries(telling), " ")}`), marks(target)];
 }
 
 /** @param {Line} line */
@@ -76,7 +77,7 @@ const list = (shown) =>
       { title: "Started", style: "number muted", cell: ({ leading }) => moment(leading.created) },
     ],
     shown,
-    "opens",
+    "opens lines",
   );
 
 /** @returns {View} */

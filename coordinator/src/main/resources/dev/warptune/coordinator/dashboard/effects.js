@@ -25,6 +25,12 @@ function boxes(variants, parameter) {
   });
 }
 
+/** @param {ReturnType<typeof boxes>} levels */
+function span(levels) {
+  const medians = levels.flatMap(({ box }) => box.slice(2, 3));
+  return Math.max(...medians) / Math.min(...medians);
+}
+
 /** @param {string} name of the parameter */
 function panel(name) {
   const plot = chart(`Times at each value of ${name}`);
@@ -33,8 +39,7 @@ function panel(name) {
     node: card(name, about, plot.node),
     /** @type {(levels: ReturnType<typeof boxes>, times: Float64Array, winning: number) => void} */
     draw(levels, times, winning) {
-      const medians = levels.flatMap(({ box }) => box.slice(2, 3));
-      about.textContent = `The medians span ${factor(Math.max(...medians) / Math.min(...medians))}.`;
+      about.textContent = `The medians span ${factor(span(levels))}.`;
       const linkOf = (/** @type {number} */ place) =>
         levels[place].filter && within("variants", { filter: levels[place].filter });
       /** @type {(place: number) => [string, string][]} */
@@ -114,13 +119,15 @@ export function effectsTab(name) {
           "Each box spans the middle half of the variants with that value, and its whiskers all of them. The winner's value is in colour; ✕ marks one that never passed.";
         fill(node, h("p.muted", {}, key), grid);
       }
-      for (const parameter of varying(variants)) {
+      const effects = varying(variants).map((parameter) => ({ parameter, levels: boxes(variants, parameter) }));
+      // The strongest first. Later results leave the order alone, so that charts do not jump about.
+      for (const { parameter, levels } of effects.sort((a, b) => span(b.levels) - span(a.levels))) {
         const drawn = panels.get(parameter.name) ?? panel(parameter.name);
         if (!panels.has(parameter.name)) grid.append(drawn.node);
         panels.set(parameter.name, drawn);
         const { values, codes } = parameter.column;
         const likeWinner = codes.indexOf(values.indexOf(target.verdict?.best.config[parameter.name] ?? ""));
-        drawn.draw(boxes(variants, parameter), times, grouped(parameter, MOST_BOXES).groupOf(likeWinner));
+        drawn.draw(levels, times, grouped(parameter, MOST_BOXES).groupOf(likeWinner));
       }
     },
   };

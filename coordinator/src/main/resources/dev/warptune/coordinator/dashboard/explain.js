@@ -8,10 +8,10 @@ import { factor, figure, interval, percent, resourcePairs, spaced, time } from "
 const MOST_INTERACTIONS = 8;
 
 /** @param {Influence} influence */
-function finding({ finding: found, follows, changes_registers }) {
+function finding({ finding: found, factor: typical, follows, changes_registers }) {
   /** @type {Record<string, Child>} */
   const words = {
-    matters: badge("matters"),
+    matters: [badge("matters"), typical < 1.02 && " only in some combinations"],
     unclear: "too few results to tell",
     follows: `cannot be told from ${follows}`,
     no_effect: "no effect beyond the noise",
@@ -82,7 +82,8 @@ function sideBySide({ compared, identical_code }) {
   ].filter(({ cells }) => cells.some(Boolean));
   return card(
     compared.length > 1 ? "Winner and baseline" : "The winner",
-    compared.length > 1 && (identical_code ? "They have identical machine code." : "What differs is in bold."),
+    compared.length > 1 &&
+      (identical_code ? "They have identical machine code." : "What they have in common is dimmed."),
     table(
       [
         { title: "", style: "muted", cell: ({ name }) => name },
@@ -90,7 +91,7 @@ function sideBySide({ compared, identical_code }) {
           title: badge(side.role),
           style: "number",
           cell: (/** @type {typeof rows[number]} */ { cells }) =>
-            h(new Set(cells).size > 1 ? "span.strong" : "span", {}, cells[place]),
+            h(new Set(cells).size > 1 ? "span" : "span.muted", {}, cells[place]),
         })),
       ],
       rows,

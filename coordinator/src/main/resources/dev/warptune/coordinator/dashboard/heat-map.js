@@ -41,7 +41,8 @@ function draw(plot, variants, x, y) {
   const words = (/** @type {number} */ place) => (cells[place].passed > 0 ? time(cells[place].best) : "all failed");
   /** @type {(cell: typeof cells[number]) => object} */
   const item = ({ column, row, best, passed }) => {
-    const shade = passed > 0 ? Math.log(best / fastest) / Math.log(span) : 1;
+    // The root spends most of the colours near the best, where a few percent count.
+    const shade = passed > 0 ? Math.sqrt(Math.log(best / fastest) / Math.log(span)) : 1;
     return {
       value: [column, row, shade],
       label: {

@@ -42,9 +42,7 @@ function winner({ verdict, objective }) {
   entries.push(["Energy", energy_uj != null && `${figure(energy_uj)} µJ`]);
   return card(
     verdict.finalists > 0 ? "Winner" : "Leader",
-    objective === "time"
-      ? "The fastest variant that passed verification."
-      : `Chosen by ${objective}. The charts show time.`,
+    objective === "time" ? "The fastest variant that passed." : `Chosen by ${objective}. The charts show time.`,
     pairs(entries),
     h(
       "div.row.apart",

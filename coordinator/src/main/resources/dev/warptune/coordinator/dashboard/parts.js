@@ -4,9 +4,9 @@ import { count, spaced } from "./words.js";
 
 /** @type {Record<string, string>} */
 const TONES = {
-  passed: "good",
   finished: "good",
-  winner: "good",
+  winner: "prize",
+  leader: "good",
   tie: "good",
   matters: "good",
   idle: "good",
@@ -75,7 +75,7 @@ export const pairs = (entries) =>
 export function table(columns, rows, style) {
   /** @param {MouseEvent & {target: Element}} event */
   const click = ({ target }) => {
-    if (style === "opens" && !target.closest("a") && getSelection()?.isCollapsed) {
+    if (style?.includes("opens") && !target.closest("a") && getSelection()?.isCollapsed) {
       target.closest("tr")?.querySelector("a")?.click();
     }
   };

@@ -154,7 +154,31 @@ interface Explanation {
   peak_gb_s: number | null;
 }
 
+interface Cell {
+  device: string;
+  status: string | null;
+  time_us: number | null;
+  slowdown: number | null;
+  screened: boolean;
+}
+interface Shared {
+  config: Config;
+  worst_slowdown: number;
+  devices: Cell[];
+}
+interface Comparison {
+  objective: string;
+  size: Config;
+  devices: (Provenance & { device: string; arch: string; confirmed: boolean; best: Choice })[];
+  cells: Cell[][];
+  portable: Shared | null;
+  cover: { within_percent: number; fewest: boolean; configs: Shared[] };
+  slow_cards: { device: string; card: string; slowdown: number }[];
+  warnings: string[];
+}
+
 interface Answers {
+  compare: Comparison;
   campaigns: Run[];
   campaign: Campaign;
   workers: Lender[];

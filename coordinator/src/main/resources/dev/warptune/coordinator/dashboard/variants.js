@@ -9,7 +9,7 @@ import { askAbout } from "./source.js";
 import { roles, variantDialog } from "./variant.js";
 import { count, factor, spaced, typed } from "./words.js";
 
-const PAGE_ROWS = 50;
+const PAGE_ROWS = 25;
 const STATUSES = ["passed", "wrong_result", "compile_error", "launch_error", "crashed", "timed_out"];
 
 /** @typedef {import("./columns.js").Column} Column */
@@ -158,8 +158,9 @@ export function variantsTab(name) {
 
   return {
     node: h("div", {}, card(null, null, controls, body), dialog.node),
-    async show({ verdict, ...target }) {
-      const variants = await askAbout("variants", name, { verdict, ...target });
+    async show(target) {
+      const { verdict } = target;
+      const variants = await askAbout("variants", name, target);
       const [first] = variants.parameters;
       search.setAttribute(
         "placeholder",

@@ -17,6 +17,7 @@ import dev.warptune.common.json.Json;
 import dev.warptune.common.message.Assignment;
 import dev.warptune.common.message.Heartbeat;
 import dev.warptune.common.outcome.MachineCode;
+import dev.warptune.coordinator.access.Tokens;
 import dev.warptune.coordinator.engine.Station;
 import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.query.Best;
@@ -64,13 +65,15 @@ class OpenApiTest {
             Map.entry("submission", Submission.class),
             Map.entry("import", Imported.class),
             Map.entry("workers", WorkerStatus[].class),
+            Map.entry("tickets", Invitation.class),
+            Map.entry("signIn", DashboardRoutes.Session.class),
             Map.entry("heartbeat", Assignment.class),
             Map.entry("missing", Hash[].class),
             Map.entry("upload", Hash.class),
             Map.entry("restore", CampaignStatus[].class));
 
-    private static final Map<String, Class<?>> REQUESTS =
-            Map.of("submit", Request.class, "heartbeat", Heartbeat.class, "missing", Hash[].class);
+    private static final Map<String, Class<?>> REQUESTS = Map.of(
+            "submit", Request.class, "signIn", Invitation.class, "heartbeat", Heartbeat.class, "missing", Hash[].class);
 
     private static final Map<Class<?>, List<String>> SCALARS = Map.ofEntries(
             Map.entry(String.class, List.of("string")),
@@ -104,7 +107,10 @@ class OpenApiTest {
     void describesEveryRouteAndNoOtherWithTheTokensThatItTakes(@TempDir Path folder) throws IOException {
         Map<String, List<String>> served = new TreeMap<>();
         try (Station station = new Station(new DataFolder(folder))) {
-            for (Routes.Route route : new Routes(station.coordinator(), station.store(), folder).all()) {
+            Routes routes = new Routes(station.coordinator(), station.store(), folder);
+            List<Routes.Route> all = new ArrayList<>(routes.all());
+            all.addAll(routes.dashboard(Tokens.inMemory().readOnly()).all());
+            for (Routes.Route route : all) {
                 List<String> tokens = switch (route.right()) {
                     case NONE -> List.of();
                     case READ -> List.of("read", "full");

@@ -1,0 +1,78 @@
+package dev.warptune.cli.endtoend;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.microsoft.playwright.Browser;
+import com.microsoft.playwright.BrowserType;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.Playwright;
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The machine's own Chromium. Nothing is downloaded. */
+final class Chromium implements AutoCloseable {
+    private static final double PATIENCE_MS = 90_000;
+
+    private final Playwright playwright;
+    private final Browser browser;
+    private final List<String> complaints = new ArrayList<>();
+
+    /** Skips the test on a machine that lacks it, unless that is CI's. */
+    Chromium() {
+        Path chromium = found("chromium", "chromium-browser", "google-chrome");
+        playwright = Playwright.create(new Playwright.CreateOptions()
+                .setEnv(Map.of(
+                        "PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD",
+                        "1",
+                        "PLAYWRIGHT_NODEJS_PATH",
+                        found("node").toString())));
+        browser = playwright
+                .chromium()
+                .launch(new BrowserType.LaunchOptions()
+                        .setExecutablePath(chromium)
+                        .setArgs(List.of("--disable-gpu", "--disable-quic")));
+        PlaywrightAssertions.setDefaultAssertionTimeout(PATIENCE_MS);
+    }
+
+    /** In a profile of its own, which is signed in nowhere. */
+    Page newPage() {
+        Page page = browser.newPage();
+        page.setDefaultTimeout(PATIENCE_MS);
+        page.onPageError(complaints::add);
+        page.onConsoleMessage(message -> {
+            // The browser logs every refusal by the API, which the page goes on to handle.
+            if (!message.location().contains("/api/v1/")) {
+                complaints.add(message.text());
+            }
+        });
+        return page;
+    }
+
+    /** Uncaught errors, breaches of the page's policy and whatever else was logged, since the last call. */
+    List<String> takeComplaints() {
+        List<String> taken = List.copyOf(complaints);
+        complaints.clear();
+        return taken;
+    }
+
+    @Override
+    public void close() {
+        playwright.close();
+    }
+
+    private static Path found(String... names) {
+        Optional<Path> program = Arrays.stream(System.getenv("PATH").split(":"))
+                .flatMap(folder -> Arrays.stream(names).map(name -> Path.of(folder, name)))
+                .filter(Files::isExecutable)
+                .findFirst();
+        String lack = "the browser tests need " + names[0] + " on the PATH";
+        assumeTrue(program.isPresent() || "true".equals(System.getenv("CI")), lack);
+        return program.orElseThrow(() -> new AssertionError(lack));
+    }
+}
