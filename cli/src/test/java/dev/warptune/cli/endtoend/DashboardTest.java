@@ -1,7 +1,5 @@
 package dev.warptune.cli.endtoend;
 
-import java.util.Objects;
-
 import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,6 +12,7 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -173,7 +172,9 @@ class DashboardTest {
                     .isEqualTo(401);
         }
         try (Page page = ROOM.chromium().newPage()) {
-            assertThat(Objects.requireNonNull(page.navigate(ROOM.link())).headers().get("content-security-policy"))
+            assertThat(Objects.requireNonNull(page.navigate(ROOM.link()))
+                            .headers()
+                            .get("content-security-policy"))
                     .contains("default-src 'none'", "script-src 'self';")
                     .doesNotContain("unsafe");
             Locator alert = page.locator("main").getByRole(AriaRole.ALERT);
