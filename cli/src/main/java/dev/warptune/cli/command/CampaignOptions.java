@@ -12,7 +12,7 @@ import picocli.CommandLine.Parameters;
 
 /** What {@code tune} and {@code submit} both take. */
 final class CampaignOptions {
-    @Parameters(paramLabel = "CAMPAIGN", description = "A campaign file, YAML or JSON.")
+    @Parameters(paramLabel = "CAMPAIGN", description = "A campaign file: YAML, JSON or T1.")
     private Path file;
 
     @Option(names = "--size", paramLabel = "NAME=VALUE", description = "Replaces a size of the file.")

@@ -39,7 +39,7 @@ final class CheckCommand implements Callable<Integer> {
 
     private final Context context;
 
-    @Parameters(paramLabel = "CAMPAIGN", description = "A campaign file, YAML or JSON.")
+    @Parameters(paramLabel = "CAMPAIGN", description = "A campaign file: YAML, JSON or T1.")
     private Path file;
 
     @Option(names = "--size", paramLabel = "NAME=VALUE", description = "Replaces a size of the file.")
@@ -66,8 +66,12 @@ final class CheckCommand implements Callable<Integer> {
         Campaign campaign = read.campaign();
         Plan plan = Plan.of(campaign);
 
-        List<String> warnings =
-                compile ? compile(plan.campaign(), read.blobs()) : Warnings.ofFile(campaign, null, Set.of());
+        List<String> warnings = new ArrayList<>();
+        campaign.remarks()
+                .obstacles()
+                .forEach(obstacle ->
+                        warnings.add(obstacle + "; so the variants can be counted and replayed, but not run"));
+        warnings.addAll(compile ? compile(plan.campaign(), read.blobs()) : Warnings.ofFile(campaign, null, Set.of()));
         if (campaign.instances().stream()
                 .anyMatch(instance -> instance.space().countIfCheap().isEmpty())) {
             context.terminal()
@@ -88,7 +92,9 @@ final class CheckCommand implements Callable<Integer> {
                                 campaign.instances().size() > 1
                                         ? ", over " + campaign.instances().size() + " sizes"
                                         : "",
-                                compile ? "; the baseline compiles" : "")));
+                                compile
+                                        ? "; the baseline compiles"
+                                        : campaign.hasKernel() ? "" : "; its kernel cannot be run")));
         return 0;
     }
 
@@ -100,6 +106,7 @@ final class CheckCommand implements Callable<Integer> {
 
     /** Gives the warnings, of which compiling shows more. */
     private List<String> compile(Campaign campaign, Blobs blobs) throws IOException {
+        campaign.requireKernel();
         Instance instance = campaign.instances().get(0);
         Workload workload = instance.workload();
         Config baseline = instance.baselineVariant().config();

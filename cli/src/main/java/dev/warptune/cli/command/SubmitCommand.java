@@ -45,6 +45,10 @@ final class SubmitCommand implements Callable<Integer> {
     public Integer call() throws IOException, InterruptedException {
         LocalCampaign read = campaign.read();
         Request request = campaign.plan(read, on).request();
+        read.campaign()
+                .remarks()
+                .obstacles()
+                .forEach(obstacle -> context.terminal().warning(obstacle + "; so only a replay worker can take it"));
         Remote remote = context.remote();
         CampaignStatus submitted = remote.submit(request, read.blobs());
         if (!follow) {

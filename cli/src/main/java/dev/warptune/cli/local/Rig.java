@@ -42,6 +42,10 @@ public final class Rig implements AutoCloseable {
             }
         }
 
+        boolean onlyReplays() {
+            return !devices.isEmpty() && devices.stream().allMatch(device -> device.startsWith(REPLAY));
+        }
+
         public Choice orElse(String device) {
             return devices.isEmpty() ? new Choice(List.of(device), replayDelay) : this;
         }

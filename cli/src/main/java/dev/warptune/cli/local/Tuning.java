@@ -66,6 +66,9 @@ public final class Tuning implements AutoCloseable {
     }
 
     public Rig devicesFor(Plan plan, Blobs blobs, Rig.Choice choice) throws IOException {
+        if (!choice.onlyReplays()) {
+            plan.campaign().requireKernel();
+        }
         boolean cuda = plan.campaign().language() == Language.CUDA;
         EarlyGpus started = early;
         if (started != null && cuda) {

@@ -23,7 +23,7 @@ record ArrayRule(
         Contents contents,
         Argument.@Nullable Output output)
         implements Signature.Rule {
-    private static final long MAX_BYTES = 1L << 40;
+    static final long MAX_BYTES = 1L << 40;
 
     @FunctionalInterface
     interface Contents {

@@ -71,6 +71,24 @@ public final class Campaign {
         return definition.program().language();
     }
 
+    public Remarks remarks() {
+        return definition.remarks();
+    }
+
+    /** Whether a real device can run it, as opposed to only a recording. */
+    public boolean hasKernel() {
+        return remarks().obstacles().isEmpty();
+    }
+
+    /** @throws Problem that says why a real device cannot run it */
+    public void requireKernel() {
+        if (!hasKernel()) {
+            throw Problem.badInput(
+                    String.join("\n", remarks().obstacles())
+                            + "\nSo its kernel cannot be compiled or run. A recording can stand in for it: --device replay:FILE.");
+        }
+    }
+
     public boolean needsNvcc() {
         return instances.get(0).workload().needsNvcc();
     }

@@ -53,7 +53,11 @@ final class CampaignFile {
     private final Path folder;
     private final Vocabulary vocabulary;
 
-    private CampaignFile(Section top, Tree tree, Path folder) {
+    /** Null unless the campaign is restated from T1. */
+    private final @Nullable Remarks remarks;
+
+    private CampaignFile(Section top, Tree tree, Path folder, @Nullable Remarks remarks) {
+        this.remarks = remarks;
         this.top = top;
         this.tree = tree;
         this.folder = folder;
@@ -74,11 +78,18 @@ final class CampaignFile {
         } catch (IOException e) {
             throw Problem.badInput(shownAs + ": " + Tree.cause(e));
         }
-        Section top = new Section(Document.parse(shownAs, content), KEYS);
-        return new CampaignFile(top, tree, Tree.folderOf(file)).definition(shownAs, sizes);
+        Entry root = Document.parse(shownAs, content);
+        return T1File.is(root)
+                ? new T1File(shownAs, file, tree, root).read(sizes)
+                : new CampaignFile(new Section(root, KEYS), tree, Tree.folderOf(file), null).definition(shownAs, sizes);
     }
 
-    private static void requireFew(Entry entry) {
+    /** For a T1 file, whose source is CUDA whatever its name ends in. */
+    static Definition restated(String shownAs, Entry root, Tree tree, Path folder, Remarks remarks) {
+        return new CampaignFile(new Section(root, KEYS), tree, folder, remarks).definition(shownAs, List.of());
+    }
+
+    static void requireFew(Entry entry) {
         if (!entry.isText()
                 && (entry.isList() ? entry.items().size() : entry.entries().size()) > MAX_ITEMS) {
             throw entry.mistake("there are more than the limit of " + MAX_ITEMS);
@@ -118,7 +129,8 @@ final class CampaignFile {
                 top.find("bytes").map(vocabulary::perVariant).orElse(null),
                 Settings.read(top, metrics.keySet()),
                 key -> top.find(key).map(Entry::outline).orElse(""),
-                key -> places.getOrDefault(key, shownAs));
+                key -> places.getOrDefault(key, shownAs),
+                remarks == null ? Remarks.NONE : remarks);
     }
 
     private String name() {
@@ -135,7 +147,7 @@ final class CampaignFile {
      */
     private Program program(Section own, Section fallback, Section launchHolder, @Nullable Program tuned) {
         Entry source = own.find("source").orElseGet(() -> fallback.require("source"));
-        Language language = KernelReader.language(source);
+        Language language = remarks == null ? KernelReader.language(source) : Language.CUDA;
         if (tuned != null && language != tuned.language()) {
             throw source.mistake("the reference must be in the kernel's language");
         }

@@ -34,7 +34,8 @@ record Definition(
         @Nullable Formula bytes,
         Settings settings,
         UnaryOperator<String> outlines,
-        UnaryOperator<String> places) {
+        UnaryOperator<String> places,
+        Remarks remarks) {
 
     /**
      * A kernel and how to launch it.

@@ -31,6 +31,9 @@ final class DiskTree extends Tree {
 
     private final Map<Hash, Large> large = new HashMap<>();
 
+    private final Map<Path, Content> made = new HashMap<>();
+    private final Map<Hash, Content> madeByHash = new HashMap<>();
+
     /** The name of the campaign file. */
     Path enter(Path file) {
         try {
@@ -61,6 +64,10 @@ final class DiskTree extends Tree {
             if (bytes != null) {
                 return new ByteArrayInputStream(bytes);
             }
+            Content content = madeByHash.get(hash);
+            if (content != null) {
+                return content.open();
+            }
             Large array = large.get(hash);
             if (array == null) {
                 throw new FileNotFoundException("no file of the campaign has the hash " + hash);
@@ -73,7 +80,12 @@ final class DiskTree extends Tree {
 
     @Override
     boolean has(Path name) {
-        return !name.startsWith("..") && Files.isRegularFile(onDisk(name));
+        return made.containsKey(name) || (!name.startsWith("..") && Files.isRegularFile(onDisk(name)));
+    }
+
+    @Override
+    void make(Path name, Content content) {
+        made.put(name, content);
     }
 
     @Override
@@ -91,7 +103,8 @@ final class DiskTree extends Tree {
 
     @Override
     InputStream open(Path name) throws IOException {
-        return Files.newInputStream(onDisk(name));
+        Content content = made.get(name);
+        return content != null ? content.open() : Files.newInputStream(onDisk(name));
     }
 
     @Override
@@ -110,12 +123,17 @@ final class DiskTree extends Tree {
     Hash hash(Path name) throws IOException {
         Hash hash = used.get(name);
         if (hash == null) {
-            FileTime modified = Files.getLastModifiedTime(onDisk(name));
+            Content derived = made.get(name);
+            Large file = derived != null ? null : new Large(onDisk(name), Files.getLastModifiedTime(onDisk(name)));
             try (InputStream content = open(name)) {
                 hash = Hash.of(content);
             }
             used.put(name, hash);
-            large.put(hash, new Large(onDisk(name), modified));
+            if (derived != null) {
+                madeByHash.put(hash, derived);
+            } else {
+                large.put(hash, file);
+            }
         }
         return hash;
     }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
+import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
 import org.yaml.snakeyaml.nodes.CollectionNode;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
@@ -55,8 +56,26 @@ final class Entry {
         return label;
     }
 
+    /** A restated entry keeps the label that it has in its own format. */
     Entry labelled(String other) {
-        return new Entry(file, node, other, node);
+        return node instanceof Keys ? this : new Entry(file, node, other, node);
+    }
+
+    /** Another value under this entry's place and label, for restating a file of another format. */
+    Entry as(String text) {
+        return as(new ScalarNode(Tag.STR, text, node.getStartMark(), node.getEndMark(), ScalarStyle.DOUBLE_QUOTED));
+    }
+
+    Entry as(List<Entry> items) {
+        return as(new Items(node, List.copyOf(items)));
+    }
+
+    Entry as(Map<String, Entry> entries) {
+        return as(new Keys(node, new LinkedHashMap<>(entries)));
+    }
+
+    private Entry as(Node other) {
+        return new Entry(file, node, label, other);
     }
 
     /** Starts a message. */
@@ -110,6 +129,9 @@ final class Entry {
 
     /** The items of a list. Anything else is a list of one. */
     List<Entry> items() {
+        if (node instanceof Items restated) {
+            return restated.items;
+        }
         if (!(node instanceof SequenceNode list)) {
             return List.of(this);
         }
@@ -129,6 +151,9 @@ final class Entry {
 
     /** In the file's order. */
     Map<String, Entry> entries() {
+        if (node instanceof Keys restated) {
+            return restated.entries;
+        }
         if (!(node instanceof MappingNode mapping)) {
             throw mistake("expected keys with values (key: value) but found " + (isList() ? "a list" : quote(text())));
         }
@@ -195,5 +220,23 @@ final class Entry {
                 start.getStartMark(),
                 rest.getEndMark(),
                 start.getScalarStyle());
+    }
+
+    private static final class Items extends SequenceNode {
+        private final List<Entry> items;
+
+        Items(Node at, List<Entry> items) {
+            super(Tag.SEQ, true, List.of(), at.getStartMark(), at.getEndMark(), FlowStyle.BLOCK);
+            this.items = items;
+        }
+    }
+
+    private static final class Keys extends MappingNode {
+        private final Map<String, Entry> entries;
+
+        Keys(Node at, Map<String, Entry> entries) {
+            super(Tag.MAP, true, List.of(), at.getStartMark(), at.getEndMark(), FlowStyle.BLOCK);
+            this.entries = entries;
+        }
     }
 }

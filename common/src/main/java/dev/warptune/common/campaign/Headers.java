@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 
 /** Gathers a source and every local header that it may include, directly or not. */
 final class Headers {
-    private static final int MAX_FILE_BYTES = 16 << 20;
+    static final int MAX_FILE_BYTES = 16 << 20;
     private static final int MAX_TOTAL_BYTES = 128 << 20;
     private static final Pattern PATH_LIKE = Pattern.compile("[\"<]([^\"<>]+)[\">]|([\\w./-]+)");
     private static final Pattern HEADER_NAME = Pattern.compile(".*\\.(?:h|hh|hpp|hxx|cuh|inc|inl|ipp|tpp|def|c|cu)");

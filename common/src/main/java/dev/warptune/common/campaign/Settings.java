@@ -37,7 +37,7 @@ record Settings(Search search, Limits limits, Objective objective, Timing timing
                 search.find("seed").map(Settings::seed).orElse(Search.DEFAULT.seed()));
     }
 
-    private static Budget budget(Entry entry) {
+    static Budget budget(Entry entry) {
         String text = entry.text();
         try {
             return Budget.parse(text);

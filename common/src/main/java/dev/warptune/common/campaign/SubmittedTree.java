@@ -44,6 +44,11 @@ final class SubmittedTree extends Tree {
     }
 
     @Override
+    void make(Path name, Content content) {
+        // Whoever submitted it has made all that it needs.
+    }
+
+    @Override
     List<Path> list(Path folder) {
         return files.keySet().stream()
                 .filter(name -> folderOf(name).equals(folder))

@@ -22,7 +22,15 @@ abstract sealed class Tree permits DiskTree, SubmittedTree {
     static final Path TOP = Path.of("");
     static final int MAX_FILES = 10_000;
 
+    @FunctionalInterface
+    interface Content {
+        InputStream open() throws IOException;
+    }
+
     abstract boolean has(Path name);
+
+    /** Adds a file that follows from others. It then travels as they do. */
+    abstract void make(Path name, Content content);
 
     /** The names of the files directly in a folder, sorted. */
     abstract List<Path> list(Path folder) throws IOException;

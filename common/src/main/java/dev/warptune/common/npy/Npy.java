@@ -74,6 +74,14 @@ public final class Npy {
         return new Npy(type, bytes / type.bytes(), new Elements(file, bytes, swapWidth));
     }
 
+    /** What makes a .npy file of the little-endian elements that follow it. */
+    public static byte[] header(ElementType type, long length) {
+        String dtype = (type == ElementType.BFLOAT16 ? "V" : type.floating() ? "f" : type.unsigned() ? "u" : "i")
+                + type.bytes();
+        String fields = "{'descr': '<" + dtype + "', 'fortran_order': False, 'shape': (" + length + ",)}\n";
+        return (MAGIC + "\1\0" + (char) fields.length() + "\0" + fields).getBytes(ISO_8859_1);
+    }
+
     public ElementType type() {
         return type;
     }

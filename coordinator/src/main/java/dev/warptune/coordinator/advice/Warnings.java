@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The one place where a warning is registered. Each says what was seen, why it matters and what to do. */
 public final class Warnings {
     private static final List<Function<Evidence, Stream<String>>> ALL = List.of(
+            evidence -> evidence.campaign().remarks().caveats().stream(),
             DebugBuild::warnings,
             ZeroInputs::warnings,
             ZeroOutputs::warnings,
@@ -41,7 +42,7 @@ public final class Warnings {
 
     public static List<String> beforeRunning(Campaign campaign, Instance instance, DeviceKind kind) {
         return kind.replayed()
-                ? List.of()
+                ? campaign.remarks().caveats()
                 : of(new Evidence(campaign, instance, null, null, Set.of(), List.of(), null));
     }
 
@@ -63,7 +64,11 @@ public final class Warnings {
                 new Evidence.Measured(kind, census, whole, verdict));
         // A recording did not come from this campaign's source, options or inputs.
         return kind.replayed()
-                ? Stream.concat(WrongByParameter.warnings(evidence), EdgeOfRange.warnings(evidence))
+                ? Stream.of(
+                                campaign.remarks().caveats().stream(),
+                                WrongByParameter.warnings(evidence),
+                                EdgeOfRange.warnings(evidence))
+                        .flatMap(Function.identity())
                         .toList()
                 : of(evidence);
     }

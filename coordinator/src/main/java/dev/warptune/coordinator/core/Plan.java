@@ -77,7 +77,8 @@ public final class Plan {
 
     public boolean runsOn(DeviceKind kind) {
         boolean able = switch (kind.backend()) {
-            case CUDA -> campaign.language() == Language.CUDA && kind.forNvcc() == campaign.needsNvcc();
+            case CUDA ->
+                campaign.hasKernel() && campaign.language() == Language.CUDA && kind.forNvcc() == campaign.needsNvcc();
             case CPU -> campaign.language() == Language.C;
             case REPLAY -> kind.recordedParameters().containsAll(campaign.parameterNames());
         };

@@ -123,7 +123,8 @@ final class Run {
     /** The workers that were asked for and have not been seen yet. */
     private List<String> unmet() {
         String gpu = plan.campaign().needsNvcc() ? "a CUDA GPU and nvcc" : "a CUDA GPU";
-        String able = plan.campaign().language() == Language.CUDA ? gpu : "a CPU (worker --device cpu)";
+        String real = plan.campaign().language() == Language.CUDA ? gpu : "a CPU (worker --device cpu)";
+        String able = plan.campaign().hasKernel() ? real : "a recording (worker --device replay:FILE)";
         if (plan.request().on().isEmpty()) {
             return targets.isEmpty() ? List.of("a worker with " + able) : List.of();
         }
