@@ -8,14 +8,14 @@ from pathlib import Path
 from kernel_tuner.searchspace import Searchspace
 
 
-def variants(file):
-    space = json.loads(Path(file).read_text())["ConfigurationSpace"]
+def variants(space):
     # A T1 file's values are Python, and this is how Kernel Tuner reads them.
     parameters = {parameter["Name"]: eval(parameter["Values"]) for parameter in space["TuningParameters"]}
     return Searchspace(parameters, [condition["Expression"] for condition in space["Conditions"]], 1024).size
 
 
-variants(sys.argv[1])
+tiny, real = (json.loads(Path(file).read_text())["ConfigurationSpace"] for file in sys.argv[1:])
+variants(tiny)
 processor, start = time.process_time(), time.perf_counter()
-count = variants(sys.argv[2])
+count = variants(real)
 print(count, time.perf_counter() - start, time.process_time() - processor)

@@ -56,7 +56,8 @@ final class T1Kernel {
                 "SharedMemory",
                 "Arguments",
                 "ReferenceArguments",
-                "Profiling");
+                "Profiling",
+                "Misc");
         if (fields.flag("Profiling")) {
             notes.idle(fields.require("Profiling"));
         }
@@ -91,6 +92,15 @@ final class T1Kernel {
         source.ifPresent(entry -> kernel.put("source", entry));
         kernel.put("function", function());
         kernel.put("options", options(words, block, grid));
+        // Jitify lends NVRTC the host's headers, for which we have nvcc.
+        if (words.contains("include")
+                && fields.find("Misc")
+                        .filter(misc -> notes.fields(misc, "jitify").flag("jitify"))
+                        .isPresent()) {
+            kernel.put("compiler", fields.require("Misc").as("nvcc"));
+        } else {
+            fields.find("Misc").ifPresent(notes::idle);
+        }
         Map<String, Entry> launch = new LinkedHashMap<>();
         launch.put("block", fields.require("LocalSize").as(block));
         launch.put("grid", grid.get(0).as(grid));

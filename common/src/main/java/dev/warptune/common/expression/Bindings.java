@@ -8,18 +8,24 @@ public final class Bindings {
     static final long MAX_STEPS = 2_000_000;
 
     private Datum[] slots;
+    private long[] wholes;
+    private long[] stack = {};
     private long steps;
     private long stepLimit;
 
     public Bindings(int names) {
         slots = new Datum[names];
+        wholes = new long[names];
+        Arrays.fill(wholes, Integers.NO_LONG);
     }
 
     public void set(int slot, Datum value) {
         if (slot >= slots.length) {
             slots = Arrays.copyOf(slots, slot + 1);
+            wholes = Arrays.copyOf(wholes, slot + 1);
         }
         slots[slot] = value;
+        wholes[slot] = value instanceof Datum.Int whole ? whole.value() : Integers.NO_LONG;
     }
 
     /** Over all evaluations so far: a measure of work that is the same on every machine. */
@@ -29,6 +35,18 @@ public final class Bindings {
 
     Datum get(int slot) {
         return slots[slot];
+    }
+
+    /** {@link Integers#NO_LONG} for any other kind of value. */
+    long whole(int slot) {
+        return wholes[slot];
+    }
+
+    long[] stack(int depth) {
+        if (stack.length < depth) {
+            stack = new long[depth];
+        }
+        return stack;
     }
 
     void begin(int fixedSteps) {

@@ -76,7 +76,11 @@ enum Comparison {
                 : a.number().orElseThrow().compareTo(b.number().orElseThrow());
     }
 
-    private boolean accepts(int order) {
+    boolean orders() {
+        return this != IN && this != NOT_IN;
+    }
+
+    boolean accepts(int order) {
         return switch (this) {
             case LESS -> order < 0;
             case AT_MOST -> order <= 0;

@@ -58,6 +58,17 @@ public sealed interface Datum {
     }
 
     record Int(long value) implements Whole {
+        // Spelt out for the sake of the quick compiler: searches look their states up by these.
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Int whole && value == whole.value;
+        }
+
+        @Override
+        public int hashCode() {
+            return Long.hashCode(value);
+        }
+
         @Override
         public BigInteger big() {
             return BigInteger.valueOf(value);

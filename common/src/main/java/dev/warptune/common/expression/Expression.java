@@ -6,6 +6,7 @@ import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Compiled once, and then evaluated by any number of threads, each with its own {@link Bindings}. */
 public final class Expression {
@@ -13,6 +14,7 @@ public final class Expression {
 
     private final String text;
     private final Node root;
+    private final @Nullable Shortcut shortcut;
     private final BitSet slots = new BitSet();
     private final int names;
     private final int nodes;
@@ -20,6 +22,7 @@ public final class Expression {
     private Expression(String text, Node root, int names) {
         this.text = text;
         this.root = root;
+        this.shortcut = Shortcut.of(root);
         this.names = names;
         this.nodes = root.survey(slots);
         slots.clear(names, Math.max(names, slots.length()));
@@ -37,7 +40,13 @@ public final class Expression {
 
     public Datum evaluate(Bindings bindings) throws ExpressionException {
         bindings.begin(nodes);
-        return root.evaluate(bindings);
+        Datum quick = shortcut == null ? null : shortcut.evaluate(bindings);
+        return quick != null ? quick : root.evaluate(bindings);
+    }
+
+    /** Whether it only adds, multiplies and compares, and so has a value at all integers short of the limit. */
+    public boolean isSafeOnIntegers() {
+        return shortcut != null && !shortcut.divides();
     }
 
     /** The slots that it may read, ascending. */

@@ -44,6 +44,12 @@ enum Operator {
     }
 
     Datum apply(Datum left, Datum right, Bindings bindings) throws ExpressionException {
+        if (left instanceof Datum.Int a && right instanceof Datum.Int b) {
+            long small = Integers.small(this, a.value(), b.value());
+            if (small != Integers.NO_LONG) {
+                return new Datum.Int(small);
+            }
+        }
         if (left instanceof Datum.Numeric a && right instanceof Datum.Numeric b) {
             if ((this == DIVIDE || this == FLOOR_DIVIDE || this == MODULO) && !b.truth()) {
                 throw new ExpressionException("division by zero");

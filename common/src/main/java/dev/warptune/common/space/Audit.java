@@ -24,7 +24,9 @@ final class Audit {
         Plan guards = Plan.ascending(grid, Check.lenient(constraints, grid.width()));
         for (Constraint constraint : constraints) {
             for (Check check : Check.of(List.of(constraint), grid.width())) {
-                probe(constraint, check, guards);
+                if (check.canFault(grid)) {
+                    probe(constraint, check, guards);
+                }
             }
         }
     }

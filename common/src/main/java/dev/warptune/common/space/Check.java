@@ -54,9 +54,22 @@ final class Check {
 
     /** Its parameters that are not yet assigned, as written, so that a long sum builds up from its start. */
     int[] missing(BitSet assigned) {
-        return Arrays.stream(asWritten)
-                .filter(parameter -> !assigned.get(parameter))
-                .toArray();
+        int[] missing = new int[asWritten.length];
+        int count = 0;
+        for (int parameter : asWritten) {
+            if (!assigned.get(parameter)) {
+                missing[count++] = parameter;
+            }
+        }
+        return Arrays.copyOf(missing, count);
+    }
+
+    boolean reads(int parameter) {
+        return parameters.get(parameter);
+    }
+
+    int[] parameters() {
+        return asWritten.clone();
     }
 
     boolean touches(BitSet some) {
@@ -69,6 +82,10 @@ final class Check {
         return expression.piecesOver(assigned, open);
     }
 
+    boolean canFault(Grid grid) {
+        return !expression.isSafeOnIntegers() || !expression.slots().allMatch(grid::holdsIntegers);
+    }
+
     /** Why it cannot be evaluated at these values, if it cannot. */
     Optional<String> fault(Bindings bindings) {
         try {
@@ -79,7 +96,7 @@ final class Check {
         }
     }
 
-    private boolean passes(Bindings bindings) {
+    boolean passes(Bindings bindings) {
         try {
             return expression.evaluate(bindings).truth();
         } catch (ExpressionException e) {

@@ -5,6 +5,7 @@ import dev.warptune.common.expression.Datum;
 import dev.warptune.common.expression.Expression;
 import dev.warptune.common.expression.ExpressionException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,13 +25,32 @@ final class Cursor {
     /** What looking up a state costs beside evaluating it. */
     private static final int LOOKUP_STEPS = 4;
 
-    private record State(long digits, List<Datum> results) {}
+    /** For the verdicts of all checks together. */
+    private static final int MAX_VERDICT_BYTES = 16 << 20;
+
+    /** A record's own equals and hashCode take tens of milliseconds to link, which is more than most searches. */
+    private record State(long digits, List<Datum> results) {
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof State state && digits == state.digits && results.equals(state.results);
+        }
+
+        @Override
+        public int hashCode() {
+            return Long.hashCode(digits) * 31 + results.hashCode();
+        }
+    }
+
+    @SuppressWarnings("ArrayRecordComponent") // Never compared, and read in the innermost loop.
+    private record Level(
+            int parameter, int radix, long stride, Verdicts[] decided, Verdicts[] foreseen, Map<State, Long> counts) {}
 
     private final Plan plan;
     private final Grid grid;
     private final Bindings bindings;
     private final int[] digits;
-    private final List<Map<State, Long>> counts = new ArrayList<>();
+    private final Level[] levels;
+    private long offset;
     private int remembered;
     private long moves;
 
@@ -39,9 +59,29 @@ final class Cursor {
         grid = plan.grid();
         bindings = grid.bindings(0);
         digits = new int[grid.width()];
-        for (int level = 0; level < plan.levels(); level++) {
-            counts.add(new HashMap<>());
+        List<Check> checks = plan.checksFrom(0);
+        long room = Math.min(Verdicts.MAX_TABLE_BYTES, MAX_VERDICT_BYTES / Math.max(1, checks.size()));
+        Map<Check, Verdicts> verdicts = new HashMap<>();
+        for (Check check : checks) {
+            verdicts.put(check, new Verdicts(check, plan.last(check), grid, room));
         }
+        levels = new Level[plan.levels()];
+        for (int level = 0; level < levels.length; level++) {
+            int parameter = plan.parameter(level);
+            levels[level] = new Level(
+                    parameter,
+                    grid.radix(parameter),
+                    grid.stride(parameter),
+                    among(verdicts, plan.checks(level)),
+                    among(verdicts, plan.foreseen(level)),
+                    new HashMap<>());
+        }
+    }
+
+    private static Verdicts[] among(Map<Check, Verdicts> verdicts, List<Check> checks) {
+        Verdicts[] some = new Verdicts[checks.size()];
+        Arrays.setAll(some, i -> verdicts.get(checks.get(i)));
+        return some;
     }
 
     int levels() {
@@ -49,29 +89,41 @@ final class Cursor {
     }
 
     int radix(int level) {
-        return grid.radix(plan.parameter(level));
+        return levels[level].radix();
     }
 
-    /** Gives the level's parameter a value, and says whether the checks that this decides pass. */
+    /** Gives the level's parameter a value. False if a check then fails, or is seen to fail whatever follows. */
     boolean move(int level, int digit) {
-        int parameter = plan.parameter(level);
-        moves++;
+        Level at = levels[level];
+        int parameter = at.parameter();
+        offset += (digit - digits[parameter]) * at.stride();
         digits[parameter] = digit;
         bindings.set(parameter, grid.datum(parameter, digit));
-        return Check.allPass(plan.checks(level), bindings);
+        moves += 1 + at.decided().length + at.foreseen().length;
+        for (Verdicts check : at.decided()) {
+            if (!check.passes(digits, bindings)) {
+                return false;
+            }
+        }
+        for (Verdicts check : at.foreseen()) {
+            if (!check.canPass(digits, bindings)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** What the plan's parameters add to an index. */
     long offset() {
-        return offsetAbove(plan.levels());
+        return offset;
     }
 
     private long offsetAbove(int end) {
-        long offset = 0;
+        long above = 0;
         for (int level = 0; level < end; level++) {
-            offset += digits[plan.parameter(level)] * grid.stride(plan.parameter(level));
+            above += digits[plan.parameter(level)] * grid.stride(plan.parameter(level));
         }
-        return offset;
+        return above;
     }
 
     long steps() {
@@ -81,14 +133,14 @@ final class Cursor {
     /** The number of valid ways to go on from this level, if it was remembered for the present state. */
     @Nullable
     Long recall(int level) {
-        Map<State, Long> known = counts.get(level);
+        Map<State, Long> known = levels[level].counts();
         return known.isEmpty() ? null : known.get(state(level));
     }
 
     void remember(int level, long count, long stepsTaken) {
         if (stepsTaken >= WORTH_REMEMBERING_STEPS && remembered < MAX_REMEMBERED) {
             remembered++;
-            counts.get(level).put(state(level), count);
+            levels[level].counts().put(state(level), count);
         }
     }
 

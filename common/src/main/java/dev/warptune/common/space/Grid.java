@@ -4,6 +4,7 @@ import dev.warptune.common.config.Config;
 import dev.warptune.common.config.Value;
 import dev.warptune.common.expression.Bindings;
 import dev.warptune.common.expression.Datum;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -70,6 +71,13 @@ final class Grid {
 
     int digit(long index, int parameter) {
         return (int) (index / strides[parameter] % radix(parameter));
+    }
+
+    /** @param slot a parameter, or past them a size */
+    boolean holdsIntegers(int slot) {
+        Collection<Value> values =
+                slot < width() ? parameters.get(slot).values() : size.values().values();
+        return values.stream().allMatch(Value.Int.class::isInstance);
     }
 
     Datum datum(int parameter, int digit) {

@@ -2,9 +2,11 @@ package dev.warptune.common.space;
 
 import dev.warptune.common.expression.Expression;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
 
 /**
@@ -17,7 +19,10 @@ final class Plan {
     private final Grid grid;
     private final int[] order;
     private final List<List<Check>> checks = new ArrayList<>();
-    private final List<Carried> carried = new ArrayList<>();
+    private final List<List<Check>> foreseen = new ArrayList<>();
+
+    /** Worked out when first asked for, since most searches remember nothing at most levels. */
+    private final AtomicReferenceArray<Carried> carried;
 
     /** What makes up the state at a level. */
     record Carried(List<Integer> parameters, List<Expression> results) {}
@@ -25,13 +30,21 @@ final class Plan {
     private Plan(Grid grid, int[] order, List<Check> all) {
         this.grid = grid;
         this.order = order;
+        carried = new AtomicReferenceArray<>(order.length);
 
         List<Check> pending = new ArrayList<>(all);
         BitSet assigned = new BitSet();
         for (int level = 0; level < order.length; level++) {
-            carried.add(carried(pending, assigned));
             assigned.set(order[level]);
             checks.add(takeDecided(pending, assigned));
+            List<Check> nearlyDecided = new ArrayList<>();
+            for (Check check : pending) {
+                int[] open = check.missing(assigned);
+                if (open.length == 1 && open[0] != order[level + 1] && check.reads(order[level])) {
+                    nearlyDecided.add(check);
+                }
+            }
+            foreseen.add(nearlyDecided);
         }
     }
 
@@ -127,7 +140,35 @@ final class Plan {
         return checks.get(level);
     }
 
+    /**
+     * The checks that this level leaves with one parameter open, whose level is not the next. Trying its values at once
+     * spares a search every combination of the parameters in between.
+     */
+    List<Check> foreseen(int level) {
+        return foreseen.get(level);
+    }
+
+    /** The parameter that decides a check. */
+    int last(Check check) {
+        int level = order.length - 1;
+        while (level > 0 && !check.reads(order[level])) {
+            level--;
+        }
+        return order[level];
+    }
+
+    List<Check> checksFrom(int level) {
+        List<Check> later = new ArrayList<>();
+        checks.subList(level, order.length).forEach(later::addAll);
+        return later;
+    }
+
     Carried carried(int level) {
+        if (carried.get(level) == null) {
+            BitSet assigned = new BitSet();
+            Arrays.stream(order, 0, level).forEach(assigned::set);
+            carried.set(level, carried(checksFrom(level), assigned));
+        }
         return carried.get(level);
     }
 }

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.PrimitiveIterator;
 import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The combinations of parameter values at which every constraint is true. Each combination, valid or not, has an index
@@ -20,11 +21,16 @@ public final class Space {
     private final Grid grid;
     private final List<Constraint> constraints;
     private final List<Check> checks;
+    private final Plan ascending;
+    private volatile @Nullable Count cheapCount;
+
+    private record Count(OptionalLong value) {}
 
     private Space(Grid grid, List<Constraint> constraints) {
         this.grid = grid;
         this.constraints = List.copyOf(constraints);
         this.checks = Check.of(constraints, grid.width());
+        this.ascending = Plan.ascending(grid, checks);
     }
 
     /**
@@ -59,12 +65,17 @@ public final class Space {
 
     /** After constraints. One constraint over very many combinations makes this take as long as listing them. */
     public long count() {
-        return countWithin(Long.MAX_VALUE).orElseThrow();
+        return countIfCheap().orElseGet(() -> countWithin(Long.MAX_VALUE).orElseThrow());
     }
 
     /** Empty where counting takes more than about 0.2 s. The bound is in steps, so every machine agrees. */
     public OptionalLong countIfCheap() {
-        return countWithin(Cursor.CHEAP_STEPS);
+        Count known = cheapCount;
+        if (known == null) {
+            known = new Count(countWithin(Cursor.CHEAP_STEPS));
+            cheapCount = known;
+        }
+        return known.value();
     }
 
     private OptionalLong countWithin(long steps) {
@@ -134,7 +145,7 @@ public final class Space {
 
     /** The valid indices, ascending. */
     public PrimitiveIterator.OfLong all() {
-        return new Walk(Plan.ascending(grid, checks), Walk.unpinned(grid), Long.MAX_VALUE);
+        return new Walk(ascending, Walk.unpinned(grid), Long.MAX_VALUE);
     }
 
     /** Every valid index once, in an order that the seed decides. */
@@ -151,7 +162,7 @@ public final class Space {
         if (pinned.isEmpty()) {
             return OptionalLong.empty();
         }
-        Walk walk = new Walk(Plan.ascending(grid, checks), pinned.get(), Cursor.CHEAP_STEPS);
+        Walk walk = new Walk(ascending, pinned.get(), Cursor.CHEAP_STEPS);
         for (int i = 0; i < MAX_GUESSES && walk.steps() < Cursor.CHEAP_STEPS && walk.hasNext(); i++) {
             long index = walk.nextLong();
             if (wanted.test(index)) {

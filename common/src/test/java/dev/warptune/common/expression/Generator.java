@@ -28,6 +28,21 @@ final class Generator {
         };
     }
 
+    /** Of integers alone, as most constraints are. */
+    String constraint(int depth) {
+        return switch (depth <= 0 ? 0 : random.nextInt(5)) {
+            case 0, 1 -> integer(depth) + comparison() + integer(depth);
+            case 2 -> "not (" + (random.nextBoolean() ? integer(depth) : constraint(depth - 1)) + ")";
+            default -> constraint(depth - 1) + pick(" and ", " or ") + constraint(depth - 1);
+        };
+    }
+
+    private String integer(int depth) {
+        return depth <= 0 || random.nextInt(3) == 0
+                ? pick("0", "1", "2", "3", "7", "n", "n", "x", "x", "2147483647")
+                : "(" + integer(depth - 1) + pick(" + ", " - ", " * ", " // ", " % ") + integer(depth - 1) + ")";
+    }
+
     private String number(int depth) {
         if (depth <= 0) {
             return !loopNames.isEmpty() && random.nextBoolean()

@@ -26,7 +26,7 @@ class PythonAgreementTest {
     void tenThousandGeneratedExpressionsMeanWhatTheyMeanInPython() throws Exception {
         Generator generator = new Generator(1);
         List<String> texts =
-                Stream.generate(() -> generator.any(4)).limit(10_000).toList();
+                Stream.concat(Stream.generate(() -> generator.any(4)).limit(10_000), Stream.generate(() -> generator.constraint(3)).limit(2_000)).toList();
         List<String> expected = python(texts);
 
         List<String> differences = new ArrayList<>();

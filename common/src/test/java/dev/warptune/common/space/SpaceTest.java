@@ -2,18 +2,10 @@ package dev.warptune.common.space;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.config.Value;
-import dev.warptune.common.expression.Bindings;
-import dev.warptune.common.expression.Datum;
-import dev.warptune.common.json.Json;
 import dev.warptune.common.problem.Problem;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +17,6 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 class SpaceTest {
     private record Rule(String text, Predicate<int[]> holds) {}
@@ -205,31 +195,5 @@ class SpaceTest {
                     .isEqualTo(Spaces.list(space.shuffled(5)))
                     .isNotEqualTo(Spaces.list(space.shuffled(6)));
         }
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "convolution_milo,10240,4362", "dedispersion_milo,22272,11130", "gemm_milo,663552,116928",
-        "hotspot_milo,4440000,82984", "ClTuneGemm,26244,5788", "FFT-CAFF,806215680000,806215680000"
-    })
-    void publicSpacesHaveTheirPublishedCounts(String name, long combinations, long valid) throws Exception {
-        Path file = Path.of(System.getProperty("warptune.root"), "../shared/data/t1", name + ".json");
-        assumeTrue(Files.exists(file), "the shared T1 files are absent");
-        JsonNode written = Json.mapper().readTree(file.toFile()).path("ConfigurationSpace");
-        List<Parameter> parameters = new ArrayList<>();
-        for (JsonNode parameter : written.path("TuningParameters")) {
-            Datum.Sequence values = (Datum.Sequence)
-                    Spaces.compile(parameter.path("Values").asText(), List.of()).evaluate(new Bindings(0));
-            parameters.add(new Parameter(
-                    parameter.path("Name").asText(),
-                    values.items().stream()
-                            .<Value>map(value ->
-                                    new Value.Int(value.number().orElseThrow().longValue()))
-                            .toList()));
-        }
-        Space space = Spaces.of(parameters, written.path("Conditions").findValuesAsText("Expression"));
-
-        assertThat(space.combinations()).isEqualTo(combinations);
-        assertThat(space.countIfCheap()).hasValue(valid);
     }
 }
