@@ -1,6 +1,7 @@
 package dev.warptune.cli.command;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -8,6 +9,7 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -48,6 +50,30 @@ class CheckTest {
 
         assertThat(check.warnings()).isEmpty();
         assertThat(check.err()).isEmpty();
+    }
+
+    @Test
+    void aT1FileCompilesAsItIsAndIsStillCountedWithoutItsSource() throws Exception {
+        Path t1 = Files.writeString(folder.resolve("fill.json"), """
+                {"ConfigurationSpace": {"TuningParameters": [{"Name": "B", "Type": "int", "Values": "[32, 64, 96]"}],
+                                        "Conditions": [{"Parameters": ["B"], "Expression": "128 % B == 0"}]},
+                 "KernelSpecification": {"Language": "CUDA", "KernelName": "fill", "KernelFile": "fill.h",
+                   "LocalSize": {"X": "B"}, "GlobalSize": {"X": "128 // B"},
+                   "Arguments": [{"Name": "table", "Type": "float", "Size": 128, "MemType": "Constant", "FillValue": 2}]}}""");
+
+        Typed absent = Typed.run("check", t1);
+        assertThat(absent.out()).contains("fill");
+        assertThat(List.of(
+                        absent.json().path("combinations").asInt(),
+                        absent.json().path("variants").asInt()))
+                .containsExactly(3, 2);
+        assertThat(absent.err()).contains("'fill.h' is absent");
+        assertThatThrownBy(() -> Typed.run("check", t1, "--compile")).hasMessageContaining("'fill.h' is absent");
+
+        Files.writeString(
+                folder.resolve("fill.h"),
+                "__constant__ float table[128];\n__global__ void fill(float* x) { x[blockIdx.x * B + threadIdx.x] += table[threadIdx.x]; }");
+        assertThat(Typed.run("check", t1, "--compile").warnings()).isEmpty();
     }
 
     @Test

@@ -38,13 +38,23 @@ class FleetTest {
                 .isEqualTo(150);
         assertThat(user.start("best", "add").exits(2).err()).contains("NVIDIA A100", "NVIDIA H100", "--arch");
 
+        Files.writeString(user.file("sum.json"), """
+                {"ConfigurationSpace": {"TuningParameters": [{"Name": "P", "Type": "int", "Values": "range(1, 101)"}]},
+                 "KernelSpecification": {"Language": "OpenCL", "KernelFile": "gone.cl"}}""");
+        assertThat(user.start("tune", "sum.json", "--data", "own").exits(2).err())
+                .contains("'gone.cl' is absent", "replay:");
+        assertThat(user.ask("submit", "sum.json", "--wait", "--on", "sm_80")
+                        .at("/targets/0/best/config/P")
+                        .asInt())
+                .isEqualTo(50);
+
         String waiting =
                 user.ask("submit", "add.yaml", "--on", "sm_100").get("id").asText();
         assertThat(user.start("status", waiting).exits(0).out()).contains("waiting for", "sm_100");
         assertThat(user.ask("cancel", waiting).get("state").asText()).isEqualTo("cancelled");
 
         user.ask("backup", "store.bak");
-        assertThat(user.ask("restore", "store.bak")).hasSize(3);
+        assertThat(user.ask("restore", "store.bak")).hasSize(4);
         assertThat(user.start("backup", "add.c").exits(2).err()).contains("not a backup");
         served.process().signal("TERM").exits(0);
         user.environment.remove("WARPTUNE_SERVER");

@@ -181,7 +181,7 @@ final class T1Arrays {
             default -> number instanceof Datum.Whole whole ? whole.big().longValue() : (long) number.real();
         };
         for (int i = 0; i < type.bytes(); i++) {
-            bytes.put((byte) (bits >>> i * Byte.SIZE));
+            bytes.put((byte) (bits >>> (i * Byte.SIZE)));
         }
     }
 }

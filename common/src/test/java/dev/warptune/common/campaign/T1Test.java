@@ -68,9 +68,15 @@ class T1Test {
 
     @ParameterizedTest
     @CsvSource({
-        "convolution_milo,10240,4362", "dedispersion_milo,22272,11130", "gemm_milo,663552,116928",
-        "hotspot_milo,4440000,82984", "ClTuneGemm,26244,5788", "CoulombSum3d,672,210", "nbody-CAFF,3136,1568",
-        "TRIAD-CAFF,7680,4320", "FFT-CAFF,806215680000,806215680000"
+        "convolution_milo,10240,4362",
+        "dedispersion_milo,22272,11130",
+        "gemm_milo,663552,116928",
+        "hotspot_milo,4440000,82984",
+        "ClTuneGemm,26244,5788",
+        "CoulombSum3d,672,210",
+        "nbody-CAFF,3136,1568",
+        "TRIAD-CAFF,7680,4320",
+        "FFT-CAFF,806215680000,806215680000"
     })
     void publicFilesHaveTheirPublishedCountsWithoutTheirSources(String name, long combinations, long valid) {
         Path file = Path.of(System.getProperty("warptune.root"), "../shared/data/t1", name + ".json");
@@ -121,6 +127,7 @@ class T1Test {
         Sample both = adding("LocalSize", "'ProblemSize': [8, 3]")
                 .with("\"General\"", "\"BenchmarkConfig\": {\"WIDTH\": 9, \"MOST\": 64, \"runs\": 3}, \"General\"")
                 .with("<= 256", "<= MOST")
+                .with("\"Default\": 2", "\"Default\": 1")
                 .with("\"Size\": 4", "\"Size\": \"ProblemSize[0] * ProblemSize[1]\"");
 
         assertThat(both.workload().kernel().options()).endsWith("-DWIDTH=9", "-Dkernel_tuner=1", "-Dblock_size_y=(2)");
@@ -131,7 +138,8 @@ class T1Test {
 
     @Test
     void constantMemoryIsBothAnArgumentAndASymbolWithTheSameContents() {
-        Workload workload = smooth.with(RANDOM, RANDOM + ", \"MemType\": \"Constant\"").workload();
+        Workload workload =
+                smooth.with(RANDOM, RANDOM + ", \"MemType\": \"Constant\"").workload();
 
         assertThat(workload.arguments()).hasSize(3);
         assertThat(workload.constants()).containsExactly(array(workload, 1));
@@ -140,7 +148,9 @@ class T1Test {
     @Test
     void symbolsAndLocalMemoryAreNotPassed() {
         Instance instance = smooth.with("\"Scalar\"", "\"Symbol\"")
-                .with("\"Vector\", \"AccessType\": \"ReadOnly\", \"Size\": \"3 + max(taps)\"", "\"Local\", \"Size\": \"bx\"")
+                .with(
+                        "\"Vector\", \"AccessType\": \"ReadOnly\", \"Size\": \"3 + max(taps)\"",
+                        "\"Local\", \"Size\": \"bx\"")
                 .instance();
 
         assertThat(instance.workload().arguments()).extracting(Argument::name).containsExactly("out");
@@ -150,20 +160,31 @@ class T1Test {
 
     @Test
     void generatedAndRawArraysTravelAsFilesAndAReferenceSetsTheTolerance() throws IOException {
-        byte[] raw = ByteBuffer.allocate(16).order(ByteOrder.LITTLE_ENDIAN).putFloat(8, 2.5f).array();
-        Sample sample = adding("Arguments", "'ReferenceArguments': [{'Name': 'r', 'TargetName': 'out', 'FillType': 'BinaryRaw',"
-                        + " 'DataSource': 'right.bin', 'ValidationThreshold': 0.01}]")
+        byte[] raw = ByteBuffer.allocate(16)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putFloat(8, 2.5f)
+                .array();
+        Sample sample = adding(
+                        "Arguments",
+                        "'ReferenceArguments': [{'Name': 'r', 'TargetName': 'out', 'FillType': 'BinaryRaw',"
+                                + " 'DataSource': 'right.bin', 'ValidationThreshold': 0.01}]")
                 .with(RANDOM, "\"FillType\": \"Generator\", \"DataSource\": \"i / 2 if i % 4 else -1\"");
 
-        assertThat(sample.read().remarks().caveats()).singleElement().asString()
+        assertThat(sample.read().remarks().caveats())
+                .singleElement()
+                .asString()
                 .endsWith("the file 'right.bin' is absent, so out is compared with the baseline's");
         Workload workload = sample.beside("right.bin", raw).workload();
         Argument.Output output = Objects.requireNonNull(array(workload, 0).output());
-        assertThat(floats(sample.local(), ((Fill.File) array(workload, 1).fill()).npy())).hasSize(16).startsWith(-1, 0.5f, 1, 1.5f, -1);
-        assertThat(floats(sample.local(), Objects.requireNonNull(output.expected()))).containsExactly(0, 0, 2.5f, 0);
+        assertThat(floats(sample.local(), ((Fill.File) array(workload, 1).fill()).npy()))
+                .hasSize(16)
+                .startsWith(-1, 0.5f, 1, 1.5f, -1);
+        assertThat(floats(sample.local(), Objects.requireNonNull(output.expected())))
+                .containsExactly(0, 0, 2.5f, 0);
         assertThat(List.of(output.rtol(), output.atol())).containsExactly(0.0, 0.01);
         assertThat(workload.reference()).isNull();
-        assertThatThrownBy(sample.beside("right.bin", new byte[15])::read).hasMessageEndingWith("has 15 bytes, but out has 16");
+        assertThatThrownBy(sample.beside("right.bin", new byte[15])::read)
+                .hasMessageEndingWith("has 15 bytes, but out has 16");
     }
 
     @ParameterizedTest
@@ -188,7 +209,10 @@ class T1Test {
             Language | 'ProblemSize': 8, 'GridDivX': ['bx'] | GlobalSize: it is passed over
             """)
     void whatIsNotHonouredIsNamed(String before, String fields, String caveat) {
-        assertThat(adding(before, fields).read().remarks().caveats()).singleElement().asString().contains(caveat);
+        assertThat(adding(before, fields).read().remarks().caveats())
+                .singleElement()
+                .asString()
+                .contains(caveat);
     }
 
     @Test
@@ -199,7 +223,9 @@ class T1Test {
                 .read();
 
         assertThat(campaign.instances().get(0).baselineVariant().config()).hasToString("bx=128,tile=1,taps=3");
-        assertThat(campaign.remarks().caveats()).hasSize(2).anyMatch(caveat -> caveat.contains(":6: TuningParameters.tile.Default"));
+        assertThat(campaign.remarks().caveats())
+                .hasSize(2)
+                .anyMatch(caveat -> caveat.contains(":6: TuningParameters.tile.Default"));
     }
 
     @ParameterizedTest
@@ -226,10 +252,12 @@ class T1Test {
             3 + max(taps) | taps | write max(NAME)
             "FillValue": 1000 | "FillValue": 0.5 | Arguments.count.FillValue: '0.5' is 0.5, but int32 holds
             "float2" | "quad" | :21: Arguments.in.Type: unknown type 'quad'
-            "Random", | "Generator", "DataSource": "sum(range(10**6))", | more than the limit of 200 steps
+            "Random", | "Generator", "DataSource": "sum(range(10**5))", | more than the limit of 200 steps
             """)
     void aMistakeNamesItsLineAndField(String old, String replacement, String message) {
-        assertThatThrownBy(smooth.with(old, replacement)::read).isInstanceOf(Problem.class).hasMessageContaining(message);
+        assertThatThrownBy(smooth.with(old, replacement)::read)
+                .isInstanceOf(Problem.class)
+                .hasMessageContaining(message);
     }
 
     @ParameterizedTest
@@ -240,12 +268,16 @@ class T1Test {
             '' | c.yaml
             """)
     void anyBenchmarkNameGivesAValidName(String written, String name) {
-        assertThat(smooth.with("Name\": \"smooth\"}", "Name\": \"" + written + "\"}").read().name()).isEqualTo(name);
+        assertThat(smooth.with("Name\": \"smooth\"}", "Name\": \"" + written + "\"}")
+                        .read()
+                        .name())
+                .isEqualTo(name);
     }
 
     @Test
     void aSourceOneFolderUpIsFoundWhateverItsEnding() throws IOException {
-        Sample below = smooth(folder.resolve("problems")).with("smooth.cu", "smooth.h").beside("../smooth.h", "\n");
+        Sample below =
+                smooth(folder.resolve("problems")).with("smooth.cu", "smooth.h").beside("../smooth.h", "\n");
 
         assertThat(below.workload().kernel().source()).isEqualTo("smooth.h");
     }

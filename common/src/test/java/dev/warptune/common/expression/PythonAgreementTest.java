@@ -25,8 +25,10 @@ class PythonAgreementTest {
     @Test
     void tenThousandGeneratedExpressionsMeanWhatTheyMeanInPython() throws Exception {
         Generator generator = new Generator(1);
-        List<String> texts =
-                Stream.concat(Stream.generate(() -> generator.any(4)).limit(10_000), Stream.generate(() -> generator.constraint(3)).limit(2_000)).toList();
+        List<String> texts = Stream.concat(
+                        Stream.generate(() -> generator.any(4)).limit(10_000),
+                        Stream.generate(() -> generator.constraint(3)).limit(2_000))
+                .toList();
         List<String> expected = python(texts);
 
         List<String> differences = new ArrayList<>();
