@@ -18,7 +18,9 @@ import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.CreateTopicsResult;
 import org.apache.kafka.clients.admin.FinalizedVersionRange;
+import org.apache.kafka.clients.admin.ListShareGroupOffsetsSpec;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Uuid;
@@ -37,13 +39,8 @@ final class Topics {
             "retention.bytes", Integer.toString(512 << 20),
             "retention.ms", Long.toString(Duration.ofDays(1).toMillis()));
 
-    /**
-     * Kafka frees only whole segments, and keeps a job that is done like any other. The embedded broker shares its disk
-     * with the store, so it lets go sooner. A job that expires while it waits is published again, like any that is lost.
-     */
+    /** Kafka frees only whole segments, and the embedded broker shares its disk with the store. */
     private static final Duration EMBEDDED_SEGMENT = Duration.ofMinutes(1);
-
-    private static final Duration EMBEDDED_JOBS = Duration.ofMinutes(5);
 
     /** Left to itself, a new group would skip the jobs that are already there. */
     private static final List<AlterConfigOp> GROUP = List.of(
@@ -91,7 +88,7 @@ final class Topics {
                                 name -> new ConfigResource(ConfigResource.Type.GROUP, name), name -> GROUP)))
                 .all();
         CreateTopicsResult made = admin.createTopics(names.stream()
-                .map(name -> new NewTopic(name, 1, replication).configs(settings(name)))
+                .map(name -> new NewTopic(name, 1, replication).configs(settings()))
                 .toList());
         for (String name : names) {
             try {
@@ -115,19 +112,30 @@ final class Topics {
         return new QueueAddress(client, cluster.jobsTopic(kind), cluster.reportsTopic());
     }
 
+    /** Kafka keeps a job that is done like any other. Returns at once; should it fail, retention deletes them in time. */
+    void deleteFinishedJobs(DeviceKind kind) {
+        String queue = cluster.jobsTopic(kind);
+        admin.listShareGroupOffsets(Map.of(queue, new ListShareGroupOffsetsSpec()))
+                .partitionsToOffsetInfo(queue)
+                .toCompletionStage()
+                .thenAccept(offsets -> offsets.forEach((partition, done) -> {
+                    // A group that has not begun has none, and -1 would delete every job.
+                    if (done != null && done.startOffset() > 0) {
+                        admin.deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(done.startOffset())));
+                    }
+                }));
+    }
+
     void requireUnchanged() throws ExecutionException, InterruptedException {
         if (!describe(ids.keySet()).equals(ids)) {
             throw new KafkaException("its topics were replaced");
         }
     }
 
-    private Map<String, String> settings(String topic) {
+    private Map<String, String> settings() {
         Map<String, String> settings = new HashMap<>(BOUNDED);
         if (cluster.embedded()) {
             settings.put("segment.ms", Long.toString(EMBEDDED_SEGMENT.toMillis()));
-            if (!topic.equals(cluster.reportsTopic())) {
-                settings.put("retention.ms", Long.toString(EMBEDDED_JOBS.toMillis()));
-            }
         }
         return settings;
     }

@@ -35,6 +35,7 @@ import org.slf4j.LoggerFactory;
 public final class Transport implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Transport.class);
     private static final Duration CHECK_INTERVAL = Duration.ofSeconds(3);
+    private static final Duration TRIM_INTERVAL = Duration.ofSeconds(30);
     private static final Duration PAUSE = Duration.ofSeconds(1);
 
     private final Listener listener;
@@ -131,6 +132,7 @@ public final class Transport implements AutoCloseable {
     private void send(Cluster cluster, Topics topics, Producer<byte[], byte[]> producer, ReportReader reader)
             throws ExecutionException, InterruptedException {
         long checkedAt = System.nanoTime();
+        long trimmedAt = checkedAt;
         while (true) {
             Outgoing next = outgoing.poll(20, TimeUnit.MILLISECONDS);
             if (next != null) {
@@ -146,6 +148,10 @@ public final class Transport implements AutoCloseable {
                 reader.requireAlive();
                 topics.requireUnchanged();
                 checkedAt = System.nanoTime();
+            }
+            if (System.nanoTime() - trimmedAt > TRIM_INTERVAL.toNanos()) {
+                open.keySet().forEach(topics::deleteFinishedJobs);
+                trimmedAt = System.nanoTime();
             }
         }
     }
