@@ -110,7 +110,8 @@ def soak(options, folder, stack):
     watched = {"serve": (serve, [folder / "serve", folder / "data/run"]), "worker": (worker, [folder / "worker"])}
     samples = collections.defaultdict(list)
     began, number = time.monotonic(), 0
-    while time.monotonic() - began < 60 * options.minutes:
+    # A busy machine takes longer over it: the caches fill by campaigns, not by minutes.
+    while number * options.period < 60 * options.minutes:
         write_campaign(folder, number)
         answer, _ = keep(start("submit", "soak.yaml", "--wait", "--json")).communicate(timeout=600)
         if not answer or json.loads(answer)["targets"][0]["counts"] != EXPECTED:
