@@ -2,21 +2,38 @@ package dev.warptune.cli.command;
 
 import dev.warptune.cli.answers.Answers;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.common.problem.Spelling;
 import dev.warptune.coordinator.exchange.Archive;
 import dev.warptune.coordinator.exchange.Formats;
+import dev.warptune.coordinator.handover.Flags;
+import dev.warptune.coordinator.handover.Header;
+import dev.warptune.coordinator.query.Best;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(description = "Write a campaign's results to one file, which `import` reads on any machine.")
+@Command(description = "Write a campaign's results for another machine or tuner, or its configs for an application.")
 final class ExportCommand implements Callable<Integer> {
+    private static final String HEADER = "header";
+    private static final String WISDOM = "wisdom";
+    private static final String FLAGS = "flags";
+
     private final Context context;
 
     @Mixin
@@ -35,12 +52,26 @@ final class ExportCommand implements Callable<Integer> {
             description = "Gzipped if its name ends in .gz, and replaced once the new one is whole. Default: stdout.")
     private @Nullable Path file;
 
+    @Option(names = "--exact", description = "For flags: refuse to fall back to another size, device or architecture.")
+    private boolean exact;
+
+    /** What --json makes of a format that is not JSON, where there is no file for it. */
+    record Text(String format, String text) {}
+
+    private record Export(OutputFile.Content body, int targets, long results) {}
+
     record Written(String file, long bytes, int targets, long results) {}
 
     static final class Names implements Iterable<String> {
         @Override
         public Iterator<String> iterator() {
-            return Formats.names().iterator();
+            return all().iterator();
+        }
+
+        static List<String> all() {
+            return Stream.concat(Stream.of(HEADER, FLAGS), Formats.names().stream())
+                    .sorted()
+                    .toList();
         }
     }
 
@@ -50,33 +81,20 @@ final class ExportCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Formats.Exporter exporter = Formats.exporter(format);
-        Archive archive;
+        format = format.toLowerCase(Locale.ROOT);
+        if (!Names.all().contains(format)) {
+            throw Problem.badInput("there is no format '" + format + "'" + Spelling.advice(format, Names.all()));
+        }
+        Export export;
         try (Answers answers = context.answers()) {
-            archive = answers.export(selection.name(), selection.selection());
+            export = export(answers);
         }
         if (file == null || file.toString().equals("-")) {
-            exporter.write(archive, context.terminal().out());
-            if (context.terminal().out().checkError()) {
-                throw Problem.environment("cannot write all of the export to stdout");
-            }
+            print(export.body());
             return 0;
         }
-        boolean gzipped = file.toString().endsWith(".gz");
-        OutputFile.replace(file, out -> {
-            if (gzipped) {
-                exporter.writeGzipped(archive, out);
-            } else {
-                exporter.write(archive, out);
-            }
-        });
-        Written written = new Written(
-                file.toString(),
-                Files.size(file),
-                archive.targets().size(),
-                archive.targets().stream()
-                        .mapToLong(target -> target.results().size())
-                        .sum());
+        OutputFile.replace(file, file.toString().endsWith(".gz") ? gzipped(export.body()) : export.body());
+        Written written = new Written(file.toString(), Files.size(file), export.targets(), export.results());
         context.answer(
                 written,
                 () -> context.terminal()
@@ -87,5 +105,59 @@ final class ExportCommand implements Callable<Integer> {
                                 written.bytes(),
                                 written.file())));
         return 0;
+    }
+
+    private Export export(Answers answers) {
+        if (format.equals(FLAGS)) {
+            Best best = answers.best(selection.name(), selection.selection(), exact);
+            Flags.warning(best.config()).ifPresent(context.terminal()::warning);
+            return chosen(Flags.of(best.config()), List.of(best));
+        } else if (format.equals(HEADER)) {
+            List<Best> choices = answers.choices(selection.name(), selection.selection());
+            return chosen(Header.of(answers.status(selection.name()).name(), choices), choices);
+        }
+        Archive archive = answers.export(selection.name(), selection.selection());
+        return new Export(
+                out -> Formats.exporter(format).write(archive, out),
+                archive.targets().size(),
+                archive.targets().stream()
+                        .mapToLong(target -> format.equals(WISDOM)
+                                ? Stream.ofNullable(target.verdict()).count()
+                                : target.results().size())
+                        .sum());
+    }
+
+    private Export chosen(String text, List<Best> choices) {
+        Set<String> warnings = new LinkedHashSet<>();
+        for (Best best : choices) {
+            Optional.ofNullable(best.fallback()).ifPresent(warnings::add);
+            warnings.addAll(best.warnings());
+            if (!best.confirmed() && best.importedFrom() == null) {
+                warnings.add("no final round has confirmed " + best.config() + " for " + best.arch());
+            }
+        }
+        warnings.forEach(context.terminal()::warning);
+        return new Export(out -> out.write(text.getBytes(StandardCharsets.UTF_8)), choices.size(), choices.size());
+    }
+
+    private static OutputFile.Content gzipped(OutputFile.Content body) {
+        return raw -> {
+            try (OutputStream out = new GZIPOutputStream(raw, 1 << 16)) {
+                body.write(out);
+            }
+        };
+    }
+
+    private void print(OutputFile.Content body) throws IOException {
+        if (context.json() && Set.of(HEADER, FLAGS, WISDOM).contains(format)) {
+            ByteArrayOutputStream text = new ByteArrayOutputStream();
+            body.write(text);
+            context.terminal().json(new Text(format, text.toString(StandardCharsets.UTF_8)));
+        } else {
+            body.write(context.terminal().out());
+        }
+        if (context.terminal().out().checkError()) {
+            throw Problem.environment("cannot write all of the export to stdout");
+        }
     }
 }

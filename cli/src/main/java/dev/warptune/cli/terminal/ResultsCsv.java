@@ -13,15 +13,17 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Results with a column for each size and parameter. No text in them becomes a formula in a spreadsheet. */
+/** Results with a column for each size, parameter and metric. No text in them becomes a formula in a spreadsheet. */
 public final class ResultsCsv {
-    private static final Pattern FORMULA = Pattern.compile("^\\s*[=+@-]|^[\\t\\r]");
+    /** In East Asian locales, a spreadsheet takes the full-width signs too. */
+    private static final Pattern FORMULA = Pattern.compile("^[\\s\\h]*[=+@＝＋＠－-]|^[\\t\\r]");
 
     private ResultsCsv() {}
 
@@ -29,7 +31,9 @@ public final class ResultsCsv {
     public static void write(Consumer<Consumer<ResultRow>> source, OutputStream out) throws IOException {
         Set<String> sizes = new LinkedHashSet<>();
         Set<String> parameters = new LinkedHashSet<>();
+        Set<String> metrics = new LinkedHashSet<>();
         source.accept(row -> {
+            metrics.addAll(metrics(row).keySet());
             sizes.addAll(row.size().values().keySet());
             parameters.addAll(row.config().values().keySet());
         });
@@ -38,10 +42,10 @@ public final class ResultsCsv {
                 .without(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
                 .without(com.fasterxml.jackson.databind.SerializationFeature.FLUSH_AFTER_WRITE_VALUE)
                 .writeValues(out)) {
-            csv.write(heading(sizes, parameters));
+            csv.write(heading(sizes, parameters, metrics));
             source.accept(row -> {
                 try {
-                    csv.write(cells(row, sizes, parameters));
+                    csv.write(cells(row, sizes, parameters, metrics));
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);
                 }
@@ -49,7 +53,7 @@ public final class ResultsCsv {
         }
     }
 
-    private static List<String> heading(Set<String> sizes, Set<String> parameters) {
+    private static List<String> heading(Set<String> sizes, Set<String> parameters, Set<String> metrics) {
         List<String> last = List.of(
                 "status",
                 "time_us",
@@ -65,10 +69,11 @@ public final class ResultsCsv {
         sizes.forEach(size -> names.add(names.contains(size) || last.contains(size) ? "size." + size : size));
         parameters.forEach(name -> names.add(names.contains(name) || last.contains(name) ? "config." + name : name));
         names.addAll(last);
-        return names;
+        metrics.forEach(name -> names.add(names.contains(name) ? "metric." + name : name));
+        return names.stream().map(ResultsCsv::text).toList();
     }
 
-    private static List<String> cells(ResultRow row, Set<String> sizes, Set<String> parameters) {
+    private static List<String> cells(ResultRow row, Set<String> sizes, Set<String> parameters, Set<String> metrics) {
         List<String> cells = new ArrayList<>(List.of(text(row.device()), text(row.arch())));
         sizes.forEach(size -> cells.add(cell(row.size().values().get(size))));
         parameters.forEach(name -> cells.add(cell(row.config().values().get(name))));
@@ -88,7 +93,12 @@ public final class ResultsCsv {
                                 Long.toString(used.sharedBytes()),
                                 Double.toString(used.occupancy())));
         cells.add(text(Objects.toString(row.message(), "")));
+        metrics.forEach(name -> cells.add(Objects.toString(metrics(row).get(name), "")));
         return cells;
+    }
+
+    private static Map<String, Double> metrics(ResultRow row) {
+        return Objects.requireNonNullElse(row.metrics(), Map.of());
     }
 
     private static String cell(@Nullable Value value) {

@@ -2,6 +2,7 @@ package dev.warptune.cli.endtoend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.warptune.cli.command.Commands;
@@ -56,6 +57,7 @@ class ExplainFleetTest {
                 constraints: ["MS > 1 or UNUSED != 'c'"]
                 arguments: [{name: x, type: int32, length: 1, fill: zeros, output: true}]
                 bytes: 4
+                metrics: {per_s: 1 / time}
                 """);
         String id = ask("token", "submit", user.file("wait.yaml").toString(), "--wait")
                 .get("id")
@@ -85,5 +87,20 @@ class ExplainFleetTest {
         JsonNode rows = ask("read-token", "results", "wait");
         assertThat(rows).hasSize(10);
         assertThat(rows.findValuesAsText("imported_from")).hasSize(5).containsOnly("wait.json.gz");
+        assertThat(rows.at("/0/metrics/per_s").asDouble()
+                        * rows.at("/0/time_us").asDouble())
+                .isCloseTo(1e6, within(1e-3));
+
+        ask("read-token", "export", "wait", "--format", "t4", "-o", file);
+        JsonNode t4 = ask("token", "import", file, "--name", "é+1", "--device", "Big & NVIDIA L4", "--size", "n=2");
+        assertThat(t4.at("/campaign/targets/0/arch").asText()).isEqualTo("sm_89");
+        assertThat(ask("read-token", "export", "é+1", "--format", "flags", "--size", "n=2", "--exact")
+                        .get("text")
+                        .asText())
+                .startsWith("-DMS=1 -DUNUSED=");
+        assertThat(ask("read-token", "export", "wait", "--format", "header")
+                        .get("text")
+                        .asText())
+                .contains("namespace wait {");
     }
 }

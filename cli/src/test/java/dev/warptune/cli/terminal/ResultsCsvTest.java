@@ -34,6 +34,35 @@ class ResultsCsvTest {
     }
 
     @Test
+    void metricsComeLastAndNoHeadingBecomesAFormula() throws IOException {
+        Config config = new Config(Map.of("=A1", new Value.Int(1)));
+        ResultRow row = new ResultRow(
+                "GPU",
+                "sm_90",
+                Config.EMPTY,
+                config,
+                Status.PASSED,
+                2.0,
+                null,
+                false,
+                false,
+                null,
+                "",
+                null,
+                null,
+                null,
+                new TreeMap<>(Map.of("GB/s", 3.5, "occupancy", 0.5)));
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+
+        ResultsCsv.write(rows -> rows.accept(row), out);
+
+        assertThat(out.toString(StandardCharsets.UTF_8))
+                .startsWith("device,arch,\"'=A1\",status,")
+                .contains(",message,GB/s,metric.occupancy\n")
+                .endsWith(",3.5,0.5\n");
+    }
+
+    @Test
     void textNeverBecomesAFormulaNumbersStayNumbersAndNoTwoColumnsShareAName() throws IOException {
         List<ResultRow> rows = List.of(
                 row(Map.of("A", new Value.Int(-1), "status", new Value.Word("-x")), "=SUM(1,2)"),

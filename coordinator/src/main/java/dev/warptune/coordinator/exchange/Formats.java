@@ -30,8 +30,15 @@ public final class Formats {
     /** What loses nothing, and so travels between a command and a coordinator. */
     public static final String OWN = "json";
 
-    private static final SortedMap<String, Exporter> EXPORTERS =
-            new TreeMap<>(Map.of(OWN, JsonFormat::write, "t4", T4Format::write, "kernel-tuner", CacheFormat::write));
+    private static final SortedMap<String, Exporter> EXPORTERS = new TreeMap<>(Map.of(
+            OWN,
+            JsonFormat::write,
+            "t4",
+            T4Format::write,
+            "kernel-tuner",
+            CacheFormat::write,
+            "wisdom",
+            WisdomFormat::write));
 
     private Formats() {}
 

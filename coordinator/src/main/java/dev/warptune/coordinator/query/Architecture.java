@@ -12,14 +12,14 @@ import java.util.regex.Pattern;
  *
  * @param family "sm" or "gfx"
  */
-record Architecture(String family, int major, int minor) {
+public record Architecture(String family, int major, int minor) {
     /** Also as nvcc and nvidia-smi write it: compute_90, sm_90a, 9.0. */
     private static final Pattern NVIDIA = Pattern.compile("(?:sm_?|compute_)?(\\d{1,2})\\.?(\\d)[af]?");
 
     private static final Pattern AMD = Pattern.compile("gfx(\\d{1,2})(\\p{XDigit}{2})");
 
     /** Empty for a CPU, and for what is not known. */
-    static Optional<Architecture> of(String name) {
+    public static Optional<Architecture> of(String name) {
         String plain = name.strip().toLowerCase(Locale.ROOT);
         Matcher nvidia = NVIDIA.matcher(plain);
         Matcher either = nvidia.matches() ? nvidia : AMD.matcher(plain);
@@ -31,13 +31,13 @@ record Architecture(String family, int major, int minor) {
                 : Optional.empty();
     }
 
-    static boolean same(String one, String other) {
+    public static boolean same(String one, String other) {
         return one.strip().equalsIgnoreCase(other.strip())
                 || of(one).filter(known -> of(other).equals(Optional.of(known))).isPresent();
     }
 
     /** Its own generation first, then by number, and of two as near the older. Never another maker's. */
-    Optional<String> nearestOf(Collection<String> names) {
+    public Optional<String> nearestOf(Collection<String> names) {
         Comparator<Architecture> nearest = Comparator.<Architecture, Boolean>comparing(other -> other.major != major)
                 .thenComparingInt(other -> Math.abs(other.number() - number()))
                 .thenComparingInt(Architecture::number);
@@ -47,7 +47,8 @@ record Architecture(String family, int major, int minor) {
                 .min(Comparator.comparing(name -> of(name).orElseThrow(), nearest));
     }
 
-    private int number() {
+    /** 90 for sm_90, and 0x90a for gfx90a. */
+    public int number() {
         return major * (family.equals("sm") ? 10 : 256) + minor;
     }
 }

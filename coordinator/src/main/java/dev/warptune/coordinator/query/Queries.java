@@ -1,5 +1,6 @@
 package dev.warptune.coordinator.query;
 
+import dev.warptune.common.campaign.Instance;
 import dev.warptune.common.campaign.Submission;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.content.Hash;
@@ -86,7 +87,11 @@ public final class Queries {
     /** Fails before the first row if there is none. */
     public void results(String name, Selection selection, Consumer<ResultRow> rows) {
         for (Standing standing : runs(name).matching(selection)) {
-            standing.results(store, (entry, result) -> rows.accept(ResultRow.of(entry, result)));
+            Verdict verdict = standing.newest().verdict();
+            Instance measuring = verdict == null || verdict.best().metrics().isEmpty()
+                    ? null
+                    : campaigns.instance(standing.run(), standing.size()).orElse(null);
+            standing.results(store, (entry, result) -> rows.accept(ResultRow.of(entry, result, measuring)));
         }
     }
 

@@ -909,6 +909,7 @@ components:
         energy_uj: {type: number, description: "Of one run, if the campaign measures energy."}
         resources: {$ref: "#/components/schemas/Resources"}
         conditions: {$ref: "#/components/schemas/Conditions"}
+        metrics: {type: object, additionalProperties: {type: number}, description: "The campaign's, at this time."}
     Resources:
       type: object
       description: What a CUDA variant takes of a multiprocessor.

@@ -1,9 +1,9 @@
 package dev.warptune.worker.source;
 
 import dev.warptune.common.config.Config;
+import dev.warptune.common.config.Macro;
 import dev.warptune.common.config.Value;
 import dev.warptune.common.syntax.Text;
-import java.util.Optional;
 import java.util.regex.Matcher;
 
 /**
@@ -19,8 +19,9 @@ final class Macros {
         StringBuilder lines = new StringBuilder();
         config.values().forEach((name, value) -> {
             // The comment keeps a value that ends in a backslash from taking in the next line.
-            lines.append("#define " + HOLDER + name + " " + text(value) + " /**/\n" + show(name));
-            flag(name, value).ifPresent(flag -> lines.append("#define " + flag + " 1\n"));
+            lines.append(
+                    "#define " + HOLDER + name + " " + Macro.of(name, value).text() + " /**/\n" + show(name));
+            Macro.flag(name, value).ifPresent(flag -> lines.append("#define " + flag.name() + " 1\n"));
         });
         return lines.toString();
     }
@@ -29,7 +30,7 @@ final class Macros {
         StringBuilder lines = new StringBuilder();
         config.values().forEach((name, value) -> {
             lines.append(hide(name)).append(hide(HOLDER + name));
-            flag(name, value).ifPresent(flag -> lines.append(hide(flag)));
+            Macro.flag(name, value).ifPresent(flag -> lines.append(hide(flag.name())));
         });
         return lines.toString();
     }
@@ -46,7 +47,8 @@ final class Macros {
     static String substitute(String function, Config config) {
         return Text.WORD.matcher(function).replaceAll(word -> {
             Value value = config.values().get(word.group());
-            return Matcher.quoteReplacement(value == null ? word.group() : text(value));
+            return Matcher.quoteReplacement(
+                    value == null ? word.group() : Macro.of(word.group(), value).text());
         });
     }
 
@@ -54,18 +56,5 @@ final class Macros {
     static String line(long number, String file) {
         return "#line " + number + " \""
                 + file.replace("\\", "\\\\").replace("\"", "\\\"").replace('\n', ' ') + "\"\n";
-    }
-
-    private static String text(Value value) {
-        if (value instanceof Value.Bool bool) {
-            return bool.value() ? "1" : "0";
-        }
-        return value.toString().replace('\n', ' ').replace('\r', ' ');
-    }
-
-    private static Optional<String> flag(String name, Value value) {
-        return value instanceof Value.Word
-                ? Optional.of(name + "_" + value).filter(Text.WORD.asMatchPredicate())
-                : Optional.empty();
     }
 }
