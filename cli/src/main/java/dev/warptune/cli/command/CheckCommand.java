@@ -8,6 +8,7 @@ import dev.warptune.common.content.Blobs;
 import dev.warptune.common.content.Scratch;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.space.Space;
+import dev.warptune.common.workload.ElementType;
 import dev.warptune.common.workload.Workload;
 import dev.warptune.coordinator.advice.Build;
 import dev.warptune.coordinator.advice.IdleProbe;
@@ -15,6 +16,7 @@ import dev.warptune.coordinator.advice.Warnings;
 import dev.warptune.coordinator.core.Blame;
 import dev.warptune.coordinator.core.Plan;
 import dev.warptune.worker.compile.Compiled;
+import dev.warptune.worker.compile.Pointees;
 import dev.warptune.worker.devices.DryCompile;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -121,6 +123,9 @@ final class CheckCommand implements Callable<Integer> {
             compiler.referenceFailure(workload).ifPresent(failure -> {
                 throw Problem.badInput(blame.reference(failure).message());
             });
+            List<String> warnings = new ArrayList<>();
+            compiler.mismatches(workload, baseline)
+                    .forEach(mismatch -> warnings.add(judge(mismatch, campaign, workload)));
             Compiled.Binary binary = (Compiled.Binary) compiled;
             long deadline = System.nanoTime() + MOST_PROBING.toNanos();
             Set<String> idle = IdleProbe.run(
@@ -129,8 +134,22 @@ final class CheckCommand implements Callable<Integer> {
                                     && compiler.compile(sized, sized.kernel(), config) instanceof Compiled.Binary probed
                             ? Optional.of(probed.code())
                             : Optional.empty());
-            return Warnings.ofFile(
-                    campaign, new Build(baseline, binary.spills().storeBytes(), binary.promotesFloats()), idle);
+            warnings.addAll(Warnings.ofFile(
+                    campaign, new Build(baseline, binary.spills().storeBytes(), binary.promotesFloats()), idle));
+            return warnings;
         }
+    }
+
+    /** One kind of float is never read as another on purpose. Integers may be meant to carry any bits. */
+    private static String judge(Pointees.Mismatch mismatch, Campaign campaign, Workload workload) {
+        ElementType pointee = mismatch.pointee();
+        String cause = "argument " + mismatch.array().name() + " is an array of "
+                + mismatch.array().type() + ", but parameter " + (mismatch.parameter() + 1) + " of "
+                + workload.kernel().function() + " points to "
+                + (pointee.floating() ? pointee : "integers of " + pointee.bytes() * Byte.SIZE + " bits");
+        if (pointee.floating() && mismatch.array().type().floating()) {
+            throw Problem.badInput(campaign.place("arguments") + ": " + cause);
+        }
+        return cause + ". Unless the kernel is meant to take their bits, change the array's type";
     }
 }

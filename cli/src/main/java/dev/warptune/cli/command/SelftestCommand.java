@@ -6,11 +6,11 @@ import dev.warptune.cli.terminal.Words;
 import dev.warptune.common.content.Scratch;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.problem.Problem;
-import dev.warptune.coordinator.query.CampaignStatus;
 import dev.warptune.coordinator.query.ResultRow;
 import dev.warptune.coordinator.query.Selection;
 import dev.warptune.coordinator.store.DataFolder;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -30,7 +30,10 @@ final class SelftestCommand implements Callable<Integer> {
             @Nullable String message) {
         static Check of(ResultRow row) {
             String fault = String.valueOf(row.config().values().get("FAULT"));
-            return new Check(fault, row.device(), row.status(), fault.startsWith(row.status() + "_"), row.message());
+            // A GPU that has no clusters is right to refuse one.
+            boolean ok = fault.startsWith(row.status() + "_")
+                    || String.valueOf(row.message()).startsWith("clusters need ");
+            return new Check(fault, row.device(), row.status(), ok, row.message());
         }
     }
 
@@ -44,14 +47,13 @@ final class SelftestCommand implements Callable<Integer> {
         List<Check> checks = new ArrayList<>();
         try (Scratch scratch = Scratch.temporary();
                 Tuning tuning = new Tuning(new DataFolder(scratch.folder("data")), context.terminal())) {
-            CampaignStatus status = tuning.runOnGpuOrCpu(
-                            context.shipped("faults/faults.yaml"), context.shipped("faults/faults-cpu.yaml"))
-                    .status();
-            Ending.of(status);
-            tuning.queries()
-                    .results(status.id(), new Selection(null, null, List.of()), row -> checks.add(Check.of(row)));
-            if (status.targets().stream().anyMatch(target -> target.arch().startsWith("sm_"))) {
-                checks.addAll(TimerChecks.onEveryGpu(context, scratch));
+List<Tuning.Finish> finishes = tuning.runOnGpuOrCpu(campaigns(".yaml"), campaigns("-cpu.yaml"));
+for (Tuning.Finish finish : finishes) {
+Ending.of(finish.status());
+tuning.queries().results(finish.status().id(), new Selection(null, null, List.of()), row -> checks.add(Check.of(row)));
+}
+if (finishes.get(0).status().targets().stream().anyMatch(target -> target.arch().startsWith("sm_"))) {
+checks.addAll(TimerChecks.onEveryGpu(context, scratch));
             }
         }
         context.answer(checks, () -> {
@@ -68,5 +70,9 @@ final class SelftestCommand implements Callable<Integer> {
             throw Problem.noAnswer("some faults were named wrongly, or some times were not as they must be");
         }
         return 0;
+    }
+
+    private List<Path> campaigns(String ending) {
+        return List.of(context.shipped("faults/faults" + ending), context.shipped("faults/passing" + ending));
     }
 }

@@ -29,6 +29,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +47,7 @@ public final class Tuning implements AutoCloseable {
     private final Station station;
     private final Terminal terminal;
     private @Nullable EarlyGpus early;
+    private @Nullable Crew crew;
 
     /** @param timings seconds by phase; phases overlap */
     public record Finish(@JsonUnwrapped CampaignStatus status, Map<String, Double> timings) {}
@@ -82,23 +84,48 @@ public final class Tuning implements AutoCloseable {
 
     /** Says so when it has to take the C campaign. */
     public Finish runOnGpuOrCpu(Path cuda, Path c) throws IOException, InterruptedException {
-        expect(cuda, Rig.Choice.DEFAULT);
-        LocalCampaign read = LocalCampaign.read(cuda, List.of());
+        return runOnGpuOrCpu(List.of(cuda), List.of(c)).get(0);
+    }
+
+    /** Runs several campaigns, one after another, up to the first that does not end well. */
+    public List<Finish> runOnGpuOrCpu(List<Path> cuda, List<Path> c) throws IOException, InterruptedException {
+        expect(cuda.get(0), Rig.Choice.DEFAULT);
+        List<LocalCampaign> read = read(cuda);
         Rig found;
         try {
-            found = devicesFor(Plan.of(read.campaign()), read.blobs(), Rig.Choice.DEFAULT);
+            found = devicesFor(read);
         } catch (Problem missing) {
             terminal.note("No GPU can be used, so this runs the C version on the CPU: "
                     + Words.firstLine(missing.getMessage()));
-            read = LocalCampaign.read(c, List.of());
-            found = devicesFor(Plan.of(read.campaign()), read.blobs(), Rig.Choice.DEFAULT);
+            read = read(c);
+            found = devicesFor(read);
         }
         try (Rig rig = found) {
-            return run(Plan.of(read.campaign()), read.blobs(), rig);
+            List<Finish> finishes = new ArrayList<>();
+            for (LocalCampaign each : read) {
+                if (finishes.stream().allMatch(finish -> finish.status().state() == State.FINISHED)) {
+                    finishes.add(run(Plan.of(each.campaign()), each.blobs(), rig));
+                }
+            }
+            return finishes;
         }
     }
 
-    /** After Ctrl-C the campaign comes back cancelled. */
+    private static List<LocalCampaign> read(List<Path> files) {
+        return files.stream().map(file -> LocalCampaign.read(file, List.of())).toList();
+    }
+
+    private Rig devicesFor(List<LocalCampaign> campaigns) throws IOException {
+        Blobs all = content -> campaigns.stream()
+                .filter(each -> each.campaign().submission().files().containsValue(content))
+                .findFirst()
+                .orElse(campaigns.get(0))
+                .blobs()
+                .open(content);
+        return devicesFor(Plan.of(campaigns.get(0).campaign()), all, Rig.Choice.DEFAULT);
+    }
+
+    /** After Ctrl-C the campaign comes back cancelled. A later call must be for the same devices. */
     public Finish run(Plan plan, Blobs blobs, Rig rig) throws IOException, InterruptedException {
         CompletableFuture<Void> stop = Signals.watch();
         Store store = station.store();
@@ -116,8 +143,10 @@ public final class Tuning implements AutoCloseable {
                 Forecast.of(plan, kind, key -> store.recall(key).isPresent(), runner::anticipate));
         keepSources(plan, blobs, store);
         Coordinator coordinator = station.coordinator();
-        Crew crew = new Crew(runners, new Crew.Setting(coordinator, Crew.hostName(), station::fail));
-        station.connect();
+        if (crew == null) {
+            crew = new Crew(runners, new Crew.Setting(coordinator, Crew.hostName(), station::fail));
+            station.connect();
+        }
         while (coordinator.workers().size() < runners.size()) {
             station.requireWell();
             Thread.sleep(1);

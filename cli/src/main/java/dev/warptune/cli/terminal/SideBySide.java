@@ -42,10 +42,18 @@ final class SideBySide {
         add("of the peak", side -> Words.optional(side.ofPeak(), Words::percent));
         add(
                 "grid",
-                side -> Words.optional(side.launch(), launch -> launch.grid().toString()));
+                side -> Words.optional(
+                        side.launch(),
+                        launch -> launch.deferred() != null && launch.gridDeferred()
+                                ? String.join(" x ", launch.deferred().grid())
+                                : launch.grid().toString()));
         add(
                 "block",
                 side -> Words.optional(side.launch(), launch -> launch.block().toString()));
+        if (sides.stream()
+                .anyMatch(side -> side.launch() != null && side.launch().cluster() != null)) {
+            add("cluster", side -> Words.optional(side.launch(), launch -> Objects.toString(launch.cluster(), "1")));
+        }
         addResources();
         addInstructions();
         addStalls();

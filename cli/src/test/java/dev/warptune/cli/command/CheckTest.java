@@ -14,6 +14,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The warnings that need no device. Those with --compile use real NVRTC. */
 @SuppressWarnings("NullAway.Init")
@@ -110,6 +113,60 @@ class CheckTest {
         save("data.npy", 2);
 
         assertThat(check(KERNEL, withFiles("data.npy")).warnings()).isEmpty();
+    }
+
+    @Test
+    void aCampaignWithNoOutputIsWarnedOf() throws Exception {
+        assertThat(check(KERNEL, CAMPAIGN.replace(", output: true", "")).warnings())
+                .singleElement()
+                .asString()
+                .startsWith("no argument is an output");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cu", "c"})
+    void anArrayOfOneKindOfFloatIsRefusedForAPointerToAnother(String language) {
+        assertThatThrownBy(() -> fitted(language, "const real* __restrict__ in", "type: float16, length: 4"))
+                .hasMessageEndingWith("argument in is an array of float16, but parameter 2 of k points to float32");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"cu", "c"})
+    void integersOfAnotherWidthAreWarnedOfAndAStructMayHoldAnything(String language) throws Exception {
+        assertThat(fitted(language, "const int* in", "type: int64, length: 4").warnings())
+                .singleElement()
+                .asString()
+                .startsWith("argument in is an array of int64, but parameter 2 of k points to integers of 32 bits");
+        assertThat(fitted(language, "pair* in", "type: float32, length: 4").warnings())
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            cu | argument in has 8 bytes aligned to 4, but parameter 2 of k has 16 aligned to 8
+            c  | the fields given for pair take 8 bytes aligned to 4, and the type does not
+            """)
+    void aStructOfAnotherSizeThanTheCompilersIsRefused(String language, String words) {
+        String fields = "type: pair, fields: [{name: a, type: int32, value: 1}, {name: b, type: float32, value: 1}]";
+
+        assertThatThrownBy(() -> fitted(language, "pair in", fields)).hasMessageContaining(words);
+    }
+
+    /** Checks a function whose second parameter and argument are these. */
+    private Typed fitted(String language, String parameter, String keys) throws Exception {
+        boolean cuda = language.equals("cu");
+        Files.writeString(
+                folder.resolve("fit." + language),
+                "typedef float real; typedef struct { int a; double b; } pair;\n"
+                        + (cuda ? "extern \"C\" __global__ " : "") + "void k(unsigned* out, " + parameter
+                        + ") { *out = P; }");
+        String campaign = """
+                name: k
+                kernel: {source: fit.%s, function: k}
+                parameters: {P: [1]}
+                arguments: [{name: out, type: int32, length: 1, output: true}, {name: in, %s}]
+                """.formatted(language, keys);
+        return check("", campaign + (cuda ? "launch: {block: 1, grid: 1}" : ""), "--compile");
     }
 
     private static String withFiles(String file) {

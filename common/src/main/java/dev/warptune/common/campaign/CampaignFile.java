@@ -120,7 +120,7 @@ final class CampaignFile {
                 top.items("constraints").stream().map(this::constraint).toList(),
                 program,
                 reference,
-                new SignatureReader(vocabulary, tree, folder, verify).read(top),
+                new SignatureReader(vocabulary, tree, folder, verify, program.language()).read(top),
                 new Baseline(
                         top.entries("baseline"),
                         places.getOrDefault(

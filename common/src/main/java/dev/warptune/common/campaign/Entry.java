@@ -78,6 +78,15 @@ final class Entry {
         return new Entry(file, node, label, other);
     }
 
+    /** Another value in the same place. */
+    Entry saying(String text) {
+        return new Entry(
+                file,
+                node,
+                label,
+                new ScalarNode(Tag.STR, text, node.getStartMark(), node.getEndMark(), ScalarStyle.PLAIN));
+    }
+
     /** Starts a message. */
     String origin() {
         return label.isEmpty() ? place() : place() + ": " + label;
@@ -105,6 +114,10 @@ final class Entry {
             return scalar.getValue().strip();
         }
         throw mistake("expected one value but found " + (isList() ? "a list" : "keys"));
+    }
+
+    boolean isFlag() {
+        return List.of("true", "yes", "on", "false", "no", "off").contains(text().toLowerCase(Locale.ROOT));
     }
 
     boolean flag() {

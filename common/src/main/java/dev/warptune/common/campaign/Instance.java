@@ -13,6 +13,7 @@ import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.Launch;
 import dev.warptune.common.workload.Variant;
 import dev.warptune.common.workload.Workload;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -29,13 +30,14 @@ public final class Instance {
     private final Config size;
     private final Space space;
     private final long baseline;
+    private final List<Argument> arguments;
     private final Workload workload;
 
     Instance(Definition definition, Config size) {
         this.definition = definition;
         this.size = size;
         Bindings sizes = definition.vocabulary().bindings(size);
-        List<Argument> arguments = definition.signature().arguments(sizes);
+        arguments = definition.signature().arguments(sizes);
         space = Space.of(definition.places().apply("parameters"), parameters(sizes), definition.constraints(), size);
         baseline = definition.baseline().find(space, size, definition.vocabulary(), this::obstacle);
         workload = new Workload(
@@ -44,7 +46,8 @@ public final class Instance {
                 arguments,
                 definition.signature().constants(sizes),
                 arguments.stream().anyMatch(Instance::needsReference) ? reference() : null,
-                definition.settings().timing());
+                definition.settings().timing(),
+                definition.signature().structs());
         if (definition.settings().objective() instanceof Objective.Metric goal) {
             requireValue(goal.name());
         }
@@ -90,7 +93,8 @@ public final class Instance {
         bindings.set(parameter, Datum.of(value));
         try {
             return space.allows(bindings)
-                    ? Optional.of(definition.program().launch().evaluate(bindings))
+                    ? Optional.of(
+                            definition.program().launch().evaluate(bindings, new Deferral(definition.vocabulary())))
                     : Optional.empty();
         } catch (UnlaunchableException e) {
             return Optional.empty();
@@ -152,10 +156,11 @@ public final class Instance {
 
     private Variant variant(long index, LaunchRule launch) throws UnlaunchableException {
         Bindings bindings = space.bindings(index);
-        return new Variant(
-                space.config(index),
-                launch.evaluate(bindings),
-                definition.signature().scalars(bindings));
+        Deferral deferral = new Deferral(definition.vocabulary());
+        Launch known = launch.evaluate(bindings, deferral);
+        List<BigDecimal> scalars = definition.signature().scalars(arguments, bindings, deferral);
+        Config config = space.config(index);
+        return new Variant(config, deferral.attach(known, config, size), scalars);
     }
 
     private Optional<String> obstacle(long index) {
@@ -194,7 +199,8 @@ public final class Instance {
     }
 
     private static boolean needsReference(Argument argument) {
-        return argument instanceof Argument.Array array
+        Argument shared = argument instanceof Argument.Scratch scratch ? scratch.answer() : argument;
+        return shared instanceof Argument.Array array
                 && array.output() != null
                 && array.output().expected() == null;
     }

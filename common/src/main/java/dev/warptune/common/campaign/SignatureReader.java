@@ -1,9 +1,9 @@
 package dev.warptune.common.campaign;
 
-import dev.warptune.common.workload.Argument;
-import dev.warptune.common.workload.ElementType;
-import dev.warptune.common.workload.Fill;
+import dev.warptune.common.workload.Language;
+import dev.warptune.common.workload.Struct;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,56 +11,60 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Reads {@code arguments} and {@code constants}, and settles the tolerance of each output. */
+/** Reads {@code arguments} and {@code constants}: which are scalars, arrays, vectors or structs, and how they lie. */
 final class SignatureReader {
     private static final Pattern NAME = Pattern.compile("(?:::)?[A-Za-z_][\\w:]{0,199}");
+    private static final Pattern C_TYPE = Pattern.compile("(?:struct +)?[A-Za-z_]\\w{0,199}");
     private static final List<String> CONSTANT_KEYS =
             List.of("name", "type", "length", "value", "fill", "min", "max", "sorted", "unique", "seed", "file");
     private static final List<String> ARGUMENT_KEYS = Stream.concat(
-                    CONSTANT_KEYS.stream(), Stream.of("output", "expected", "rtol", "atol"))
+                    CONSTANT_KEYS.stream(),
+                    Stream.of("output", "expected", "rtol", "atol", "scratch", "output_length", "fields", "align"))
             .toList();
-    private static final String[] RANDOM_KEYS = {"min", "max", "sorted", "unique", "seed"};
-
-    private enum FillKind {
-        RANDOM,
-        ZEROS,
-        INDEX
-    }
-
-    private record Item(Entry entry, Section keys, String name, ElementType type) {
-        boolean output() {
-            return keys.flag("output") || keys.find("expected").isPresent();
-        }
-    }
+    private static final int MAX_VALUES = 4096;
+    private static final int MAX_ALIGNMENT = 256;
 
     private final Vocabulary vocabulary;
-    private final Tree tree;
-    private final Path folder;
+    private final ArrayReader arrays;
     private final Optional<Section> verify;
+    private final Language language;
+    private int values;
+    private boolean floatOutputs;
 
-    SignatureReader(Vocabulary vocabulary, Tree tree, Path folder, Optional<Section> verify) {
+    SignatureReader(Vocabulary vocabulary, Tree tree, Path folder, Optional<Section> verify, Language language) {
         this.vocabulary = vocabulary;
-        this.tree = tree;
-        this.folder = folder;
+        this.arrays = new ArrayReader(vocabulary, tree, folder);
         this.verify = verify;
+        this.language = language;
     }
 
     Signature read(Section top) {
-        List<Item> arguments = items(top.require("arguments").items(), ARGUMENT_KEYS);
-        boolean floatOutputs =
-                arguments.stream().anyMatch(item -> item.output() && item.type().floating());
-        // A campaign's tolerance is meant for its floats, if it has any, and must not loosen the integers beside them.
+        List<Item> arguments = items(top.require("arguments").items(), ARGUMENT_KEYS, "");
+        arguments.forEach(this::survey);
+        List<Signature.Rule> rules = new ArrayList<>();
+        List<Struct> structs = new ArrayList<>();
+        for (Item item : arguments) {
+            Layout layout = layout(item);
+            if (item.isStruct() || (item.has("value") && item.type().lanes() > 1)) {
+                structs.add(layout.struct(item.name(), typeName(item), rules.size()));
+            } else if (layout.rules().size() > 1) {
+                throw item.keys()
+                        .require("value")
+                        .mistake("only a vector, such as a float2, or a field of a struct takes a list of values");
+            } else {
+                item.keys().forbid("only a struct or one of its fields has an alignment", "align");
+            }
+            rules.addAll(layout.rules());
+        }
         return new Signature(
-                arguments.stream()
-                        .map(item ->
-                                argument(item, item.type().floating() || !floatOutputs ? verify : Optional.empty()))
+                rules,
+                items(top.items("constants"), CONSTANT_KEYS, "").stream()
+                        .map(arrays::constant)
                         .toList(),
-                items(top.items("constants"), CONSTANT_KEYS).stream()
-                        .map(this::constant)
-                        .toList());
+                structs);
     }
 
-    private static List<Item> items(List<Entry> entries, List<String> keys) {
+    private static List<Item> items(List<Entry> entries, List<String> keys, String prefix) {
         Map<String, Item> items = new LinkedHashMap<>();
         for (Entry unnamed : entries) {
             Entry nameEntry = new Section(unnamed, keys).require("name");
@@ -71,100 +75,87 @@ final class SignatureReader {
                 throw nameEntry.mistake("the name '" + name + "' is used twice");
             }
             Entry entry = unnamed.labelled(unnamed.label() + "." + name);
-            Section section = new Section(entry, keys);
-            items.put(name, new Item(entry, section, name, type(section.require("type"))));
+            items.put(name, new Item(entry, new Section(entry, keys), prefix + name));
         }
         return List.copyOf(items.values());
     }
 
-    private static ElementType type(Entry entry) {
-        ElementType meant = switch (entry.text()) {
-            case "half" -> ElementType.FLOAT16;
-            case "float" -> ElementType.FLOAT32;
-            case "double" -> ElementType.FLOAT64;
-            case "int" -> ElementType.INT32;
-            default -> null;
-        };
-        if (meant != null) {
-            throw entry.mistake("unknown value '" + entry.text() + "'; did you mean '" + meant + "'?");
+    private static List<Item> fields(Item struct) {
+        Entry fields = struct.keys().require("fields");
+        if (fields.items().isEmpty()) {
+            throw fields.mistake("give at least one field");
         }
-        return entry.oneOf(ElementType.values());
+        return items(fields.labelled(struct.entry().label()).items(), ARGUMENT_KEYS, struct.name() + ".");
     }
 
-    private Signature.Rule argument(Item item, Optional<Section> tolerances) {
-        if (item.keys().find("value").isEmpty()) {
-            return array(item, tolerances);
-        }
-        return new Signature.ScalarRule(item.name(), item.type(), vocabulary.perVariant(scalarValue(item)));
-    }
-
-    /** A symbol with a value is an array of one element, drawn from a range of one number. */
-    private ArrayRule constant(Item item) {
-        if (item.keys().find("value").isEmpty()) {
-            return array(item, Optional.empty());
-        }
-        Entry entry = scalarValue(item);
-        Optional<Formula> value = Optional.of(vocabulary.perSize(entry));
-        return new ArrayRule(
-                item.name(),
-                item.type(),
-                Optional.of(vocabulary.perSize(entry.place(), entry.label(), "1")),
-                List.of(),
-                new RandomRule(entry.origin(), item.type(), 0, value, value, false, false),
-                null);
-    }
-
-    private static Entry scalarValue(Item item) {
-        String why = "this is for arrays, but 'value' makes " + item.name() + " a scalar";
-        item.keys().forbid(why, "length", "fill", "file", "expected", "rtol", "atol");
-        item.keys().forbid(why, RANDOM_KEYS);
-        if (item.output()) {
-            throw item.keys().require("output").mistake(why + "; use an array of length 1");
-        }
-        return item.keys().require("value");
-    }
-
-    private ArrayRule array(Item item, Optional<Section> tolerances) {
-        Section keys = item.keys();
-        Optional<ArrayFile> input = keys.find("file").map(entry -> ArrayFile.read(entry, item.type(), tree, folder));
-        Optional<ArrayFile> expected =
-                keys.find("expected").map(entry -> ArrayFile.read(entry, item.type(), tree, folder));
-        List<ArrayFile> files = Stream.concat(input.stream(), expected.stream()).toList();
-        if (files.isEmpty() && keys.find("length").isEmpty()) {
-            throw keys.mistake("give a 'length' for an array, or a 'value' for a scalar");
-        }
-        Argument.Output output = null;
-        if (item.output()) {
-            if (keys.find("output").isPresent() && !keys.flag("output")) {
-                throw keys.require("expected").mistake("only an output can have an expected result");
-            }
-            output = Tolerances.output(
-                    item.type(), keys, tolerances, expected.map(ArrayFile::hash).orElse(null));
+    /** Counting comes first, since a few aliases can make a struct of millions of fields. */
+    private void survey(Item item) {
+        values += Math.max(1, item.keys().items("value").size());
+        if (values > MAX_VALUES) {
+            throw item.keys().mistake("the arguments are past the limit of " + MAX_VALUES + " fields and values");
+        } else if (item.isStruct()) {
+            fields(item).forEach(this::survey);
         } else {
-            keys.forbid("only an output has a tolerance; add 'output: true'", "rtol", "atol");
+            floatOutputs |= item.type().element().floating() && item.output();
         }
-        return new ArrayRule(
-                item.name(),
-                item.type(),
-                keys.find("length").map(vocabulary::perSize),
-                files,
-                contents(item, input),
-                output);
     }
 
-    private ArrayRule.Contents contents(Item item, Optional<ArrayFile> file) {
-        Section keys = item.keys();
-        FillKind kind =
-                keys.find("fill").map(entry -> entry.oneOf(FillKind.values())).orElse(FillKind.RANDOM);
-        if (file.isPresent()) {
-            keys.forbid("an array has a 'fill' or a 'file', not both", "fill");
-        } else if (kind == FillKind.RANDOM) {
-            return RandomRule.read(item.entry(), keys, item.type(), item.entry().label(), vocabulary);
+    private Layout layout(Item item) {
+        Optional<Integer> alignment = item.keys().find("align").map(SignatureReader::alignment);
+        if (item.isStruct()) {
+            item.keys()
+                    .forbid(
+                            "this is for a field, but 'fields' makes " + item.name() + " a struct",
+                            ARGUMENT_KEYS.stream()
+                                    .filter(key -> !List.of("name", "type", "fields", "align")
+                                            .contains(key))
+                                    .toArray(String[]::new));
+            Layout struct = Layout.of(fields(item).stream().map(this::layout).toList());
+            return alignment.map(struct::typeAligned).orElse(struct);
         }
-        keys.forbid("this applies only to 'fill: random'", RANDOM_KEYS);
-        Fill fill = file.isPresent()
-                ? new Fill.File(file.get().hash())
-                : kind == FillKind.ZEROS ? new Fill.Zeros() : new Fill.Index();
-        return (sizes, length) -> fill;
+        // A campaign's tolerance is meant for its floats, if it has any, and must not loosen the integers beside them.
+        Layout field = item.has("value")
+                ? scalars(item)
+                : Layout.of(arrays.argument(
+                        item, item.type().element().floating() || !floatOutputs ? verify : Optional.empty()));
+        return alignment.map(field::fieldAligned).orElse(field);
+    }
+
+    /** One value, the lanes of a vector, or the elements of an array that lies within a struct. */
+    private Layout scalars(Item item) {
+        Entry value = item.scalarValue();
+        ValueType type = item.type();
+        List<Entry> values = value.items();
+        if (values.isEmpty() || values.size() % type.lanes() != 0) {
+            throw value.mistake("expected " + (type.lanes() == 1 ? "a value" : "a list of " + type.lanes() + " values")
+                    + " but found " + values.size());
+        }
+        List<Layout> lanes = new ArrayList<>();
+        for (Entry each : values) {
+            String name = value.isList() ? item.name() + "[" + lanes.size() + "]" : item.name();
+            lanes.add(Layout.of(new Signature.ScalarRule(name, type.element(), vocabulary.perDevice(each))));
+        }
+        return Layout.of(lanes).typeAligned(type.alignment());
+    }
+
+    private static int alignment(Entry entry) {
+        long bytes = Numbers.parseWhole(entry.text()).orElse(0);
+        if (bytes < 1 || bytes > MAX_ALIGNMENT || Long.bitCount(bytes) != 1) {
+            throw entry.mistake(
+                    "expected a power of two up to " + MAX_ALIGNMENT + " but found " + Entry.quote(entry.text()));
+        }
+        return (int) bytes;
+    }
+
+    private String typeName(Item item) {
+        if (language == Language.CUDA) {
+            return "";
+        }
+        return item.keys()
+                .find("type")
+                .map(Entry::text)
+                .filter(C_TYPE.asMatchPredicate())
+                .orElseThrow(() -> item.keys()
+                        .mistake("C needs the struct's name as the source has it, such as 'type: struct params'"));
     }
 }

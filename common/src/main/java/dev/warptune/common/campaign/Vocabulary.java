@@ -12,8 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** The names that a campaign's expressions may use. Their slots are the parameters, then the sizes, then the time. */
+/** The names that a campaign's expressions may use. Their slots are the parameters, then the sizes, then the time
+ * or what the device knows. */
 final class Vocabulary {
     static final String TIME = "time";
 
@@ -67,6 +69,41 @@ final class Vocabulary {
         return compile(entry.place(), entry.label(), entry.text(), names);
     }
 
+    /** May also use the names of {@link Residency}, but for one that the campaign has taken for itself. */
+    Formula perDevice(Entry entry) {
+        return compile(
+                entry.place(),
+                entry.label(),
+                entry.text(),
+                Stream.concat(names.stream(), Residency.NAMES.stream())
+                        .distinct()
+                        .toList());
+    }
+
+    /** For a formula from {@link #perDevice}. */
+    boolean needsDevice(Formula formula) {
+        return formula.expression().slots().anyMatch(slot -> slot >= names.size());
+    }
+
+    boolean usesOnlySizes(Formula formula) {
+        return formula.expression().slots().allMatch(slot -> slot >= parameters && slot < names.size());
+    }
+
+    String whyNotPerSize(Formula formula) {
+        int first = formula.expression().slots().findFirst().orElse(parameters);
+        return (first < parameters ? "uses the parameter " + names.get(first) : "depends on the device")
+                + ", but all variants share it, so it may use only sizes";
+    }
+
+    /** The parameters and sizes that it uses. */
+    List<String> namesIn(Formula formula) {
+        return formula.expression()
+                .slots()
+                .filter(slot -> slot < names.size())
+                .mapToObj(names::get)
+                .toList();
+    }
+
     /** May also use the time. */
     Formula perMeasurement(Entry entry) {
         List<String> withTime = new ArrayList<>(names);
@@ -81,10 +118,8 @@ final class Vocabulary {
 
     Formula perSize(String place, String label, String text) {
         Formula formula = compile(place, label, text, names);
-        int first = formula.expression().slots().findFirst().orElse(parameters);
-        if (first < parameters) {
-            throw formula.mistake(
-                    "uses the parameter " + names.get(first) + ", but all variants share it, so it may use only sizes");
+        if (!usesOnlySizes(formula)) {
+            throw formula.mistake(whyNotPerSize(formula));
         }
         return formula;
     }
@@ -110,6 +145,12 @@ final class Vocabulary {
             cause = e.unknownName()
                     .filter(name -> words.contains(name) && text.length() > name.length())
                     .map(word -> "unknown name '" + word + "'; to mean the word, put it in quotes: \"" + word + "\"")
+                    .or(
+                            () -> e.unknownName()
+                                    .filter(Residency.NAMES::contains)
+                                    .map(
+                                            name -> name
+                                                    + " is known only on the device, so only a grid, a scalar's value or a scratch array's length can use it"))
                     .orElse(e.getMessage());
         }
         throw Problem.badInput(place + ": " + label + ": in " + Entry.quote(text) + ": " + cause);

@@ -2,6 +2,7 @@ package dev.warptune.common.kafka;
 
 import dev.warptune.common.json.Json;
 import dev.warptune.common.message.Heartbeat;
+import dev.warptune.common.message.Job;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -15,18 +16,21 @@ public final class Wire {
 
     private static final byte[] VERSION = Integer.toString(Heartbeat.PROTOCOL).getBytes(StandardCharsets.UTF_8);
 
+    /** A worker passes over keys that it does not know, so a job that depends on later ones must be unreadable to it. */
+    private static final byte[] EXTENDED = (Heartbeat.PROTOCOL + ".1").getBytes(StandardCharsets.UTF_8);
+
     private Wire() {}
 
     public static ProducerRecord<byte[], byte[]> encode(String topic, Object message) {
         ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topic, Json.write(message));
-        record.headers().add(VERSION_HEADER, VERSION);
+        record.headers().add(VERSION_HEADER, message instanceof Job job && !job.plain() ? EXTENDED : VERSION);
         return record;
     }
 
     /** @throws IOException when the record is malformed or of another version */
     public static <T> T decode(ConsumerRecord<byte[], byte[]> record, Class<T> type) throws IOException {
         Header version = record.headers().lastHeader(VERSION_HEADER);
-        if (version == null || !Arrays.equals(version.value(), VERSION)) {
+        if (version == null || !(Arrays.equals(version.value(), VERSION) || Arrays.equals(version.value(), EXTENDED))) {
             throw new IOException("its " + VERSION_HEADER + " header is not " + Heartbeat.PROTOCOL);
         }
         T message = record.value() == null ? null : Json.mapper().readValue(record.value(), type);

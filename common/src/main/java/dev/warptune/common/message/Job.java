@@ -1,6 +1,7 @@
 package dev.warptune.common.message;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.Limits;
 import dev.warptune.common.workload.Variant;
 import dev.warptune.common.workload.Workload;
@@ -45,6 +46,15 @@ public record Job(
             boolean race,
             long seed) {
         this(id, purpose, workload, limits, entries, bestUs, race, seed, false);
+    }
+
+    /** Whether it has no struct, scratch array, launch attribute or deferred expression, which not every worker knows. */
+    public boolean plain() {
+        Workload.Reference reference = workload.reference();
+        return workload.structs().isEmpty()
+                && workload.arguments().stream().noneMatch(Argument.Scratch.class::isInstance)
+                && (reference == null || reference.variant().launch().plain())
+                && entries.stream().allMatch(entry -> entry.variant().launch().plain());
     }
 
     /**

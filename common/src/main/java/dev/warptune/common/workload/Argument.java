@@ -8,12 +8,18 @@ import org.jspecify.annotations.Nullable;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Argument.Array.class, name = "array"),
-    @JsonSubTypes.Type(value = Argument.Scalar.class, name = "scalar")
+    @JsonSubTypes.Type(value = Argument.Scalar.class, name = "scalar"),
+    @JsonSubTypes.Type(value = Argument.Scratch.class, name = "scratch")
 })
 public sealed interface Argument {
     String name();
 
     ElementType type();
+
+    /** What it takes among the kernel's parameters: its own size, or that of a pointer. */
+    default int passedBytes() {
+        return this instanceof Scalar ? type().bytes() : Long.BYTES;
+    }
 
     /**
      * @param length in elements, at least 1
@@ -32,6 +38,17 @@ public sealed interface Argument {
 
     /** Its value may depend on parameters, so each {@link Variant} carries it. */
     record Scalar(String name, ElementType type) implements Argument {}
+
+    /**
+     * Working memory, which is not verified. Its length may depend on parameters, so each {@link Variant} carries it.
+     *
+     * @param answer its first elements, where they are an output
+     */
+    record Scratch(
+            String name,
+            ElementType type,
+            Fill fill,
+            @Nullable Array answer) implements Argument {}
 
     /**
      * An element is right when |actual - expected| is at most atol + rtol * |expected|. NaN is never right.

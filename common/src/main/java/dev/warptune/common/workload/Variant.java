@@ -7,7 +7,8 @@ import java.util.List;
 /**
  * One config at one size, ready to compile and launch.
  *
- * @param scalars a value for each scalar argument, in order, within its type's range
+ * @param scalars in the arguments' order, a value within its type's range for each scalar, and a length for each
+ *     scratch array
  */
 public record Variant(Config config, Launch launch, List<BigDecimal> scalars) {
     public Variant {

@@ -1,13 +1,19 @@
 package dev.warptune.common.workload;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All that the variants of one campaign share at one size.
  *
+ * @param arguments with each field of a struct as one of them
  * @param constants {@code __constant__} and {@code __device__} symbols, or a C file's globals; none is an output
  * @param reference gives the right answer for outputs that have no expected file; null when none needs it
+ * @param structs left out of the JSON when empty, as they are from the keys of stored results
  */
 public record Workload(
         Language language,
@@ -15,10 +21,48 @@ public record Workload(
         List<Argument> arguments,
         List<Argument.Array> constants,
         @Nullable Reference reference,
-        Timing timing) {
+        Timing timing,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Struct> structs) {
     public Workload {
         arguments = List.copyOf(arguments);
         constants = List.copyOf(constants);
+        structs = List.copyOf(Objects.requireNonNullElse(structs, List.of()));
+    }
+
+    public Workload(
+            Language language,
+            Kernel kernel,
+            List<Argument> arguments,
+            List<Argument.Array> constants,
+            @Nullable Reference reference,
+            Timing timing) {
+        this(language, kernel, arguments, constants, reference, timing, List.of());
+    }
+
+    /** Those that all variants share: among the arguments, and then the constants. */
+    public Stream<Argument.Array> arrays() {
+        return Stream.concat(
+                arguments.stream()
+                        .flatMap(argument -> Stream.ofNullable(
+                                argument instanceof Argument.Scratch scratch
+                                        ? scratch.answer()
+                                        : argument instanceof Argument.Array array ? array : null)),
+                constants.stream());
+    }
+
+    /** The kernel's parameters, in order. */
+    public List<Formal> formals() {
+        List<Formal> formals = new ArrayList<>();
+        for (int next = 0; next < arguments.size(); ) {
+            int first = next;
+            Struct struct = structs.stream()
+                    .filter(each -> each.first() == first)
+                    .findFirst()
+                    .orElse(null);
+            next += struct == null ? 1 : struct.offsets().size();
+            formals.add(new Formal(arguments.subList(first, next), struct));
+        }
+        return formals;
     }
 
     public boolean needsNvcc() {

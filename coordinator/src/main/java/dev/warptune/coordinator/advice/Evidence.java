@@ -4,7 +4,6 @@ import dev.warptune.common.campaign.Campaign;
 import dev.warptune.common.campaign.Instance;
 import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.workload.Argument;
-import dev.warptune.common.workload.Workload;
 import dev.warptune.coordinator.history.Verdict;
 import java.util.List;
 import java.util.Set;
@@ -37,12 +36,7 @@ record Evidence(
 
     /** The arguments that are arrays, and the constants. */
     Stream<Argument.Array> arrays() {
-        Workload workload = instance.workload();
-        return Stream.concat(
-                workload.arguments().stream()
-                        .filter(Argument.Array.class::isInstance)
-                        .map(Argument.Array.class::cast),
-                workload.constants().stream());
+        return instance.workload().arrays();
     }
 
     /** Words a trait of the best or, failing that, of the baseline. The other variants lost, so theirs need no remedy. */

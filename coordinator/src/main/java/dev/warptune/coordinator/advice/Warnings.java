@@ -15,6 +15,7 @@ public final class Warnings {
     private static final List<Function<Evidence, Stream<String>>> ALL = List.of(
             evidence -> evidence.campaign().remarks().caveats().stream(),
             DebugBuild::warnings,
+            NoOutput::warnings,
             ZeroInputs::warnings,
             ZeroOutputs::warnings,
             WrongByParameter::warnings,

@@ -51,8 +51,11 @@ public record Side(
         Double bytes = row.bytes();
         Double bandwidth = bytes == null || time == null ? null : bytes / time / 1e3;
         Double peak = verdict.peakGbS();
-        Launch launch = row.launch();
         Resources resources = row.resources();
+        Launch launch = row.launch();
+        if (launch != null && resources != null && resources.grid() != null) {
+            launch = launch.settled(resources.grid());
+        }
         return new Side(
                 role,
                 row.config(),

@@ -1,12 +1,17 @@
 package dev.warptune.coordinator.transport;
 
+import dev.warptune.common.json.Json;
+import dev.warptune.common.message.Job;
 import dev.warptune.common.problem.Problem;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -32,12 +37,26 @@ public final class SetAside {
         LOG.warn(
                 "set aside a message as {}: {}",
                 file,
-                Problem.rootCause(why).lines().findFirst().orElse(""));
+                campaignOfJob(record.value())
+                        .map(campaign -> "a worker could not read a job of campaign " + campaign
+                                + ", which needs a later release on every worker of its kind")
+                        .orElse(Problem.rootCause(why).lines().findFirst().orElse("")));
         try {
             Files.createDirectories(folder);
             Files.write(file, Objects.requireNonNullElse(record.value(), new byte[0]));
         } catch (IOException e) {
             LOG.warn("cannot write {}: {}", file, e.toString());
+        }
+    }
+
+    /** A worker sends back a job that it cannot read. */
+    private static Optional<String> campaignOfJob(byte @Nullable [] value) {
+        try {
+            return Optional.ofNullable(value)
+                    .map(json -> Json.read(json, Job.class))
+                    .map(job -> job.id().campaign());
+        } catch (UncheckedIOException noJob) {
+            return Optional.empty();
         }
     }
 }

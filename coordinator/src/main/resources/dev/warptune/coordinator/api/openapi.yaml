@@ -921,6 +921,7 @@ components:
         local_bytes: {type: integer, description: "The stack frame of each thread, spills included."}
         shared_bytes: {type: integer, format: int64, description: "Static and dynamic, for each block."}
         occupancy: {type: number, description: Resident warps as a fraction of the most that a multiprocessor holds.}
+        grid: {$ref: "#/components/schemas/Extent", description: Only where the device worked it out.}
     Conditions:
       type: object
       description: The state of the GPU while the variant was timed.
@@ -1039,6 +1040,17 @@ components:
         grid: {$ref: "#/components/schemas/Extent"}
         block: {$ref: "#/components/schemas/Extent"}
         shared_bytes: {type: integer, description: "Dynamic."}
+        cluster: {$ref: "#/components/schemas/Extent"}
+        cooperative: {type: boolean}
+        carveout: {type: integer, description: The percentage of L1 that is preferred as shared memory.}
+        deferred:
+          type: object
+          description: Expressions that only a device can evaluate. Where `grid` has some, the launch's own grid is not final.
+          required: [names, grid, arguments]
+          properties:
+            names: {$ref: "#/components/schemas/Config"}
+            grid: {type: array, items: {type: string}}
+            arguments: {type: object, additionalProperties: {type: string}}
     Extent:
       type: object
       required: [x, y, z]

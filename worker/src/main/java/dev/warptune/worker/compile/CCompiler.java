@@ -2,17 +2,20 @@ package dev.warptune.worker.compile;
 
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.workload.Argument;
+import dev.warptune.common.workload.ElementType;
+import dev.warptune.common.workload.Formal;
 import dev.warptune.common.workload.Kernel;
+import dev.warptune.common.workload.Struct;
 import dev.warptune.worker.runner.DeviceFault;
 import dev.warptune.worker.source.Resource;
 import dev.warptune.worker.source.SourceTree;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Builds a shared library from a C source and a generated call to its function. */
 final class CCompiler implements Compiler {
@@ -21,15 +24,31 @@ final class CCompiler implements Compiler {
     private static final String CALL = Resource.text(CCompiler.class, "call.c");
     private static final Pattern FIRST_ERROR = Pattern.compile("(?m)^(.*?):\\d+(?::\\d+)?: (?:fatal )?error: (.*)");
     private static final Pattern ABOUT_THE_CALL =
-            Pattern.compile("(too (many|few) arguments|passing argument \\d|incompatible).*");
+            Pattern.compile("(too (many|few) arguments|passing argument \\d|incompatible|static.assert).*");
 
-    /** The arguments in the words of call.c. */
-    static String call(List<Argument> arguments) {
-        return IntStream.range(0, arguments.size())
-                .mapToObj(i -> arguments.get(i) instanceof Argument.Scalar scalar
-                        ? "WARPTUNE_SCALAR(" + i + ", warptune_" + scalar.type() + ")"
-                        : "WARPTUNE_ARRAY(" + i + ")")
-                .collect(Collectors.joining(", "));
+    /**
+     * The arguments in the words of call.c.
+     *
+     * @param typed the pointers that must be of a certain type, by their place; any type fits the others
+     */
+    static String call(List<Formal> formals, Map<Integer, ElementType> typed) {
+        StringJoiner call = new StringJoiner(", ");
+        int word = 0;
+        for (int i = 0; i < formals.size(); i++) {
+            Formal formal = formals.get(i);
+            Struct struct = formal.struct();
+            if (struct != null) {
+                call.add("WARPTUNE_STRUCT(" + word + ", " + struct.type() + ", " + struct.bytes() + ", "
+                        + struct.alignment() + ")");
+            } else if (formal.arguments().get(0) instanceof Argument.Scalar scalar) {
+                call.add("WARPTUNE_SCALAR(" + word + ", warptune_" + scalar.type() + ")");
+            } else {
+                call.add((typed.containsKey(i) ? "(warptune_" + typed.get(i) + "*)" : "") + "WARPTUNE_ARRAY(" + word
+                        + ")");
+            }
+            word += formal.words();
+        }
+        return call.toString();
     }
 
     @Override

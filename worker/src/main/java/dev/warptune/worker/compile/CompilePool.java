@@ -75,7 +75,14 @@ public final class CompilePool implements AutoCloseable {
     /** @param kernel the workload's own, or its reference */
     public Order order(Workload workload, Kernel kernel, Config config, String arch, Limits limits, Urgency urgency)
             throws DeviceFault {
-        String call = language == Language.C ? CCompiler.call(workload.arguments()) : "";
+        String call = language == Language.C ? CCompiler.call(workload.formals(), Map.of()) : "";
+        return order(workload, kernel, config, call, arch, limits, urgency);
+    }
+
+    /** @param call as in {@link Unit} */
+    Order order(
+            Workload workload, Kernel kernel, Config config, String call, String arch, Limits limits, Urgency urgency)
+            throws DeviceFault {
         SourceTree tree;
         Backlog.Task task;
         synchronized (trees) {

@@ -34,7 +34,11 @@ public sealed interface Compiled {
             implements Compiled {}
 
     /** @param ptxType such as "f32"; "b8" for a structure */
-    record Parameter(String ptxType, int bytes) {}
+    record Parameter(String ptxType, int bytes, int alignment) {
+        public Parameter(String ptxType, int bytes) {
+            this(ptxType, bytes, bytes);
+        }
+    }
 
     /**
      * @param fillable whether the host can write it

@@ -4,6 +4,7 @@ import dev.warptune.worker.source.Bundling;
 import java.util.Comparator;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -11,7 +12,7 @@ import java.util.stream.Stream;
 /** Reads a CUDA compiler's answer: parameters from the PTX, spills from the assembler's log, variables from the ELF image. */
 final class Cubin {
     private static final Pattern PARAMETER =
-            Pattern.compile("\\.param\\s+(?:\\.align\\s+\\d+\\s+)?\\.([a-z]+(\\d+))\\b[^,)\\[]*(?:\\[(\\d+)])?");
+            Pattern.compile("\\.param\\s+(?:\\.align\\s+(\\d+)\\s+)?\\.([a-z]+(\\d+))\\b[^,)\\[]*(?:\\[(\\d+)])?");
     private static final Pattern SPILLS = Pattern.compile("(\\d+) bytes spill stores, (\\d+) bytes spill loads");
     private static final Pattern REGISTERS = Pattern.compile("Used \\d+ registers");
     /** The constant bank that holds the addresses of global variables. */
@@ -65,15 +66,8 @@ final class Cubin {
 
     private Compiled binary(Image image, String declaration, List<Compiled.Variable> symbols) {
         String entry = declaration.substring(".entry ".length(), declaration.indexOf('('));
-        List<Compiled.Parameter> parameters = PARAMETER
-                .matcher(declaration)
-                .results()
-                .map(found -> new Compiled.Parameter(
-                        found.group(1),
-                        Integer.parseInt(found.group(2))
-                                / 8
-                                * (found.group(3) == null ? 1 : Integer.parseInt(found.group(3)))))
-                .toList();
+        List<Compiled.Parameter> parameters =
+                PARAMETER.matcher(declaration).results().map(Cubin::parameter).toList();
         int report = Math.max(0, answer.log().indexOf("Function properties for " + entry + "\n"));
         Matcher spills = SPILLS.matcher(answer.log());
         Matcher registers = REGISTERS.matcher(answer.log());
@@ -91,6 +85,14 @@ final class Cubin {
                         ? new Compiled.Spills(Integer.parseInt(spills.group(1)), Integer.parseInt(spills.group(2)))
                         : Compiled.Spills.NONE,
                 answer.promoting().contains(entry));
+    }
+
+    private static Compiled.Parameter parameter(MatchResult found) {
+        int width = Integer.parseInt(found.group(3)) / Byte.SIZE;
+        return new Compiled.Parameter(
+                found.group(2),
+                found.group(4) == null ? width : width * Integer.parseInt(found.group(4)),
+                found.group(1) == null ? width : Integer.parseInt(found.group(1)));
     }
 
     private long addresses() {

@@ -56,15 +56,14 @@ final class CudaCompiler implements Compiler {
 
     private Exchange.Answer askNvcc(Unit unit, String function, CompilerProcess process)
             throws CompilerProcess.Lost, DeviceFault, InterruptedException {
-        String text =
-                PRELUDE + unit.tree().unit(unit.config()) + "\n#define WARPTUNE_FUNCTION " + function + "\n" + ENTRY;
+        String text = PRELUDE + followed(unit, function) + ENTRY;
         return process.ask(request(unit, text, List.of(), false).forNvcc(nvcc().location()), unit.limit());
     }
 
     private Exchange.Answer askNvrtc(Unit unit, String name, CompilerProcess process)
             throws CompilerProcess.Lost, DeviceFault, InterruptedException {
         SourceTree tree = unit.tree();
-        String text = tree.unit(unit.config());
+        String text = unit.call().isEmpty() ? tree.unit(unit.config()) : followed(unit, name);
         List<String> function = List.of(name);
         boolean minimal = !needFullHeader.contains(tree);
         Exchange.Answer answer = process.ask(request(unit, text, function, minimal), unit.limit());
@@ -80,6 +79,10 @@ final class CudaCompiler implements Compiler {
             }
         }
         return answer;
+    }
+
+    private static String followed(Unit unit, String function) {
+        return unit.tree().unit(unit.config()) + "\n#define WARPTUNE_FUNCTION " + function + "\n" + unit.call();
     }
 
     private static Compiled read(Exchange.Answer answer, Kernel kernel, String function) {

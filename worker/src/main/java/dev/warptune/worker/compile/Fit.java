@@ -3,6 +3,8 @@ package dev.warptune.worker.compile;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.workload.Argument;
+import dev.warptune.common.workload.Formal;
+import dev.warptune.common.workload.Struct;
 import dev.warptune.common.workload.Workload;
 import dev.warptune.worker.source.SourceTree;
 import java.util.Comparator;
@@ -16,7 +18,7 @@ final class Fit {
     private Fit() {}
 
     static Optional<Outcome.Failed> check(Compiled.Binary binary, Workload workload, SourceTree tree) {
-        return arguments(binary, workload.arguments(), tree.kernel().function())
+        return arguments(binary, workload.formals(), tree.kernel().function())
                 .map(cause -> new Outcome.Failed(Status.COMPILE_ERROR, Outcome.Phase.ARGUMENTS, cause))
                 .or(() -> workload.constants().stream()
                         // A separate reference need not use every constant.
@@ -38,7 +40,7 @@ final class Fit {
                 .min(Comparator.comparing(variable -> variable.symbol().length()));
     }
 
-    private static Optional<String> arguments(Compiled.Binary binary, List<Argument> arguments, String function) {
+    private static Optional<String> arguments(Compiled.Binary binary, List<Formal> arguments, String function) {
         List<Compiled.Parameter> parameters = binary.parameters();
         if (parameters == null) {
             return Optional.empty();
@@ -47,16 +49,30 @@ final class Fit {
                     + arguments.size() + " arguments");
         }
         for (int i = 0; i < arguments.size(); i++) {
-            Argument argument = arguments.get(i);
+            Formal formal = arguments.get(i);
             Compiled.Parameter parameter = parameters.get(i);
-            boolean array = argument instanceof Argument.Array;
-            int bytes = array ? Long.BYTES : argument.type().bytes();
+            Struct struct = formal.struct();
+            if (struct != null) {
+                if (parameter.bytes() != struct.bytes() || parameter.alignment() != struct.alignment()) {
+                    return Optional.of("argument " + struct.name() + " has " + struct.bytes() + " bytes aligned to "
+                            + struct.alignment() + ", but parameter " + (i + 1) + " of " + function + " has "
+                            + parameter.bytes() + " aligned to " + parameter.alignment()
+                            + "; compare the fields' types and order, and any 'align', with the source");
+                }
+                continue;
+            }
+            Argument argument = formal.arguments().get(0);
+            boolean array = !(argument instanceof Argument.Scalar);
+            int bytes = formal.bytes();
             boolean floating = !array && argument.type().floating();
             String given = "argument " + argument.name() + " is " + (array ? "an array" : argument.type())
                     + ", but parameter " + (i + 1) + " of " + function;
             char kind = parameter.ptxType().charAt(0);
             if (parameter.bytes() != bytes) {
-                return Optional.of(given + " has " + parameter.bytes() + " bytes, not " + bytes);
+                return Optional.of(given + " has " + parameter.bytes() + " bytes, not " + bytes
+                        + (parameter.ptxType().equals("b8") && parameter.bytes() > Long.BYTES
+                                ? "; describe a struct with 'fields'"
+                                : ""));
             } else if (kind != 'b' && (kind == 'f') != floating && bytes > 2) {
                 return Optional.of(given + " is " + (floating ? "not a" : "a") + " floating-point number");
             }

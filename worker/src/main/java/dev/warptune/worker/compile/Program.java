@@ -2,6 +2,7 @@ package dev.warptune.worker.compile;
 
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.workload.Argument;
+import dev.warptune.common.workload.Formal;
 import dev.warptune.common.workload.Workload;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.TreeMap;
  *
  * @param constants the symbol for each of the workload's constants that this variant has, by the constant's name
  * @param keepsState whether a run could leave something in the image's variables for the next variant to find
+ * @param words how many of the arguments' words each parameter takes; empty if each takes one
  */
 public record Program(
         Hash image,
@@ -20,7 +22,18 @@ public record Program(
         Map<String, String> constants,
         boolean keepsState,
         Compiled.Spills spills,
-        boolean promotesFloats) {
+        boolean promotesFloats,
+        List<Integer> words) {
+    public Program(
+            Hash image,
+            String entry,
+            Map<String, String> constants,
+            boolean keepsState,
+            Compiled.Spills spills,
+            boolean promotesFloats) {
+        this(image, entry, constants, keepsState, spills, promotesFloats, List.of());
+    }
+
     public static Program of(Compiled.Binary binary, Workload workload) {
         Map<String, String> constants = new TreeMap<>();
         List<Compiled.Variable> unfilled = new ArrayList<>(binary.variables());
@@ -38,6 +51,9 @@ public record Program(
                 constants,
                 unfilled.stream().anyMatch(Compiled.Variable::mutable),
                 binary.spills(),
-                binary.promotesFloats());
+                binary.promotesFloats(),
+                workload.structs().isEmpty()
+                        ? List.of()
+                        : workload.formals().stream().map(Formal::words).toList());
     }
 }

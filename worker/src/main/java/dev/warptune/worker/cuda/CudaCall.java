@@ -1,12 +1,6 @@
 package dev.warptune.worker.cuda;
 
-import static dev.warptune.worker.cuda.Driver.check;
-import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES;
-import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
-import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK;
-import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_NUM_REGS;
-import static jcuda.driver.CUfunction_attribute.CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES;
-
+import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Resources;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.workload.Launch;
@@ -17,7 +11,6 @@ import dev.warptune.worker.runner.DeviceFault;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import jcuda.Pointer;
-import jcuda.driver.CUdevice_attribute;
 import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUfunction;
 import jcuda.driver.JCudaDriver;
@@ -25,17 +18,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A variant's kernel, ready to launch. */
 final class CudaCall implements Device.Call {
-    private static final int WARP = 32;
 
     private final Modules.Lease lease;
-    private final CUfunction function = new CUfunction();
+    private final CUfunction function;
     private final Launch launch;
     private final @Nullable Pointer parameters;
     private final CudaTimer timer;
     private final Verdict verdict;
     private final Resources resources;
 
-    /** @param launch within the GPU's limits */
+    /** @param launch with a block and shared memory within the GPU's limits */
     CudaCall(
             Gpu gpu,
             Modules.Lease lease,
@@ -49,40 +41,27 @@ final class CudaCall implements Device.Call {
         this.launch = launch;
         this.timer = timer;
         this.verdict = verdict;
-        parameters = arguments.length == 0 ? null : Driver.parameters(arguments);
-        verdict.accept(JCudaDriver.cuModuleGetFunction(function, lease.module, program.entry()));
-
-        int threads =
-                (int) (launch.block().x() * launch.block().y() * launch.block().z());
-        int registers = attribute(CU_FUNC_ATTRIBUTE_NUM_REGS);
-        int mostThreads = attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
-        if (threads > mostThreads) {
+        parameters = arguments.length == 0
+                ? null
+                : program.words().isEmpty()
+                        ? Driver.parameters(arguments)
+                        : Driver.parameters(arguments, program.words());
+        LoadedKernel kernel = new LoadedKernel(gpu, lease, program, launch, verdict);
+        function = kernel.function;
+        resources = kernel.resources;
+        // A grid that the device worked out has not been held to its limits yet.
+        Optional<Outcome.Failed> refusal = gpu.refusal(launch);
+        if (refusal.isPresent()) {
+            throw Failure.contained(Status.LAUNCH_ERROR, refusal.get().message());
+        }
+        long resident = kernel.residency.multiprocessors() * kernel.residency.blocksEach();
+        if (launch.cooperative()
+                && launch.grid().x() * launch.grid().y() * launch.grid().z() > resident) {
             throw Failure.contained(
                     Status.LAUNCH_ERROR,
-                    "the block has " + threads + " threads, and the kernel's " + registers
-                            + " registers and its launch bounds allow " + mostThreads);
+                    "the grid is " + launch.grid() + ", but a cooperative launch has at most the " + resident
+                            + " blocks that fit at once: sm_count * blocks_per_sm");
         }
-        long shared = attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + launch.sharedBytes();
-        Optional<String> tooMuch = gpu.sharedRefusal(shared);
-        if (tooMuch.isPresent()) {
-            throw Failure.contained(Status.LAUNCH_ERROR, tooMuch.get());
-        } else if (launch.sharedBytes() > attribute(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)) {
-            verdict.accept(JCudaDriver.cuFuncSetAttribute(
-                    function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, (int) launch.sharedBytes()));
-        }
-        int[] blocks = {0};
-        verdict.accept(JCudaDriver.cuOccupancyMaxActiveBlocksPerMultiprocessor(
-                blocks, function, threads, launch.sharedBytes()));
-        int warps = blocks[0] * ((threads + WARP - 1) / WARP);
-        int mostResident =
-                Driver.attribute(gpu.ordinal(), CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
-        resources = new Resources(
-                registers,
-                program.spills().storeBytes(),
-                program.spills().loadBytes(),
-                attribute(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES),
-                shared,
-                (double) warps * WARP / mostResident);
     }
 
     @Override
@@ -96,6 +75,20 @@ final class CudaCall implements Device.Call {
     public void start() throws Failure, DeviceFault {
         Launch.Extent grid = launch.grid();
         Launch.Extent block = launch.block();
+        if (launch.cooperative()) {
+            verdict.accept(JCudaDriver.cuLaunchCooperativeKernel(
+                    function,
+                    (int) grid.x(),
+                    (int) grid.y(),
+                    (int) grid.z(),
+                    (int) block.x(),
+                    (int) block.y(),
+                    (int) block.z(),
+                    (int) launch.sharedBytes(),
+                    Driver.STREAM,
+                    parameters));
+            return;
+        }
         verdict.accept(JCudaDriver.cuLaunchKernel(
                 function,
                 (int) grid.x(),
@@ -130,11 +123,5 @@ final class CudaCall implements Device.Call {
     @Override
     public void close() {
         lease.close();
-    }
-
-    private int attribute(int attribute) throws Failure, DeviceFault {
-        int[] value = {0};
-        check(JCudaDriver.cuFuncGetAttribute(value, attribute, function));
-        return value[0];
     }
 }

@@ -5,6 +5,7 @@ import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE;
 import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR;
 import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT;
 
+import dev.warptune.common.campaign.Residency;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.workload.Launch;
 import dev.warptune.worker.compile.Program;
@@ -167,8 +168,15 @@ final class CudaDevice implements Device {
     }
 
     @Override
+    public Residency residency(Program program, byte[] image, Launch launch) throws Failure, DeviceFault {
+        try (Modules.Lease module = modules.lease(program, image, launch, this::accept)) {
+            return new LoadedKernel(gpu, module, program, launch, this::accept).residency;
+        }
+    }
+
+    @Override
     public Call load(Program program, byte[] image, Launch launch, long[] arguments) throws Failure, DeviceFault {
-        Modules.Lease module = modules.lease(program, image, this::accept);
+        Modules.Lease module = modules.lease(program, image, launch, this::accept);
         try {
             return new CudaCall(gpu, module, program, launch, arguments, timer, this::accept);
         } catch (Failure failure) {
@@ -219,6 +227,7 @@ final class CudaDevice implements Device {
                     CUresult.CUDA_ERROR_CDP_NOT_SUPPORTED,
                     CUresult.CUDA_ERROR_CDP_VERSION_MISMATCH,
                     CUresult.CUDA_ERROR_NOT_FOUND,
+                    CUresult.CUDA_ERROR_NOT_PERMITTED,
                     CUresult.CUDA_ERROR_NOT_SUPPORTED ->
                 throw Failure.contained(Status.LAUNCH_ERROR, "the driver refuses it: " + Driver.explain(status));
             default -> check(status);

@@ -15,6 +15,7 @@ import dev.warptune.common.outcome.Status;
 import dev.warptune.worker.measure.Failure;
 import dev.warptune.worker.runner.DeviceFault;
 import java.util.Arrays;
+import java.util.List;
 import jcuda.Pointer;
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUdevice;
@@ -95,6 +96,15 @@ final class Driver {
     static Pointer parameters(long... values) {
         Pointer[] each = new Pointer[values.length];
         Arrays.setAll(each, i -> Pointer.to(new long[] {values[i]}));
+        return Pointer.to(each);
+    }
+
+    /** @param words how many of the values each parameter takes */
+    static Pointer parameters(long[] values, List<Integer> words) {
+        Pointer[] each = new Pointer[words.size()];
+        for (int i = 0, start = 0; i < each.length; start += words.get(i++)) {
+            each[i] = Pointer.to(Arrays.copyOfRange(values, start, start + words.get(i)));
+        }
         return Pointer.to(each);
     }
 

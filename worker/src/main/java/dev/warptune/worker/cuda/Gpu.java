@@ -21,6 +21,9 @@ public record Gpu(
         Launch.Extent block,
         Launch.Extent grid,
         int sharedBytes) {
+    private static final int FIRST_WITH_CLUSTERS = 90;
+    private static final int LARGEST_CLUSTER = 16;
+
     /** Why no kernel could have this launch. */
     public Optional<Outcome.Failed> refusal(Launch launch) {
         return beyond("block", launch.block(), block)
@@ -34,6 +37,7 @@ public record Gpu(
                                     "the block has " + threads + " threads, and " + name + " allows " + threadsPerBlock)
                             : sharedRefusal(launch.sharedBytes());
                 })
+                .or(() -> clusterRefusal(launch))
                 .map(cause -> new Outcome.Failed(Status.LAUNCH_ERROR, Outcome.Phase.RUN, cause));
     }
 
@@ -42,6 +46,23 @@ public record Gpu(
                 ? Optional.of("asks for " + bytes + " bytes of shared memory, and " + name + " allows " + sharedBytes
                         + " for a block")
                 : Optional.empty();
+    }
+
+    private Optional<String> clusterRefusal(Launch launch) {
+        Launch.Extent cluster = launch.cluster();
+        Launch.Extent blocks = launch.grid();
+        if (cluster == null) {
+            return Optional.empty();
+        } else if (Integer.parseInt(arch.replaceAll("\\D", "")) < FIRST_WITH_CLUSTERS) {
+            return Optional.of("clusters need sm_" + FIRST_WITH_CLUSTERS + " or later, and " + name + " is " + arch);
+        } else if ((double) cluster.x() * cluster.y() * cluster.z() > LARGEST_CLUSTER) {
+            return Optional.of("the cluster is " + cluster + ", and no GPU allows more than " + LARGEST_CLUSTER
+                    + " blocks in one");
+        } else if (!launch.gridDeferred()
+                && (blocks.x() % cluster.x() != 0 || blocks.y() % cluster.y() != 0 || blocks.z() % cluster.z() != 0)) {
+            return Optional.of("the grid is " + blocks + ", which is not a whole number of clusters of " + cluster);
+        }
+        return Optional.empty();
     }
 
     private Optional<String> beyond(String what, Launch.Extent asked, Launch.Extent limit) {

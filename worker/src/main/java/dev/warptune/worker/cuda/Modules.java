@@ -1,6 +1,7 @@
 package dev.warptune.worker.cuda;
 
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.workload.Launch;
 import dev.warptune.worker.compile.Program;
 import dev.warptune.worker.measure.Failure;
 import dev.warptune.worker.runner.DeviceFault;
@@ -29,8 +30,9 @@ final class Modules {
         }
     }
 
-    Lease lease(Program program, byte[] image, Verdict verdict) throws Failure, DeviceFault {
-        if (program.keepsState()) {
+    Lease lease(Program program, byte[] image, Launch launch, Verdict verdict) throws Failure, DeviceFault {
+        // A cluster and a carveout are set on the kernel itself, and stay.
+        if (program.keepsState() || launch.cluster() != null || launch.carveout() != null) {
             return load(image, verdict);
         }
         Lease lease = kept.get(program.image());

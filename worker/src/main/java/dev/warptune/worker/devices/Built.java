@@ -9,19 +9,26 @@ import dev.warptune.worker.compile.Program;
 import dev.warptune.worker.measure.Request;
 import java.nio.charset.StandardCharsets;
 
-/** A job's entry whose code is ready. */
-record Built(long index, Request.Candidate candidate, Image image) {
+/** A job's entry whose code is ready.
+ *
+ * @param code the same for two entries that are sure to run alike
+ */
+record Built(long index, Hash code, Request.Candidate candidate, Image image) {
     static Built of(long index, Variant variant, Compiled.Binary binary, Workload workload) {
         String program = binary.code() + " " + variant.launch().grid() + ","
-                + variant.launch().block() + "," + variant.launch().sharedBytes() + " " + variant.scalars();
+                + variant.launch().block() + "," + variant.launch().sharedBytes() + " " + variant.scalars()
+                + (variant.launch().plain()
+                        ? ""
+                        : " " + Hash.ofValues(variant.launch()).hex());
         Hash code = Hash.of(program.getBytes(StandardCharsets.UTF_8));
         return new Built(
                 index,
-                new Request.Candidate(Program.of(binary, workload), variant.launch(), variant.scalars(), code),
+                code,
+                new Request.Candidate(
+                        Program.of(binary, workload),
+                        variant.launch(),
+                        variant.scalars(),
+                        variant.launch().deferred() == null ? code : binary.code()),
                 binary.image());
-    }
-
-    Hash code() {
-        return candidate.code();
     }
 }

@@ -12,11 +12,13 @@ import dev.warptune.common.workload.Workload;
 import dev.warptune.worker.compile.CompilePool;
 import dev.warptune.worker.compile.Compiled;
 import dev.warptune.worker.compile.Order;
+import dev.warptune.worker.compile.Pointees;
 import dev.warptune.worker.compile.Toolchain;
 import dev.warptune.worker.compile.Urgency;
 import dev.warptune.worker.runner.DeviceFault;
 import dev.warptune.worker.source.BlobFolder;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /** Compiles variants without running them, so it needs no GPU. */
@@ -65,7 +67,7 @@ public final class DryCompile implements AutoCloseable {
      * @throws Problem when there is no compiler, or it does not know the architecture
      */
     public Compiled compile(Workload workload, Kernel kernel, Config config) {
-        try {
+        return waitFor(() -> {
             Toolchain usual = pool.toolchain();
             Toolchain toolchain = kernel.nvcc() ? pool.nvcc() : usual;
             // A letter asks for the features of just that architecture (a) or of its family (f).
@@ -77,6 +79,21 @@ public final class DryCompile implements AutoCloseable {
             try (Order order = pool.order(workload, kernel, config, arch, limits, Urgency.FIRST)) {
                 return order.await();
             }
+        });
+    }
+
+    /** For a variant that compiles. */
+    public List<Pointees.Mismatch> mismatches(Workload workload, Config config) {
+        return waitFor(() -> Pointees.mismatches(pool, workload, workload.kernel(), config, arch, limits));
+    }
+
+    private interface Compiling<T> {
+        T get() throws DeviceFault, InterruptedException;
+    }
+
+    private static <T> T waitFor(Compiling<T> compiling) {
+        try {
+            return compiling.get();
         } catch (DeviceFault fault) {
             throw Problem.environment(String.valueOf(fault.getMessage()), fault);
         } catch (InterruptedException e) {

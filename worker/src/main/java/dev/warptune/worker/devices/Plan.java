@@ -7,7 +7,6 @@ import dev.warptune.common.workload.Fill;
 import dev.warptune.worker.measure.Request;
 import dev.warptune.worker.runner.DeviceFault;
 import dev.warptune.worker.source.BlobFolder;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,16 +20,11 @@ record Plan(Job job, Map<String, String> files, Optional<Built> reference) {
     /** Fetches the workload's .npy files. */
     static Plan of(Job job, Optional<Built> reference, BlobFolder blobs) throws DeviceFault {
         Map<String, String> files = new HashMap<>();
-        List<Argument> arguments = new ArrayList<>(job.workload().arguments());
-        arguments.addAll(job.workload().constants());
-        for (Argument argument : arguments) {
-            if (argument instanceof Argument.Array array) {
-                Hash input = array.fill() instanceof Fill.File file ? file.npy() : null;
-                Hash answer = array.output() == null ? null : array.output().expected();
-                for (Hash file :
-                        Stream.of(input, answer).filter(Objects::nonNull).toList()) {
-                    files.put(file.hex(), blobs.fetch(file).toString());
-                }
+        for (Argument.Array array : job.workload().arrays().toList()) {
+            Hash input = array.fill() instanceof Fill.File file ? file.npy() : null;
+            Hash answer = array.output() == null ? null : array.output().expected();
+            for (Hash file : Stream.of(input, answer).filter(Objects::nonNull).toList()) {
+                files.put(file.hex(), blobs.fetch(file).toString());
             }
         }
         return new Plan(job, files, reference);

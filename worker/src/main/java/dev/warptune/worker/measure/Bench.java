@@ -75,8 +75,7 @@ final class Bench {
             Request.Candidate reference = request.reference();
             if (reference != null) {
                 try (Trial trial = load(request, workspace, Slate.REFERENCE, reference)) {
-                    trial.run();
-                    workspace.learnAnswer();
+                    trial.teach();
                 }
                 slate.enter(Slate.NOBODY);
             }
@@ -91,7 +90,7 @@ final class Bench {
         return workspace;
     }
 
-    Trial load(Request request, Workspace workspace, int slot) throws Failure, DeviceFault {
+    Trial load(Request request, Workspace workspace, int slot) throws IOException, Failure, DeviceFault {
         long start = System.nanoTime();
         Trial trial = load(request, workspace, slot, request.candidates().get(slot));
         slate.verified(start);
@@ -133,9 +132,9 @@ final class Bench {
     }
 
     private Trial load(Request request, Workspace workspace, int slot, Request.Candidate candidate)
-            throws Failure, DeviceFault {
+            throws IOException, Failure, DeviceFault {
         byte[] image = Objects.requireNonNull(
                 request.images().get(candidate.program().image().hex()));
-        return new Trial(device, workspace, slate, slot, candidate, image);
+        return new Trial(device, workspace, slate, slot, candidate, image, staging);
     }
 }

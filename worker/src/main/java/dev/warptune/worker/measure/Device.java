@@ -1,5 +1,6 @@
 package dev.warptune.worker.measure;
 
+import dev.warptune.common.campaign.Residency;
 import dev.warptune.common.outcome.Resources;
 import dev.warptune.common.workload.ElementType;
 import dev.warptune.common.workload.Launch;
@@ -46,7 +47,12 @@ public interface Device {
 
     long checksum(List<Span> spans) throws Failure, DeviceFault;
 
-    /** @param arguments an address or the bits of a scalar, for each parameter */
+    /** A CPU has its processors, and one block on each. The launch's grid plays no part. */
+    default Residency residency(Program program, byte[] image, Launch launch) throws Failure, DeviceFault {
+        return new Residency(Runtime.getRuntime().availableProcessors(), 1);
+    }
+
+    /** @param arguments the parameters' bytes, each starting a new word */
     Call load(Program program, byte[] image, Launch launch, long[] arguments) throws Failure, DeviceFault;
 
     /** Drives the arrays out of the caches. */

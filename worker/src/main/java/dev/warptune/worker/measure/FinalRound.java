@@ -3,6 +3,7 @@ package dev.warptune.worker.measure;
 import dev.warptune.common.outcome.Conditions;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.statistics.StoppingRule;
+import dev.warptune.common.workload.Argument;
 import dev.warptune.worker.runner.DeviceFault;
 import java.io.IOException;
 import java.time.Duration;
@@ -43,6 +44,12 @@ final class FinalRound {
     void run() throws IOException, Failure, DeviceFault, InterruptedException {
         try (Bench.Turn turn = bench.turn()) {
             Workspace workspace = bench.prepare(request, 0);
+            if (request.workload().arguments().stream().anyMatch(Argument.Scratch.class::isInstance)) {
+                // Only once the scratch memory has grown to fit them all do they get the same addresses.
+                load(workspace);
+                standing.forEach(contender -> contender.trial.close());
+                standing.clear();
+            }
             load(workspace);
             for (int i = 0; i < FRESH_INPUTS; i++) {
                 boolean fresh = workspace.takesFreshInputs();
@@ -72,7 +79,7 @@ final class FinalRound {
         outcomes.forEach(bench::report);
     }
 
-    private void load(Workspace workspace) throws Failure, DeviceFault {
+    private void load(Workspace workspace) throws IOException, Failure, DeviceFault {
         for (int slot = 0; slot < request.candidates().size(); slot++) {
             try {
                 standing.add(new Contender(bench.load(request, workspace, slot), new ArrayList<>(), new ArrayList<>()));

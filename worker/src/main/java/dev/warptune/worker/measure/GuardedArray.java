@@ -10,9 +10,12 @@ import dev.warptune.worker.runner.DeviceFault;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.stream.LongStream;
@@ -45,6 +48,42 @@ final class GuardedArray {
         working = allocations.next();
         pristine = allocations.next();
         expected = array.output() == null ? pristine : allocations.next();
+    }
+
+    /** Every copy of each array, in order. Empty when the device is too full. */
+    static Optional<List<Device.Span>> allocate(Device device, List<Argument.Array> arrays)
+            throws Failure, DeviceFault {
+        List<Device.Span> allocations = new ArrayList<>();
+        for (Argument.Array array : arrays) {
+            long bytes = paddedBytes(array);
+            for (int copy = 0; copy < copies(array); copy++) {
+                OptionalLong address = device.allocate(bytes);
+                if (address.isEmpty()) {
+                    free(device, allocations);
+                    return Optional.empty();
+                }
+                allocations.add(new Device.Span(address.getAsLong(), bytes));
+            }
+        }
+        return Optional.of(allocations);
+    }
+
+    static void free(Device device, List<Device.Span> allocations) throws Failure, DeviceFault {
+        for (Device.Span allocation : allocations) {
+            device.free(allocation.address(), allocation.bytes());
+        }
+    }
+
+    static Optional<String> firstMismatch(Device device, List<GuardedArray> arrays, boolean thorough)
+            throws Failure, DeviceFault {
+        long[] offsets = device.compare(
+                arrays.stream().map(array -> array.comparison(thorough)).toList());
+        for (int i = 0; i < offsets.length; i++) {
+            if (offsets[i] >= 0) {
+                return Optional.of(arrays.get(i).describe(offsets[i]));
+            }
+        }
+        return Optional.empty();
     }
 
     static long paddedBytes(Argument.Array array) {

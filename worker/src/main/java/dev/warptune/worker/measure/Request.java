@@ -30,6 +30,6 @@ public record Request(
         boolean race,
         boolean peak) {
 
-    /** @param code as in {@link Outcome.Passed} */
+    /** @param code as in {@link Outcome.Passed}; of the machine code alone, where the device settles the launch */
     public record Candidate(Program program, Launch launch, List<BigDecimal> scalars, Hash code) {}
 }

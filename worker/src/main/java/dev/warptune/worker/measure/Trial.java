@@ -1,10 +1,17 @@
 package dev.warptune.worker.measure;
 
+import dev.warptune.common.campaign.Residency;
+import dev.warptune.common.campaign.UnlaunchableException;
+import dev.warptune.common.config.Config;
+import dev.warptune.common.content.Hash;
 import dev.warptune.common.outcome.Conditions;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.outcome.Symptoms;
+import dev.warptune.common.workload.Variant;
 import dev.warptune.worker.runner.DeviceFault;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,21 +26,38 @@ final class Trial implements AutoCloseable {
     private final int slot;
     private final Request.Candidate candidate;
     private final Device.Call call;
+    private final ScratchArrays scratch;
+    private final Variant variant;
     private final Map<GuardedArray, Long> variables = new LinkedHashMap<>();
     /** Whether the last thing on the device was a run of this kernel, which a warm timing needs. */
     private boolean justRan;
 
-    Trial(Device device, Workspace workspace, Slate slate, int slot, Request.Candidate candidate, byte[] image)
-            throws Failure, DeviceFault {
+    Trial(
+            Device device,
+            Workspace workspace,
+            Slate slate,
+            int slot,
+            Request.Candidate candidate,
+            byte[] image,
+            ByteBuffer staging)
+            throws IOException, Failure, DeviceFault {
         this.device = device;
         this.workspace = workspace;
         this.slate = slate;
         this.slot = slot;
         this.candidate = candidate;
         slate.enter(slot);
-        // Loading a C library can run its code.
-        slate.begin(Slate.Activity.RUNNING);
-        call = device.load(candidate.program(), image, candidate.launch(), workspace.argumentBits(candidate.scalars()));
+        variant = settle(image);
+        scratch = workspace.scratch();
+        try {
+            long[] arguments = workspace.bind(variant.scalars(), scratch, staging);
+            // Loading a C library can run its code.
+            slate.begin(Slate.Activity.RUNNING);
+            call = device.load(candidate.program(), image, variant.launch(), arguments);
+        } catch (Failure | DeviceFault failure) {
+            scratch.free();
+            throw failure;
+        }
         for (GuardedArray constant : workspace.constants()) {
             String symbol = candidate.program().constants().get(constant.array().name());
             if (symbol != null) {
@@ -41,6 +65,22 @@ final class Trial implements AutoCloseable {
             }
         }
         slate.begin(Slate.Activity.PREPARING);
+    }
+
+    private Variant settle(byte[] image) throws Failure, DeviceFault {
+        Variant sent = new Variant(Config.EMPTY, candidate.launch(), candidate.scalars());
+        if (candidate.launch().deferred() == null) {
+            return sent;
+        }
+        Residency residency = device.residency(candidate.program(), image, candidate.launch());
+        try {
+            return residency.settle(sent, workspace.workload().arguments());
+        } catch (UnlaunchableException e) {
+            throw Failure.contained(
+                    Status.LAUNCH_ERROR,
+                    e.getMessage() + " (sm_count is " + residency.multiprocessors() + " and blocks_per_sm "
+                            + residency.blocksEach() + ")");
+        }
     }
 
     int slot() {
@@ -51,11 +91,21 @@ final class Trial implements AutoCloseable {
     OptionalDouble run() throws Failure, DeviceFault {
         slate.enter(slot);
         fillVariables();
-        workspace.restoreOutputs();
+        restore();
         slate.begin(Slate.Activity.RUNNING);
         OptionalDouble roughUs = call.runRoughlyTimed();
         slate.begin(Slate.Activity.PREPARING);
         return roughUs;
+    }
+
+    /** Runs once as the reference, whose outputs become the right answer. */
+    void teach() throws Failure, DeviceFault {
+        run();
+        Optional<String> overrun = scratch.collect();
+        if (overrun.isPresent()) {
+            throw Failure.contained(Status.WRONG_RESULT, overrun.get());
+        }
+        workspace.learnAnswer();
     }
 
     /** Gives what {@link #run} does. */
@@ -72,7 +122,7 @@ final class Trial implements AutoCloseable {
         long start = System.nanoTime();
         slate.enter(slot);
         if (!workspace.cold() && !justRan) {
-            workspace.restoreOutputs();
+            restore();
             launch();
         }
         prepare();
@@ -105,19 +155,35 @@ final class Trial implements AutoCloseable {
     Outcome.Passed passed(List<Double> samplesUs, List<Double> energyUj, Optional<Conditions> conditions) {
         Symptoms symptoms = new Symptoms(candidate.program().promotesFloats(), workspace.zeroOutputs());
         return new Outcome.Passed(
-                        samplesUs, energyUj, candidate.code(), call.resources().orElse(null), conditions.orElse(null))
+                        samplesUs,
+                        energyUj,
+                        candidate.launch().deferred() == null
+                                ? candidate.code()
+                                : Hash.ofValues(candidate.code(), variant),
+                        call.resources()
+                                .map(used -> candidate.launch().gridDeferred()
+                                        ? used.withGrid(variant.launch().grid())
+                                        : used)
+                                .orElse(null),
+                        conditions.orElse(null))
                 .withSymptoms(symptoms.equals(Symptoms.NONE) ? null : symptoms);
     }
 
     @Override
     public void close() {
         call.close();
+        scratch.free();
+    }
+
+    private void restore() throws Failure, DeviceFault {
+        workspace.restoreOutputs();
+        scratch.restore();
     }
 
     private void prepare() throws Failure, DeviceFault {
-        workspace.restoreOutputs();
+        restore();
         if (workspace.cold()) {
-            workspace.evict();
+            workspace.evict(scratch);
         }
     }
 
@@ -139,7 +205,8 @@ final class Trial implements AutoCloseable {
         for (Map.Entry<GuardedArray, Long> variable : variables.entrySet()) {
             variable.getKey().copyFrom(variable.getValue());
         }
-        Optional<String> mismatch = workspace.firstMismatch();
+        Optional<String> overrun = scratch.collect();
+        Optional<String> mismatch = overrun.isPresent() ? overrun : workspace.firstMismatch();
         if (mismatch.isEmpty()) {
             return;
         } else if (!workspace.intact()) {

@@ -31,6 +31,7 @@ final class Workspace {
     private final List<GuardedArray> arguments;
     private final List<GuardedArray> constants;
     private final List<GuardedArray> all;
+    private final ScratchSpace scratchSpace;
     private OptionalLong salt = OptionalLong.empty();
     private long checksum;
     private boolean answerIsTrivial;
@@ -40,9 +41,10 @@ final class Workspace {
         this.device = device;
         this.workload = workload;
         this.allocations = allocations;
+        scratchSpace = new ScratchSpace(device);
         Iterator<Long> addresses =
                 allocations.stream().map(Device.Span::address).iterator();
-        all = arrays(workload)
+        all = workload.arrays()
                 .map(array -> new GuardedArray(device, array, addresses))
                 .toList();
         arguments = all.subList(0, all.size() - workload.constants().size());
@@ -51,29 +53,19 @@ final class Workspace {
 
     /** Empty when the device is too full. */
     static Optional<Workspace> allocate(Device device, Workload workload) throws Failure, DeviceFault {
-        List<Device.Span> allocations = new ArrayList<>();
-        for (Argument.Array array : arrays(workload).toList()) {
-            long bytes = GuardedArray.paddedBytes(array);
-            for (int copy = 0; copy < GuardedArray.copies(array); copy++) {
-                OptionalLong address = device.allocate(bytes);
-                if (address.isEmpty()) {
-                    free(device, allocations);
-                    return Optional.empty();
-                }
-                allocations.add(new Device.Span(address.getAsLong(), bytes));
-            }
-        }
-        return Optional.of(new Workspace(device, workload, allocations));
+        return GuardedArray.allocate(device, workload.arrays().toList())
+                .map(allocations -> new Workspace(device, workload, allocations));
     }
 
     static double bytesNeeded(Workload workload) {
-        return arrays(workload)
+        return workload.arrays()
                 .mapToDouble(array -> (double) array.length() * array.type().bytes() * GuardedArray.copies(array))
                 .sum();
     }
 
     void free() throws Failure, DeviceFault {
-        free(device, allocations);
+        GuardedArray.free(device, allocations);
+        scratchSpace.free();
     }
 
     /** Whether the inputs made with this salt are in place, and their right answer is known. */
@@ -111,8 +103,10 @@ final class Workspace {
                 array.expectWhatIsThere();
             }
         }
-        Optional<String> fault = firstMismatch(
-                arguments.stream().filter(array -> answerFile(array) == null).toList(), true);
+        Optional<String> fault = GuardedArray.firstMismatch(
+                device,
+                arguments.stream().filter(array -> answerFile(array) == null).toList(),
+                true);
         if (fault.isPresent()) {
             throw Failure.contained(
                     Status.WRONG_RESULT, fault.get().replace(", expected NaN", ", which is never a right answer"));
@@ -122,7 +116,7 @@ final class Workspace {
     /** Ends what {@link #fill} began. */
     void seal(long newSalt) throws Failure, DeviceFault {
         restoreAll();
-        answerIsTrivial = firstMismatch(arguments, false).isEmpty();
+        answerIsTrivial = GuardedArray.firstMismatch(device, arguments, false).isEmpty();
         if (zeroOutputs == null) {
             zeroOutputs = findZeroOutputs();
         }
@@ -145,14 +139,47 @@ final class Workspace {
         return device.checksum(masters()) == checksum;
     }
 
-    long[] argumentBits(List<BigDecimal> scalars) {
+    Workload workload() {
+        return workload;
+    }
+
+    /** Empty, for one variant, which frees them. */
+    ScratchArrays scratch() {
+        return new ScratchArrays(device, scratchSpace);
+    }
+
+    /** Adds a variant's scratch arrays, and gives its parameters as a device takes them. */
+    long[] bind(List<BigDecimal> scalars, ScratchArrays scratch, ByteBuffer staging)
+            throws IOException, Failure, DeviceFault {
         Iterator<GuardedArray> array = arguments.iterator();
         Iterator<BigDecimal> scalar = scalars.iterator();
-        return workload.arguments().stream()
-                .mapToLong(argument -> argument instanceof Argument.Array
-                        ? array.next().address()
-                        : Elements.bits(argument.type(), scalar.next()))
-                .toArray();
+        List<Long> bits = new ArrayList<>();
+        for (Argument argument : workload.arguments()) {
+            if (argument instanceof Argument.Scratch wanted) {
+                Argument.Array sized = new Argument.Array(
+                        wanted.name(), wanted.type(), scalar.next().longValue(), wanted.fill(), null);
+                if (!scratch.add(sized, wanted.answer() == null ? null : array.next(), staging)) {
+                    refuse(sized);
+                }
+                bits.add(scratch.address(wanted.name()));
+            } else {
+                bits.add(
+                        argument instanceof Argument.Array
+                                ? array.next().address()
+                                : Elements.bits(argument.type(), scalar.next()));
+            }
+        }
+        return Words.of(workload.formals(), bits);
+    }
+
+    /** The variant is to blame for a full device only if this campaign wants most of it. */
+    private void refuse(Argument.Array scratch) throws Failure, DeviceFault {
+        String cause = "the scratch array " + scratch.name() + ", of " + scratch.bytes()
+                + " bytes and kept twice, does not fit in the device's memory";
+        if (2.0 * scratch.bytes() + bytesNeeded(workload) + scratchSpace.bytes() > device.capacity() / 2.0) {
+            throw Failure.contained(Status.LAUNCH_ERROR, cause);
+        }
+        throw new DeviceFault("the device is full: " + cause);
     }
 
     List<GuardedArray> constants() {
@@ -163,8 +190,9 @@ final class Workspace {
         return workload.timing().cache() == Timing.Cache.COLD;
     }
 
-    void evict() throws Failure, DeviceFault {
-        device.evict(arguments.stream().map(GuardedArray::working).toList());
+    void evict(ScratchArrays scratch) throws Failure, DeviceFault {
+        device.evict(Stream.concat(arguments.stream().map(GuardedArray::working), scratch.working())
+                .toList());
     }
 
     void restoreOutputs() throws Failure, DeviceFault {
@@ -182,18 +210,7 @@ final class Workspace {
     }
 
     Optional<String> firstMismatch() throws Failure, DeviceFault {
-        return firstMismatch(all, false);
-    }
-
-    private Optional<String> firstMismatch(List<GuardedArray> arrays, boolean thorough) throws Failure, DeviceFault {
-        long[] offsets = device.compare(
-                arrays.stream().map(array -> array.comparison(thorough)).toList());
-        for (int i = 0; i < offsets.length; i++) {
-            if (offsets[i] >= 0) {
-                return Optional.of(arrays.get(i).describe(offsets[i]));
-            }
-        }
-        return Optional.empty();
+        return GuardedArray.firstMismatch(device, all, false);
     }
 
     private List<String> findZeroOutputs() throws Failure, DeviceFault {
@@ -214,19 +231,5 @@ final class Workspace {
     private static @Nullable Hash answerFile(GuardedArray array) {
         Argument.Output output = array.array().output();
         return output == null ? null : output.expected();
-    }
-
-    private static Stream<Argument.Array> arrays(Workload workload) {
-        return Stream.concat(
-                workload.arguments().stream()
-                        .filter(Argument.Array.class::isInstance)
-                        .map(Argument.Array.class::cast),
-                workload.constants().stream());
-    }
-
-    private static void free(Device device, List<Device.Span> allocations) throws Failure, DeviceFault {
-        for (Device.Span allocation : allocations) {
-            device.free(allocation.address(), allocation.bytes());
-        }
     }
 }

@@ -1,6 +1,7 @@
 /* Goes after a C kernel. Calling it from C lets the compiler check the arguments and convert the scalars. */
 #line 1 "warptune-call"
 #pragma GCC diagnostic error "-Wint-conversion"
+#pragma GCC diagnostic error "-Wincompatible-pointer-types"
 
 typedef __INT8_TYPE__ warptune_int8;
 typedef __INT16_TYPE__ warptune_int16;
@@ -19,9 +20,18 @@ typedef double warptune_float64;
 #endif
 typedef __UINT16_TYPE__ warptune_bfloat16;
 
-/* Each argument has eight bytes, and starts at the first. */
+/* The values lie in words of eight bytes, and each starts a new one. */
 #define WARPTUNE_SCALAR(index, type) (*(const type*)(warptune_values + 8 * (index)))
 #define WARPTUNE_ARRAY(index) (*(void* const*)(warptune_values + 8 * (index)))
+#define WARPTUNE_STRUCT(index, type, bytes, alignment)                                          \
+    __extension__({                                                                             \
+        _Static_assert(sizeof(type) == bytes && __alignof__(type) == alignment,                 \
+                       "the fields given for " #type " take " #bytes " bytes aligned to " #alignment \
+                       ", and the type does not");                                              \
+        union { char raw[bytes]; type value; } warptune_struct;                                 \
+        __builtin_memcpy(warptune_struct.raw, warptune_values + 8 * (index), bytes);            \
+        warptune_struct.value;                                                                  \
+    })
 
 /* Volatile, so that the kernel is not inlined here but compiled as it would be by itself. */
 static __typeof__(WARPTUNE_FUNCTION)* volatile warptune_function = WARPTUNE_FUNCTION;

@@ -36,6 +36,22 @@ class GpuTest {
     }
 
     @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            sm_90  | 16 |
+            sm_100 | 2  |
+            sm_89  | 2  | clusters need sm_90 or later, and H100 is sm_89
+            sm_90  | 3  | the grid is 64, which is not a whole number of clusters of 3
+            sm_90  | 32 | the cluster is 32, and no GPU allows more than 16 blocks in one
+            """)
+    void aClusterNeedsAGpuThatHasThemAndAGridThatItDivides(String arch, long blocks, @Nullable String message) {
+        Gpu gpu = new Gpu(0, "H100", "GPU-0", arch, 1024, H100.block(), H100.grid(), 0);
+        Launch launch = new Launch(
+                new Launch.Extent(64, 1, 1), Launch.Extent.ONE, 0, new Launch.Extent(blocks, 1, 1), false, null, null);
+
+        assertThat(gpu.refusal(launch).map(Outcome.Failed::message)).isEqualTo(Optional.ofNullable(message));
+    }
+
+    @ParameterizedTest
     @CsvSource({"1980, 0, false", "1965, 4, false", "1755, 0, false", "1755, 4, true", "1089, 0, true"})
     void aGpuIsThrottledWhenItsClockIsDownForAReasonOrFarDown(int megahertz, long reasons, boolean throttled) {
         assertThat(Nvml.throttled(megahertz, 1980, reasons)).isEqualTo(throttled);

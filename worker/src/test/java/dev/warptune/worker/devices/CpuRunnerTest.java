@@ -269,6 +269,43 @@ class CpuRunnerTest extends RunnerContract {
     }
 
     @Test
+    void structsVectorsAndScratchMemoryReachAFunctionAndItsOverrunsAreSeen() throws Exception {
+        Sample passing = Sample.shipped("faults/passing-cpu.yaml");
+        blobs = passing.blobs();
+
+        for (Job.Purpose purpose : List.of(Job.Purpose.SCREEN, Job.Purpose.FINAL)) {
+            Map<String, Outcome> outcomes = outcomes(passing.job(purpose));
+
+            assertThat(outcomes)
+                    .hasSize(6)
+                    .allSatisfy((fault, outcome) -> assertThat(outcome.status())
+                            .as("%s: %s", fault, outcome)
+                            .isEqualTo(Sample.statusNamedBy(fault)));
+            assertThat(message(outcomes, "wrong_result_past_scratch")).contains("wrote past the end of sum: sum[9]");
+        }
+    }
+
+    @Test
+    void finalistsGetTheSameScratchAddressAndThoseThatADeviceSettlesAlikeAreOneProgram() throws Exception {
+        Path log = folder.resolve("addresses");
+        Sample sample = sample(
+                "#include <stdio.h>\nvoid f(int* out, char* work) { FILE* to = fopen(\"" + log
+                        + "\", \"a\"); fprintf(to, \"%p\\n\", work); fclose(to); *out = *work; }",
+                "[0, 100000, 200000]",
+                ONE_OUTPUT
+                        + "  - {name: work, type: int8, length: 1 + 9999 * min(P, sm_count), fill: 5, scratch: true}");
+
+        Map<String, Outcome> outcomes = outcomes(sample.job(Job.Purpose.FINAL));
+
+        // The first run is the reference's, before any finalist is known.
+        assertThat(Files.readAllLines(log).stream().skip(1).distinct()).hasSize(1);
+        assertThat(outcomes.values().stream()
+                        .map(outcome -> ((Outcome.Passed) outcome).code())
+                        .distinct())
+                .hasSize(2);
+    }
+
+    @Test
     void filesGiveTheInputsAndTheRightAnswer() throws Exception {
         writeNpy("in.npy", 1, 2, 3);
         writeNpy("out.npy", 2, 4, 6);
