@@ -47,13 +47,18 @@ final class SelftestCommand implements Callable<Integer> {
         List<Check> checks = new ArrayList<>();
         try (Scratch scratch = Scratch.temporary();
                 Tuning tuning = new Tuning(new DataFolder(scratch.folder("data")), context.terminal())) {
-List<Tuning.Finish> finishes = tuning.runOnGpuOrCpu(campaigns(".yaml"), campaigns("-cpu.yaml"));
-for (Tuning.Finish finish : finishes) {
-Ending.of(finish.status());
-tuning.queries().results(finish.status().id(), new Selection(null, null, List.of()), row -> checks.add(Check.of(row)));
-}
-if (finishes.get(0).status().targets().stream().anyMatch(target -> target.arch().startsWith("sm_"))) {
-checks.addAll(TimerChecks.onEveryGpu(context, scratch));
+            List<Tuning.Finish> finishes = tuning.runOnGpuOrCpu(campaigns(".yaml"), campaigns("-cpu.yaml"));
+            for (Tuning.Finish finish : finishes) {
+                Ending.of(finish.status());
+                tuning.queries()
+                        .results(
+                                finish.status().id(),
+                                new Selection(null, null, List.of()),
+                                row -> checks.add(Check.of(row)));
+            }
+            if (finishes.get(0).status().targets().stream()
+                    .anyMatch(target -> target.arch().startsWith("sm_"))) {
+                checks.addAll(TimerChecks.onEveryGpu(context, scratch));
             }
         }
         context.answer(checks, () -> {
