@@ -8,6 +8,7 @@ import dev.warptune.coordinator.exchange.Archive;
 import dev.warptune.coordinator.query.Best;
 import dev.warptune.coordinator.query.CampaignStatus;
 import dev.warptune.coordinator.query.Comparison;
+import dev.warptune.coordinator.query.Drift;
 import dev.warptune.coordinator.query.Explanation;
 import dev.warptune.coordinator.query.Holding;
 import dev.warptune.coordinator.query.ResultRow;
@@ -42,6 +43,9 @@ public interface Answers extends AutoCloseable {
     List<Holding> holdings(@Nullable String name);
 
     Comparison compare(String name, Comparison.Question question);
+
+    /** @param before null for the run before the newest of {@code after} */
+    Drift drift(@Nullable String before, String after, Selection selection, double tolerancePercent);
 
     Explanation explain(String name, Selection selection, List<String> configs);
 

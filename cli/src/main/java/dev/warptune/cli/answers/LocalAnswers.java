@@ -10,7 +10,9 @@ import dev.warptune.coordinator.exchange.Archive;
 import dev.warptune.coordinator.query.Best;
 import dev.warptune.coordinator.query.CampaignStatus;
 import dev.warptune.coordinator.query.Comparison;
+import dev.warptune.coordinator.query.Drift;
 import dev.warptune.coordinator.query.Explanation;
+import dev.warptune.coordinator.query.Gaps;
 import dev.warptune.coordinator.query.Holding;
 import dev.warptune.coordinator.query.Queries;
 import dev.warptune.coordinator.query.ResultRow;
@@ -74,6 +76,15 @@ public final class LocalAnswers implements Answers {
     @Override
     public Comparison compare(String name, Comparison.Question question) {
         return queries().compare(name, question);
+    }
+
+    public Gaps gaps(String name, Comparison.Question question) {
+        return queries().gaps(name, question);
+    }
+
+    @Override
+    public Drift drift(@Nullable String before, String after, Selection selection, double tolerancePercent) {
+        return queries().drift(before, after, selection, tolerancePercent);
     }
 
     @Override

@@ -18,7 +18,9 @@ import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.query.Best;
 import dev.warptune.coordinator.query.CampaignStatus;
 import dev.warptune.coordinator.query.Comparison;
+import dev.warptune.coordinator.query.Drift;
 import dev.warptune.coordinator.query.Explanation;
+import dev.warptune.coordinator.query.Filling;
 import dev.warptune.coordinator.query.Holding;
 import dev.warptune.coordinator.query.Imported;
 import dev.warptune.coordinator.query.ResultRow;
@@ -170,6 +172,19 @@ public final class Remote implements Answers {
     @Override
     public Comparison compare(String name, Comparison.Question question) {
         return once(() -> server.get("compare" + query(name, question), Comparison.class));
+    }
+
+    /** Returns once the runs have begun. */
+    public Filling fill(String name, Comparison.Question question) {
+        return once(() -> server.send(
+                "POST", "fill" + query(name, question), new ByteArrayInputStream(new byte[0]), Filling.class));
+    }
+
+    @Override
+    public Drift drift(@Nullable String before, String after, Selection selection, double tolerancePercent) {
+        String earlier = before == null ? "" : "&before=" + Server.encode(before);
+        return once(() -> server.get(
+                "drift" + query(after, selection) + earlier + "&tolerance=" + tolerancePercent, Drift.class));
     }
 
     @Override

@@ -58,12 +58,12 @@ final class SubmitCommand implements Callable<Integer> {
             return 0;
         }
         context.terminal().note("Submitted as " + submitted.id() + ". It goes on if this command is stopped.");
-        CampaignStatus status = follow(remote, submitted);
+        CampaignStatus status = follow(context, remote, submitted);
         context.answer(status, () -> Summary.print(context.terminal(), status));
         return Ending.of(status);
     }
 
-    private CampaignStatus follow(Remote remote, CampaignStatus submitted) throws InterruptedException {
+    static CampaignStatus follow(Context context, Remote remote, CampaignStatus submitted) throws InterruptedException {
         CampaignStatus status = submitted;
         try (ProgressDisplay progress = new ProgressDisplay(context.terminal())) {
             while (status.state() == State.RUNNING) {

@@ -62,6 +62,10 @@ public final class Matrix {
                 : cell.status() == Status.PASSED ? "no value" : cell.status().toString();
     }
 
+    static String percent(double percent) {
+        return BigDecimal.valueOf(percent).stripTrailingZeros().toPlainString() + "%";
+    }
+
     static String slowdown(double ratio) {
         return String.format(Locale.ROOT, "%.3fx", ratio);
     }
@@ -108,13 +112,11 @@ public final class Matrix {
 
     private static void cover(Terminal terminal, Comparison.Cover cover) {
         int count = cover.configs().size();
-        terminal.print("\n%d %s every device within %s%% of its best%s"
+        terminal.print("\n%d %s every device within %s of its best%s"
                 .formatted(
                         count,
                         count == 1 ? "config keeps" : "configs keep",
-                        BigDecimal.valueOf(cover.withinPercent())
-                                .stripTrailingZeros()
-                                .toPlainString(),
+                        percent(cover.withinPercent()),
                         cover.fewest() ? "" : " (fewer might: there were too many ways to try them all)"));
         for (Comparison.Shared shared : cover.configs()) {
             terminal.print("  " + shared.config() + "\n    for "

@@ -33,9 +33,9 @@ public record DeviceKind(
         REPLAY
     }
 
-    /** Whether this is its architecture or a part of its model, in any case. */
+    /** Whether this is its architecture or a part of its model, in any case, or its {@link #id}. */
     public boolean goesBy(String name) {
-        return arch.equalsIgnoreCase(name.strip()) || modelHas(name);
+        return arch.equalsIgnoreCase(name.strip()) || modelHas(name) || id().equals(name);
     }
 
     /** Whether its figures come from a recording. */

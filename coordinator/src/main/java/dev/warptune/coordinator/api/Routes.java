@@ -18,6 +18,8 @@ import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.history.State;
 import dev.warptune.coordinator.query.CampaignStatus;
+import dev.warptune.coordinator.query.Drift;
+import dev.warptune.coordinator.query.Gaps;
 import dev.warptune.coordinator.query.Imported;
 import dev.warptune.coordinator.query.Queries;
 import dev.warptune.coordinator.query.Selection;
@@ -76,6 +78,7 @@ final class Routes {
                         http -> answer(
                                 http, queries.best(name(http), selection(http), QueryString.flag(http, "exact")))),
                 query("choices", http -> answer(http, queries.choices(name(http), selection(http)))),
+                query("drift", this::drift),
                 query("names", http -> answer(http, queries.names())),
                 query("list", http -> answer(http, queries.holdings(http.queryParam("name")))),
                 query(
@@ -95,6 +98,7 @@ final class Routes {
                                         .map(WorkerStatus::of)
                                         .toList())),
                 command(HandlerType.POST, "campaigns", this::submit),
+                command(HandlerType.POST, "fill", this::fill),
                 command(HandlerType.POST, "cancel", this::cancel),
                 command(HandlerType.POST, "import", this::take),
                 command(
@@ -189,6 +193,16 @@ final class Routes {
 
     private void submit(Context http) {
         answer(http.status(201), status(coordinator.submit(body(http, Request.class))));
+    }
+
+    private void drift(Context http) {
+        double tolerance = QueryString.number(http, "tolerance", Drift.TOLERANCE_PERCENT);
+        answer(http, queries.drift(http.queryParam("before"), name(http), selection(http), tolerance));
+    }
+
+    private void fill(Context http) {
+        Gaps gaps = queries.gaps(name(http), QueryString.question(http, selection(http)));
+        answer(http, gaps.close(coordinator.kinds(), gap -> status(coordinator.submit(gap.request()))));
     }
 
     private void cancel(Context http) {

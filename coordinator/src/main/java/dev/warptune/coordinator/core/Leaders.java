@@ -41,6 +41,7 @@ final class Leaders {
     private static final int FROM_EACH_CARD = 2;
 
     private final Scoring scoring;
+    private final boolean allAreFinalists;
     private final TreeSet<Leader> leaders = new TreeSet<>(Comparator.comparingDouble(Leader::cost)
             .thenComparingLong(leader -> leader.result().index()));
     private @Nullable Leader baseline;
@@ -51,7 +52,8 @@ final class Leaders {
         }
     }
 
-    Leaders(Scoring scoring) {
+    Leaders(Scoring scoring, boolean allAreFinalists) {
+        this.allAreFinalists = allAreFinalists;
         this.scoring = scoring;
     }
 
@@ -111,7 +113,8 @@ final class Leaders {
             chosen.add(leaders.contains(baseline) ? twins(programs, baseline) : join(programs, baseline));
         }
         if (!leaders.isEmpty()) {
-            chosen.addAll(withinReach(programs.values(), leaders.first(), trueCost));
+            chosen.addAll(
+                    allAreFinalists ? programs.values() : withinReach(programs.values(), leaders.first(), trueCost));
         }
         Comparator<Leader> byIndex =
                 Comparator.comparingLong(leader -> leader.result().index());

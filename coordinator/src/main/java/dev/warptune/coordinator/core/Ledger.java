@@ -29,7 +29,7 @@ final class Ledger {
         this.scoring = scoring;
         this.effects = effects;
         tally = new Tally(warnings);
-        leaders = new Leaders(scoring);
+        leaders = new Leaders(scoring, subject.allAreFinalists());
         census = new Census(subject.instance());
     }
 

@@ -2,6 +2,7 @@ package dev.warptune.coordinator.core;
 
 import dev.warptune.common.campaign.Budget;
 import dev.warptune.common.campaign.Campaign;
+import dev.warptune.common.campaign.Instance;
 import dev.warptune.common.campaign.Objective;
 import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.problem.Problem;
@@ -18,6 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.stream.LongStream;
 
 /** A request, checked and with its spaces counted, so that opening it is quick and cannot fail. */
 public final class Plan {
@@ -35,7 +37,8 @@ public final class Plan {
         strategy = Strategies.named(name)
                 .orElseThrow(() -> Problem.badInput((request.strategy() == null ? campaign.place("search") + ": " : "")
                         + "there is no strategy '" + name + "'; choose from " + String.join(", ", Strategies.names())));
-        budget = request.budget() == null ? campaign.search().budget() : Budget.parse(request.budget());
+        Budget asked = request.budget() == null ? campaign.search().budget() : Budget.parse(request.budget());
+        budget = request.fill() == null ? asked : new Budget.Unlimited();
         counts = campaign.instances().stream()
                 .map(instance -> instance.space().countIfCheap())
                 .toList();
@@ -90,6 +93,9 @@ public final class Plan {
     }
 
     Strategy strategy(int instance) {
+        if (request.fill() != null) {
+            return Strategies.only(filled(instance));
+        }
         OptionalLong count = counts.get(instance);
         boolean affordable = count.isPresent()
                 && count.getAsLong() <= mostVariants()
@@ -113,6 +119,19 @@ public final class Plan {
 
     /** The most variants that will be measured at this size, or {@link Long#MAX_VALUE} if nothing known bounds it. */
     long planned(int instance) {
-        return Math.min(mostVariants(), variants(instance));
+        return request.fill() == null
+                ? Math.min(mostVariants(), variants(instance))
+                : filled(instance).size();
+    }
+
+    /** The baseline, and those of the fill's configs that are variants at this size. */
+    private List<Long> filled(int instance) {
+        Instance sized = campaign.instances().get(instance);
+        LongStream listed = Objects.requireNonNull(request.fill()).configs().stream()
+                .flatMapToLong(config -> sized.space().indexOf(config).stream());
+        return LongStream.concat(LongStream.of(sized.baseline()), listed)
+                .distinct()
+                .boxed()
+                .toList();
     }
 }

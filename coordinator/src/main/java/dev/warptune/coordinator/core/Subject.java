@@ -22,11 +22,13 @@ final class Subject {
     private final Instance instance;
     private final long seed;
     private final Hash sharedKey;
+    private final boolean fills;
 
     Subject(Plan plan, int instance, DeviceKind kind) {
         campaign = plan.campaign();
         this.instance = campaign.instances().get(instance);
         seed = plan.seed();
+        fills = plan.request().fill() != null;
         sharedKey = Hash.ofValues(Timing.METHOD, kind, this.instance.size(), this.instance.workload());
     }
 
@@ -67,6 +69,11 @@ final class Subject {
                 race,
                 seed ^ id.number(),
                 purpose == Job.Purpose.FINAL && wantsPeak());
+    }
+
+    /** Whether every variant that passes goes to the final round, however slow. */
+    boolean allAreFinalists() {
+        return fills;
     }
 
     boolean wantsPeak() {

@@ -136,6 +136,15 @@ public final class Coordinator implements Roster, AutoCloseable {
         return Heartbeat.byDevice(engine.exclusively(Core::workers));
     }
 
+    /** Those that have a worker who takes jobs, or is about to. */
+    public Set<DeviceKind> kinds() {
+        Set<Heartbeat.State> able = Set.of(Heartbeat.State.CONNECTING, Heartbeat.State.IDLE, Heartbeat.State.BUSY);
+        return engine.exclusively(Core::workers).stream()
+                .filter(worker -> able.contains(worker.state()))
+                .map(Heartbeat::kind)
+                .collect(Collectors.toSet());
+    }
+
     @Override
     public Assignment heartbeat(Heartbeat heartbeat) {
         if (heartbeat.protocol() != Heartbeat.PROTOCOL) {

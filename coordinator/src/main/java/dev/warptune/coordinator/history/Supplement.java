@@ -10,8 +10,13 @@ import java.util.Objects;
  * @param of the id of that run
  */
 public record Supplement(String of, List<Config> configs) {
+    private static final int MOST_CONFIGS = 256;
+
     public Supplement {
         Objects.requireNonNull(of, "of");
         configs = List.copyOf(Objects.requireNonNull(configs, "configs"));
+        if (configs.size() > MOST_CONFIGS) {
+            throw new IllegalArgumentException("a fill has at most " + MOST_CONFIGS + " configs");
+        }
     }
 }

@@ -46,7 +46,7 @@ final class Choice {
             Standing.Answer answer = only.answer(store).orElseThrow(() -> runs.nothingPassed(only));
             Verdict verdict = answer.verdict();
             if (allowed.test(verdict.best().config())) {
-                warnings.addAll(answer.run().target().warnings());
+                warnings.addAll(only.warnings(answer));
                 Cell cell = new Cell(
                         only.device(),
                         Status.PASSED,
@@ -93,7 +93,7 @@ final class Choice {
             warnings.add("one device's winner may do better, but another has never run it" + fill);
         }
         lineup.devices().stream()
-                .flatMap(device -> device.answer().run().target().warnings().stream())
+                .flatMap(device -> device.standing().warnings(device.answer()).stream())
                 .distinct()
                 .forEach(warnings::add);
         boolean confirmed = complete

@@ -44,11 +44,17 @@ final class Comparing {
         runs.outdated(selection).ifPresent(warnings::add);
     }
 
-    Lineup lineup() {
-        return lineup;
+    Gaps gaps(Rebuilt campaigns) {
+        return Gaps.of(campaigns, lineup, comparison(List.of()));
     }
 
     Comparison comparison() {
+        return comparison(lineup.devices().stream()
+                .flatMap(device -> Cards.slow(store, runs, device.standing()).stream())
+                .toList());
+    }
+
+    private Comparison comparison(List<Comparison.SlowCard> slowCards) {
         List<List<Cell>> cells = lineup.devices().stream()
                 .map(device -> lineup.cells(Costs.key(device.winner().config())))
                 .toList();
@@ -70,9 +76,7 @@ final class Comparing {
                 cells,
                 portable.orElse(null),
                 Covering.of(lineup, question.withinPercent()),
-                lineup.devices().stream()
-                        .flatMap(device -> Cards.slow(store, runs, device.standing()).stream())
-                        .toList(),
+                slowCards,
                 List.copyOf(warnings));
     }
 

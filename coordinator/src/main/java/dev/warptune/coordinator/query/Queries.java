@@ -136,6 +136,20 @@ public final class Queries {
         return new Comparing(store, campaigns, runs(name), question).comparison();
     }
 
+    public Gaps gaps(String name, Comparison.Question question) {
+        return new Comparing(store, campaigns, runs(name), question).gaps(campaigns);
+    }
+
+    /** @param before null to judge the newest run of {@code after} against the one before it on each device and size */
+    public Drift drift(@Nullable String before, String after, Selection selection, double tolerancePercent) {
+        Drifting drifting = new Drifting(store, campaigns, tolerancePercent);
+        if (before != null) {
+            return drifting.between(runs(before), runs(after), selection);
+        }
+        CampaignRecord newest = runs(after).newest();
+        return drifting.sincePrevious(runs(newest.name()), runs(newest.id()), selection);
+    }
+
     /** @param configs as typed: none for the whole campaign, or those to set side by side */
     public Explanation explain(String name, Selection selection, List<String> configs) {
         Runs runs = runs(name);

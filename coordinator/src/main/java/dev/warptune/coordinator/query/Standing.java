@@ -35,6 +35,11 @@ record Standing(List<Entry> entries) {
             return IntStream.range(0, run.targets().size()).mapToObj(place -> new Entry(run, place));
         }
 
+        /** Rather than filled in another run. */
+        boolean searched() {
+            return campaign.request().fill() == null;
+        }
+
         Costs times(Store store) {
             return store.times(id(), target().progress().done());
         }
@@ -127,10 +132,10 @@ record Standing(List<Entry> entries) {
     /** The newest that was a search. The oldest always is one. */
     CampaignRecord run() {
         return entries.stream()
-                .map(Entry::campaign)
-                .filter(run -> run.request().fill() == null)
+                .filter(Entry::searched)
                 .findFirst()
-                .orElseThrow();
+                .orElseThrow()
+                .campaign();
     }
 
     boolean anyPassed() {
@@ -170,6 +175,16 @@ record Standing(List<Entry> entries) {
 
     /** @param run the one that found it */
     record Answer(Entry run, Verdict verdict) {}
+
+    /** A fill sees too little of the space to judge it. */
+    List<String> warnings(Answer answer) {
+        return Stream.concat(Stream.of(answer.run()), entries.stream())
+                .filter(Entry::searched)
+                .findFirst()
+                .orElseThrow()
+                .target()
+                .warnings();
+    }
 
     /**
      * The newest confirmed answer, unless an older run, with a larger budget say, found a clearly better one that no
@@ -211,7 +226,7 @@ record Standing(List<Entry> entries) {
 
     /** A fill has few finalists, so it replaces a winner only by beating it. */
     private static boolean upheld(Verdict older, Answer newer) {
-        return newer.run().campaign().request().fill() != null
+        return !newer.run().searched()
                 && (!newer.verdict().confirmed()
                         || (older.confirmed()
                                 && leaders(newer.verdict())

@@ -24,6 +24,11 @@ public final class Strategies {
         return Optional.ofNullable(NAMED.get(name));
     }
 
+    /** These variants and no others. */
+    public static Strategy only(List<Long> indices) {
+        return new FixedOrder(indices.stream().mapToLong(Long::longValue).iterator());
+    }
+
     public static List<String> names() {
         return List.copyOf(NAMED.keySet());
     }

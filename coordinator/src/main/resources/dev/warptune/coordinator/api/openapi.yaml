@@ -224,6 +224,51 @@ paths:
         "401": {$ref: "#/components/responses/NoToken"}
         "404": {$ref: "#/components/responses/NoAnswer"}
         default: {$ref: "#/components/responses/Trouble"}
+  /api/v1/fill:
+    post:
+      operationId: fill
+      summary: Have the fleet measure what a comparison lacks
+      security: [{full: []}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/arch"
+        - $ref: "#/components/parameters/device"
+        - $ref: "#/components/parameters/size"
+        - $ref: "#/components/parameters/within"
+        - $ref: "#/components/parameters/origin"
+      responses:
+        "200":
+          description: The runs have begun, one for each device that lacks something and has a worker.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Filling"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "403": {$ref: "#/components/responses/ReadOnly"}
+        "404": {$ref: "#/components/responses/NoAnswer"}
+        default: {$ref: "#/components/responses/Trouble"}
+  /api/v1/drift:
+    get:
+      operationId: drift
+      summary: One run judged against an earlier one
+      security: [{read: []}, {full: []}]
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/arch"
+        - $ref: "#/components/parameters/device"
+        - $ref: "#/components/parameters/size"
+        - {name: before, in: query, description: "A name or id. Default: the run before.", schema: {type: string}}
+        - {name: tolerance, in: query, description: In percent., schema: {type: number, minimum: 0, default: 2}}
+      responses:
+        "200":
+          description: Also when it regressed.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Drift"}
+        "400": {$ref: "#/components/responses/BadInput"}
+        "401": {$ref: "#/components/responses/NoToken"}
+        "404": {$ref: "#/components/responses/NoAnswer"}
+        default: {$ref: "#/components/responses/Trouble"}
   /api/v1/explain:
     get:
       operationId: explain
@@ -879,6 +924,46 @@ components:
         slowdown: {type: number}
         comparisons: {type: integer}
         direct: {type: boolean, description: "Judged on programs that others ran too, not on neighbouring variants."}
+    Filling:
+      type: object
+      description: The runs that measure what a comparison lacks.
+      required: [campaigns, unmet, warnings]
+      properties:
+        campaigns: {type: array, items: {$ref: "#/components/schemas/CampaignStatus"}}
+        unmet: {type: array, items: {type: string}, description: Why missing cells will stay so.}
+        warnings: {type: array, items: {type: string}}
+    Drift:
+      type: object
+      description: Two runs, on each device and size that either has.
+      required: [tolerance_percent, regressed, changes, warnings]
+      properties:
+        tolerance_percent: {type: number}
+        regressed: {type: boolean, description: "Whether any finding is slower or broken."}
+        changes: {type: array, items: {$ref: "#/components/schemas/Change"}}
+        warnings: {type: array, items: {type: string}}
+    Change:
+      type: object
+      description: Two runs on one device at one size.
+      required: [device, arch, size, finding, before, after, ratio, ratio_interval, earlier_winner]
+      properties:
+        device: {type: string}
+        arch: {type: string}
+        size: {$ref: "#/components/schemas/Config"}
+        finding: {type: string, enum: [slower, faster, same, broken, added, absent]}
+        before: {oneOf: [{$ref: "#/components/schemas/Winner"}, {type: "null"}]}
+        after: {oneOf: [{$ref: "#/components/schemas/Winner"}, {type: "null"}]}
+        ratio: {type: [number, "null"], description: "The later best's cost over the earlier one's."}
+        ratio_interval: {type: array, items: {type: number}, description: Its two ends; empty without a ratio.}
+        earlier_winner: {oneOf: [{$ref: "#/components/schemas/Cell"}, {type: "null"}]}
+    Winner:
+      type: object
+      description: A run's best.
+      required: [campaign, driver, compiler, best]
+      properties:
+        campaign: {type: string}
+        driver: {type: string}
+        compiler: {type: string}
+        best: {$ref: "#/components/schemas/Pick"}
     Pick:
       type: object
       description: A variant with its time.

@@ -23,7 +23,9 @@ import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.query.Best;
 import dev.warptune.coordinator.query.CampaignStatus;
 import dev.warptune.coordinator.query.Comparison;
+import dev.warptune.coordinator.query.Drift;
 import dev.warptune.coordinator.query.Explanation;
+import dev.warptune.coordinator.query.Filling;
 import dev.warptune.coordinator.query.Holding;
 import dev.warptune.coordinator.query.Imported;
 import dev.warptune.coordinator.query.ResultRow;
@@ -58,6 +60,8 @@ class OpenApiTest {
             Map.entry("best", Best.class),
             Map.entry("choices", Best[].class),
             Map.entry("names", String[].class),
+            Map.entry("drift", Drift.class),
+            Map.entry("fill", Filling.class),
             Map.entry("list", Holding[].class),
             Map.entry("compare", Comparison.class),
             Map.entry("explain", Explanation.class),

@@ -1,0 +1,71 @@
+package dev.warptune.cli.local;
+
+import dev.warptune.common.campaign.Campaign;
+import dev.warptune.common.content.Blobs;
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.core.Plan;
+import dev.warptune.coordinator.history.Request;
+import dev.warptune.coordinator.query.Filling;
+import dev.warptune.coordinator.query.Gaps;
+import dev.warptune.worker.runner.Runner;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** This machine's devices, measuring what comparisons lack, one run after another. */
+public final class Refill implements AutoCloseable {
+    private final Tuning tuning;
+    private final @Nullable Blobs inputs;
+    private final Rig rig;
+    private final Set<DeviceKind> kinds;
+
+    /**
+     * @param first tells what kind of device is wanted, where none is chosen
+     * @param inputs for the files that the store lacks
+     */
+    public Refill(Tuning tuning, Request first, Rig.Choice choice, @Nullable Blobs inputs)
+            throws IOException, InterruptedException {
+        this.tuning = tuning;
+        this.inputs = inputs;
+        Plan plan = plan(first);
+        rig = tuning.devicesFor(plan, this::open, choice);
+        List<Runner> runners = rig.runnersFor(plan.campaign());
+        kinds = runners.stream().map(Runner::kind).collect(Collectors.toSet());
+        tuning.hire(runners);
+    }
+
+    /** Returns once the runs have ended. */
+    public Filling close(Gaps gaps) {
+        return gaps.close(kinds, gap -> {
+            try {
+                return tuning.runHired(plan(gap.request()), Set.of(gap.kind()));
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw Problem.environment("the run was interrupted", e);
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        rig.close();
+    }
+
+    private Plan plan(Request request) {
+        return new Plan(Campaign.of(request.submission(), this::open), request);
+    }
+
+    private InputStream open(Hash file) throws IOException {
+        if (tuning.stored().has(file)) {
+            return tuning.stored().open(file);
+        } else if (inputs == null) {
+            throw Problem.badInput("`tune` does not store .npy files; name the campaign's file with --inputs");
+        }
+        return inputs.open(file);
+    }
+}
