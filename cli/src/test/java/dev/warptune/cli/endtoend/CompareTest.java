@@ -1,0 +1,124 @@
+package dev.warptune.cli.endtoend;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.warptune.cli.command.Typed;
+import dev.warptune.common.message.Heartbeat;
+import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class CompareTest {
+    /** P=2 wins on the A100 and P=30 on the H100, and each step away costs 1/16. */
+    private static final String FILLED = "[[1.0,2.75],[2.75,1.0]]";
+
+    @RegisterExtension
+    final User user = new User();
+
+    /** In this process, of the store itself. */
+    private JsonNode local(String data, String... words) throws Exception {
+        return Typed.run(Stream.concat(Arrays.stream(words), Stream.of("--data", user.file(data)))
+                        .toArray())
+                .json();
+    }
+
+    private JsonNode remote(Served served, String... words) throws Exception {
+        return Typed.run(Stream.concat(
+                                Arrays.stream(words),
+                                Stream.of("--server", served.url(), "--token-file", user.file("served/token")))
+                        .toArray())
+                .json();
+    }
+
+    @Test
+    void theFleetFillsMissingCellsAndEveryQueryAnswersBesideARunningCampaign() throws Exception {
+        Served served = new Served(user);
+        Samples.kernel(user, 400, "");
+        String file = user.file("add.yaml").toString();
+        Running worker = user.start(
+                "worker",
+                "--replay-delay",
+                "20ms",
+                "--device",
+                Samples.recording(user, "NVIDIA A100", 400, 2),
+                "--device",
+                Samples.recording(user, "NVIDIA H100", 400, 30));
+        served.awaitWorkers(2, Heartbeat.State.IDLE);
+        String first = remote(
+                        served, "submit", file, "--wait", "--on", "A100", "--strategy", "exhaustive", "--budget", "5")
+                .get("id")
+                .asText();
+        remote(served, "submit", file, "--wait", "--on", "H100", "--strategy", "exhaustive", "--budget", "32");
+        assertThat(remote(served, "compare", "add").get("transfer").toString()).isEqualTo("[[1.0,2.75],[null,1.0]]");
+
+        assertThat(local("served", "compare", "add", "--fill").get("transfer").toString())
+                .isEqualTo(FILLED);
+
+        String running = remote(served, "submit", file, "--strategy", "exhaustive")
+                .get("id")
+                .asText();
+        User.await(
+                "its first results to be stored",
+                () -> local("served", "status", running).findValues("best").stream()
+                                .filter(JsonNode::isObject)
+                                .count()
+                        == 2);
+        for (String[] words : List.of(
+                new String[] {"best", "add", "--arch", "sm_86"},
+                new String[] {"best", "add", "--all"},
+                new String[] {"compare", "add"},
+                new String[] {"list"},
+                new String[] {"results", "add"},
+                new String[] {"explain", "add", "--arch", "sm_80"},
+                new String[] {"export", "add"})) {
+            assertThat(List.of(local("served", words), remote(served, words)))
+                    .as(words[0])
+                    .allMatch(answer -> answer.findValues("config").toString().contains("{\"P\":2}"));
+        }
+        assertThatThrownBy(() -> remote(served, "compare", first, running)).hasMessageContaining("has not finished");
+        assertThat(remote(served, "cancel", running).get("state").asText()).isEqualTo("cancelled");
+
+        worker.close();
+        user.write(
+                "NVIDIA A100.json",
+                Files.readString(user.file("NVIDIA A100.json")).replace("\"time\": 1.", "\"time\": 2."));
+        user.start("worker", "--device", "replay:NVIDIA A100.json");
+        String slower = remote(
+                        served,
+                        "submit",
+                        file,
+                        "--wait",
+                        "--fresh",
+                        "--on",
+                        "A100",
+                        "--strategy",
+                        "exhaustive",
+                        "--budget",
+                        "5")
+                .get("id")
+                .asText();
+        assertThat(user.start("compare", first, slower).exits(1).out()).contains("2.000x", "slower", "Regression");
+        assertThat(user.start("compare", slower, first).exits(0).out()).contains("faster", "No regression");
+    }
+
+    @Test
+    void withNoFleetThisMachineFillsTheCellsOfTheDevicesThatItHas() throws Exception {
+        Samples.kernel(user, 40, "");
+        String a100 = Samples.recording(user, "NVIDIA A100", 40, 2);
+        String h100 = Samples.recording(user, "NVIDIA H100", 40, 30);
+        user.ask("tune", "add.yaml", "--device", a100, "--strategy", "exhaustive", "--budget", "5");
+        user.ask("tune", "add.yaml", "--device", h100);
+
+        assertThat(user.ask("compare", "add", "--fill", "--using", a100, "--using", h100)
+                        .get("transfer")
+                        .toString())
+                .isEqualTo(FILLED);
+        assertThat(local("data", "compare", "add", "--fill").findValuesAsText("screened"))
+                .containsOnly("false");
+    }
+}
