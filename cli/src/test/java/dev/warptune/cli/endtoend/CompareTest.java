@@ -1,5 +1,7 @@
 package dev.warptune.cli.endtoend;
 
+import org.junit.jupiter.api.Timeout;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,6 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@Timeout(600)
 class CompareTest {
     /** P=2 wins on the A100 and P=30 on the H100, and each step away costs 1/16. */
     private static final String FILLED = "[[1.0,2.75],[2.75,1.0]]";
@@ -35,25 +38,27 @@ class CompareTest {
                 .json();
     }
 
+    private String submit(Served served, String device, int budget, String... more) throws Exception {
+        Stream<String> words = Stream.of("submit", user.file("add.yaml").toString(), "--wait", "--strategy=exhaustive", "--on=" + device, "--budget=" + budget);
+        return remote(served, Stream.concat(words, Arrays.stream(more)).toArray(String[]::new)).get("id").asText();
+    }
+
     @Test
     void theFleetFillsMissingCellsAndEveryQueryAnswersBesideARunningCampaign() throws Exception {
         Served served = new Served(user);
-        Samples.kernel(user, 400, "");
+        Samples.kernel(user, 20_000, "");
         String file = user.file("add.yaml").toString();
-        Running worker = user.start(
+        user.start(
                 "worker",
                 "--replay-delay",
                 "20ms",
                 "--device",
-                Samples.recording(user, "NVIDIA A100", 400, 2),
+                Samples.recording(user, "NVIDIA A100", 20_000, 2),
                 "--device",
-                Samples.recording(user, "NVIDIA H100", 400, 30));
+                Samples.recording(user, "NVIDIA H100", 20_000, 30));
         served.awaitWorkers(2, Heartbeat.State.IDLE);
-        String first = remote(
-                        served, "submit", file, "--wait", "--on", "A100", "--strategy", "exhaustive", "--budget", "5")
-                .get("id")
-                .asText();
-        remote(served, "submit", file, "--wait", "--on", "H100", "--strategy", "exhaustive", "--budget", "32");
+String first = submit(served, "A100", 5);
+submit(served, "H100", 32);
         assertThat(remote(served, "compare", "add").get("transfer").toString()).isEqualTo("[[1.0,2.75],[null,1.0]]");
 
         assertThat(local("served", "compare", "add", "--fill").get("transfer").toString())
@@ -83,26 +88,8 @@ class CompareTest {
         assertThatThrownBy(() -> remote(served, "compare", first, running)).hasMessageContaining("has not finished");
         assertThat(remote(served, "cancel", running).get("state").asText()).isEqualTo("cancelled");
 
-        worker.close();
-        user.write(
-                "NVIDIA A100.json",
-                Files.readString(user.file("NVIDIA A100.json")).replace("\"time\": 1.", "\"time\": 2."));
-        user.start("worker", "--device", "replay:NVIDIA A100.json");
-        String slower = remote(
-                        served,
-                        "submit",
-                        file,
-                        "--wait",
-                        "--fresh",
-                        "--on",
-                        "A100",
-                        "--strategy",
-                        "exhaustive",
-                        "--budget",
-                        "5")
-                .get("id")
-                .asText();
-        assertThat(user.start("compare", first, slower).exits(1).out()).contains("2.000x", "slower", "Regression");
+        String slower = submit(served, "A100", 2, "--fresh");
+        assertThat(user.start("compare", first, slower).exits(1).out()).contains("1.063x", "slower", "Regression");
         assertThat(user.start("compare", slower, first).exits(0).out()).contains("faster", "No regression");
     }
 

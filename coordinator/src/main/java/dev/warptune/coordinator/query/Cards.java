@@ -50,7 +50,7 @@ final class Cards {
 
     private Cards() {}
 
-    /** Runs before a {@code --fresh} count too, as that is how two cards come to run the same variants. */
+    /** Runs before a {@code --fresh} count too, as that is how two cards come to run the same variants. So do cards with another driver, within one run. */
     static List<Comparison.SlowCard> slow(Store store, Runs runs, Standing standing) {
         Cards cards = new Cards();
         List<Standing.Entry> alike = standing.imported()
@@ -59,8 +59,7 @@ final class Cards {
                         .filter(run -> run.request().fill() == null)
                         .flatMap(Standing.Entry::all)
                         .filter(run ->
-                                Standing.sameQuestion(run, standing.entries().get(0))
-                                        && run.target().size().equals(standing.size()))
+                                standing.sharesPlaceWith(run) && (Standing.sameQuestion(run, standing.entries().get(0)) || run.campaign().id().equals(standing.run().id())))
                         .toList();
         alike.subList(Math.max(0, alike.size() - MOST_RUNS), alike.size())
                 .forEach(run -> store.results(run.id(), cards::add));

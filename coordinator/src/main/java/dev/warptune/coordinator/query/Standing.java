@@ -138,6 +138,12 @@ record Standing(List<Entry> entries) {
                 .campaign();
     }
 
+    /** Whatever its driver and compiler. */
+    boolean sharesPlaceWith(Entry other) {
+        DeviceKind kind = other.target().kind();
+        return kind.device().equals(device()) && kind.replayed() == newest().kind().replayed() && other.target().size().equals(size());
+    }
+
     boolean anyPassed() {
         return entries.stream().anyMatch(entry -> entry.target().verdict() != null);
     }
