@@ -1,18 +1,16 @@
 package dev.warptune.cli.endtoend;
 
-import org.junit.jupiter.api.Timeout;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.warptune.cli.command.Typed;
 import dev.warptune.common.message.Heartbeat;
-import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 @Timeout(600)
@@ -39,8 +37,16 @@ class CompareTest {
     }
 
     private String submit(Served served, String device, int budget, String... more) throws Exception {
-        Stream<String> words = Stream.of("submit", user.file("add.yaml").toString(), "--wait", "--strategy=exhaustive", "--on=" + device, "--budget=" + budget);
-        return remote(served, Stream.concat(words, Arrays.stream(more)).toArray(String[]::new)).get("id").asText();
+        Stream<String> words = Stream.of(
+                "submit",
+                user.file("add.yaml").toString(),
+                "--wait",
+                "--strategy=exhaustive",
+                "--on=" + device,
+                "--budget=" + budget);
+        return remote(served, Stream.concat(words, Arrays.stream(more)).toArray(String[]::new))
+                .get("id")
+                .asText();
     }
 
     @Test
@@ -57,8 +63,8 @@ class CompareTest {
                 "--device",
                 Samples.recording(user, "NVIDIA H100", 20_000, 30));
         served.awaitWorkers(2, Heartbeat.State.IDLE);
-String first = submit(served, "A100", 5);
-submit(served, "H100", 32);
+        String first = submit(served, "A100", 5);
+        submit(served, "H100", 32);
         assertThat(remote(served, "compare", "add").get("transfer").toString()).isEqualTo("[[1.0,2.75],[null,1.0]]");
 
         assertThat(local("served", "compare", "add", "--fill").get("transfer").toString())

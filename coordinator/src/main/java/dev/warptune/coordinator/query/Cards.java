@@ -58,8 +58,12 @@ final class Cards {
                 : runs.all().stream()
                         .filter(run -> run.request().fill() == null)
                         .flatMap(Standing.Entry::all)
-                        .filter(run ->
-                                standing.sharesPlaceWith(run) && (Standing.sameQuestion(run, standing.entries().get(0)) || run.campaign().id().equals(standing.run().id())))
+                        .filter(run -> standing.sharesPlaceWith(run)
+                                && (Standing.sameQuestion(
+                                                run, standing.entries().get(0))
+                                        || run.campaign()
+                                                .id()
+                                                .equals(standing.run().id())))
                         .toList();
         alike.subList(Math.max(0, alike.size() - MOST_RUNS), alike.size())
                 .forEach(run -> store.results(run.id(), cards::add));

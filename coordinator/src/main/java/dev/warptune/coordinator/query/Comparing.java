@@ -41,9 +41,15 @@ final class Comparing {
         size = commonestSize(chosen);
         lineup = Lineup.of(store, campaigns, runs, atTheSize(atAnySize));
         warnings.addAll(lineup.warnings());
-        lineup.devices().stream().map(Slowdowns::standing)
-                .filter(standing -> Standing.Entry.all(standing.run()).filter(standing::sharesPlaceWith).count() > 1)
-                .forEach(standing -> warnings.add(standing.device() + " ran with several drivers or compilers; this is " + standing.newest().kind().driver() + " with " + standing.newest().kind().compiler()));
+        lineup.devices().stream()
+                .map(Slowdowns::standing)
+                .filter(standing -> Standing.Entry.all(standing.run())
+                                .filter(standing::sharesPlaceWith)
+                                .count()
+                        > 1)
+                .forEach(standing -> warnings.add(standing.device() + " ran with several drivers or compilers; this is "
+                        + standing.newest().kind().driver() + " with "
+                        + standing.newest().kind().compiler()));
         runs.outdated(selection).ifPresent(warnings::add);
     }
 

@@ -141,7 +141,9 @@ record Standing(List<Entry> entries) {
     /** Whatever its driver and compiler. */
     boolean sharesPlaceWith(Entry other) {
         DeviceKind kind = other.target().kind();
-        return kind.device().equals(device()) && kind.replayed() == newest().kind().replayed() && other.target().size().equals(size());
+        return kind.device().equals(device())
+                && kind.replayed() == newest().kind().replayed()
+                && other.target().size().equals(size());
     }
 
     boolean anyPassed() {

@@ -8,8 +8,6 @@ import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.statistics.Estimate;
-import dev.warptune.coordinator.exchange.Row;
-import dev.warptune.coordinator.exchange.Section;
 import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Method;
 import dev.warptune.coordinator.history.Origin;
@@ -20,7 +18,6 @@ import dev.warptune.coordinator.history.State;
 import dev.warptune.coordinator.history.TargetId;
 import dev.warptune.coordinator.history.TargetRecord;
 import dev.warptune.coordinator.history.Verdict;
-import dev.warptune.coordinator.history.Work;
 import dev.warptune.coordinator.store.DataFolder;
 import dev.warptune.coordinator.store.Store;
 import java.nio.file.Path;
@@ -65,7 +62,8 @@ final class Shelf implements AutoCloseable {
         String id = "run" + runs;
         String[] words = place.split(" ", -1);
         Store.Changes changes = store.change();
-        List<Row> rows = new ArrayList<>();
+        Map<Status, Long> counts = new TreeMap<>();
+        List<TargetRecord.Failure> failures = new ArrayList<>();
         Verdict verdict = null;
         double least = Arrays.stream(timesUs).filter(time -> time > 0).min().orElse(-1);
         for (int p = 0; p < timesUs.length; p++) {
@@ -86,32 +84,16 @@ final class Shelf implements AutoCloseable {
                 result = result.confirmedAt(time);
             }
             changes.keep(new TargetId(id, 0), result);
-            rows.add(Row.of(result, Work.UNKNOWN, code -> 0));
+            counts.merge(outcome.status(), 1L, Long::sum);
+            if (time == FAILS) {
+                failures.add(new TargetRecord.Failure(outcome.status(), result.config(), "as planned"));
+            }
         }
         Config size = new Selection(null, null, Arrays.stream(words).skip(2).toList()).size();
-        Section section = new Section(
-                DeviceKind.Backend.CUDA,
-                words[0],
-                words[1],
-                driver,
-                "cc",
-                size,
-                null,
-                null,
-                verdict,
-                List.of(),
-                null,
-                rows);
+        DeviceKind kind = new DeviceKind(DeviceKind.Backend.CUDA, words[0], words[1], driver, "cc", List.of());
+        TargetRecord.Progress progress = new TargetRecord.Progress(null, counts, 0, failures);
         TargetRecord target = new TargetRecord(
-                section.kind(),
-                0,
-                size,
-                TargetRecord.Stage.DONE,
-                section.progress(),
-                Duration.ZERO,
-                verdict,
-                List.of(),
-                null);
+                kind, 0, size, TargetRecord.Stage.DONE, progress, Duration.ZERO, verdict, List.of(), null);
         Request request = new Request(
                 new Submission("kernel.yaml", new TreeMap<>(), List.of()), null, null, null, true, List.of());
         Instant created = Instant.ofEpochSecond(runs++);

@@ -8,6 +8,7 @@ import dev.warptune.common.config.Config;
 import dev.warptune.common.config.Value;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Status;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Request;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -65,6 +67,34 @@ class StoreTest {
             store.backup().write(out);
         }
         return file;
+    }
+
+    @Test
+    void timesFollowTheLatestStageOfEachResultWithOrWithoutTheirOwnRows(@TempDir Path data) {
+        TargetId target = new TargetId("run", 0);
+        List<Result> screened = LongStream.range(0, 3)
+                .mapToObj(p -> new Result(
+                        p,
+                        new Config(Map.of("P", new Value.Int(p))),
+                        Outcome.Passed.timed(List.of(10.0 + (double) p)),
+                        "card",
+                        false,
+                        null))
+                .toList();
+        Outcome wrong = new Outcome.Failed(Status.WRONG_RESULT, Outcome.Phase.RUN, "raced");
+        try (Store store = Store.open(new DataFolder(data))) {
+            screened.forEach(result -> store.change().keep(target, result).commit());
+            assertThat(store.times(target, 3).size()).isEqualTo(3);
+            store.change().keep(target, screened.get(1).confirmedAt(9)).commit();
+            store.change()
+                    .keep(target, new Result(2, screened.get(2).config(), wrong, "card", false, null))
+                    .commit();
+
+            for (Costs times : List.of(store.times(target, 3), store.costs(target, Result::timeUs))) {
+                assertThat(screened.stream().map(result -> times.cost(times.find(Costs.key(result.config())))))
+                        .containsExactly(10.0, 9.0, Double.POSITIVE_INFINITY);
+            }
+        }
     }
 
     @Test
