@@ -39,7 +39,7 @@ final class FillOptions {
     @Option(
             names = "--inputs",
             paramLabel = "CAMPAIGN",
-            description = "With no fleet, the campaign file whose .npy files --fill needs.")
+            description = "With no fleet, the campaign file whose large .npy files --fill needs.")
     private @Nullable Path inputs;
 
     private interface Round {

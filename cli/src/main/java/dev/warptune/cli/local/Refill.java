@@ -12,7 +12,7 @@ import dev.warptune.coordinator.query.Gaps;
 import dev.warptune.worker.runner.Runner;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
+import java.io.UncheckedIOException;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -34,16 +34,16 @@ public final class Refill implements AutoCloseable {
         this.inputs = inputs;
         Plan plan = plan(first);
         rig = tuning.devicesFor(plan, this::open, choice);
-        List<Runner> runners = rig.runnersFor(plan.campaign());
-        kinds = runners.stream().map(Runner::kind).collect(Collectors.toSet());
-        tuning.hire(runners);
+        kinds = rig.runnersFor(plan.campaign()).stream().map(Runner::kind).collect(Collectors.toSet());
     }
 
     /** Returns once the runs have ended. */
     public Filling close(Gaps gaps) {
         return gaps.close(kinds, gap -> {
             try {
-                return tuning.runHired(plan(gap.request()), Set.of(gap.kind()));
+                return tuning.run(plan(gap.request()), this::open, rig).status();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 throw Problem.environment("the run was interrupted", e);
@@ -64,7 +64,7 @@ public final class Refill implements AutoCloseable {
         if (tuning.stored().has(file)) {
             return tuning.stored().open(file);
         } else if (inputs == null) {
-            throw Problem.badInput("`tune` does not store .npy files; name the campaign's file with --inputs");
+            throw Problem.badInput("`tune` does not store large .npy files; name the campaign's file with --inputs");
         }
         return inputs.open(file);
     }

@@ -18,11 +18,13 @@ import dev.warptune.coordinator.engine.Station;
 import dev.warptune.coordinator.history.State;
 import dev.warptune.coordinator.query.CampaignStatus;
 import dev.warptune.coordinator.query.Queries;
+import dev.warptune.coordinator.store.BlobStore;
 import dev.warptune.coordinator.store.DataFolder;
 import dev.warptune.coordinator.store.Store;
 import dev.warptune.worker.fleet.Crew;
 import dev.warptune.worker.process.Halt;
 import dev.warptune.worker.runner.Runner;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.management.ManagementFactory;
@@ -42,6 +44,7 @@ import org.jspecify.annotations.Nullable;
 /** A fleet of one machine. The broker starts as soon as this is made, while the campaign is read and compiling begins. */
 public final class Tuning implements AutoCloseable {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
+    private static final int LARGEST_ARRAY_KEPT_BYTES = 16 << 20;
     private static final List<String> PHASES = List.of("compile", "verify", "time", "idle");
 
     private final Station station;
@@ -132,12 +135,13 @@ public final class Tuning implements AutoCloseable {
         List<Runner> runners = rig.runnersFor(plan.campaign());
         Map<DeviceKind, Runner> kinds = new LinkedHashMap<>();
         for (Runner runner : runners) {
-            if (!plan.runsOn(runner.kind())) {
+            if (plan.runsOn(runner.kind())) {
+                kinds.putIfAbsent(runner.kind(), runner);
+            } else if (plan.request().fill() == null) {
                 throw Problem.badInput(
                         runner.label() + " cannot run " + plan.campaign().name()
                                 + ": a GPU runs CUDA, the CPU runs C, and a recording must have all of the campaign's parameters");
             }
-            kinds.putIfAbsent(runner.kind(), runner);
         }
         kinds.forEach((kind, runner) ->
                 Forecast.of(plan, kind, key -> store.recall(key).isPresent(), runner::anticipate));
@@ -155,8 +159,12 @@ public final class Tuning implements AutoCloseable {
         return new Finish(status, timings(crew, rig));
     }
 
+    BlobStore stored() {
+        return station.store().blobs();
+    }
+
     public Queries queries() {
-        return new Queries(station.store(), station.store()::campaigns);
+        return new Queries(station.store());
     }
 
     @Override
@@ -179,12 +187,16 @@ public final class Tuning implements AutoCloseable {
                         + " campaign tunes on the CPU");
     }
 
-    /** Input files can be gigabytes, and no local run reads them from the store. */
+    /** Input files can be gigabytes, so only small ones are kept: later questions rebuild the campaign from them. */
     private static void keepSources(Plan plan, Blobs blobs, Store store) throws IOException {
         for (Map.Entry<String, Hash> file : plan.request().submission().files().entrySet()) {
-            if (!file.getKey().endsWith(".npy") && !store.blobs().has(file.getValue())) {
+            if (!store.blobs().has(file.getValue())) {
                 try (InputStream content = blobs.open(file.getValue())) {
-                    store.blobs().put(file.getValue(), content);
+                    boolean array = file.getKey().endsWith(".npy");
+                    byte[] start = content.readNBytes(array ? LARGEST_ARRAY_KEPT_BYTES + 1 : Integer.MAX_VALUE);
+                    if (!array || start.length <= LARGEST_ARRAY_KEPT_BYTES) {
+                        store.blobs().put(file.getValue(), new ByteArrayInputStream(start));
+                    }
                 }
             }
         }

@@ -159,7 +159,7 @@ public final class Queries {
     private Explanation explain(Runs runs, Standing standing, List<String> configs) {
         Standing.Answer answer = standing.answer(store).orElseThrow(() -> runs.nothingPassed(standing));
         Verdict verdict = answer.verdict();
-        Sections sections = new Sections(store);
+        Sections sections = new Sections(store, campaigns);
         Section section = sections.of(standing);
         Analysis analysis = configs.isEmpty()
                 ? Analysis.of(section, verdict)
@@ -204,7 +204,7 @@ public final class Queries {
 
     public Archive export(String name, Selection selection) {
         List<Standing> standings = Standing.preferred(runs(name).matching(selection));
-        Sections sections = new Sections(store);
+        Sections sections = new Sections(store, campaigns);
         List<Section> targets = standings.stream().map(sections::of).toList();
         CampaignRecord newest = standings.stream()
                 .map(standing -> standing.entries().get(0).campaign())

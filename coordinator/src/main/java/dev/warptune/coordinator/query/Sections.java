@@ -1,6 +1,5 @@
 package dev.warptune.coordinator.query;
 
-import dev.warptune.common.campaign.Campaign;
 import dev.warptune.common.campaign.Instance;
 import dev.warptune.common.campaign.UnlaunchableException;
 import dev.warptune.common.content.Hash;
@@ -27,7 +26,7 @@ import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers a standing's results, with what their campaign's files say of them. For one question. */
+/** Gathers a standing's results, with what their campaign's files say of them. */
 final class Sections {
     private static final Map<DeviceKind.Backend, String> TIMING = Map.of(
             DeviceKind.Backend.CUDA,
@@ -37,9 +36,10 @@ final class Sections {
             DeviceKind.Backend.REPLAY, "replayed from a recording");
 
     private final Store store;
-    private final Map<String, Campaign> rebuilt = new HashMap<>();
+    private final Rebuilt campaigns;
 
-    Sections(Store store) {
+    Sections(Store store, Rebuilt campaigns) {
+        this.campaigns = campaigns;
         this.store = store;
     }
 
@@ -80,17 +80,9 @@ final class Sections {
                 rows);
     }
 
-    /** Empty for an import, which has no files. */
+    /** Empty for an import, which has no files, and where an input file was too large to keep. */
     Optional<Instance> instance(Standing.Entry entry) {
-        return entry.campaign().origin() != null
-                ? Optional.empty()
-                : Optional.of(campaign(entry).instances().get(entry.target().instance()));
-    }
-
-    private Campaign campaign(Standing.Entry entry) {
-        return rebuilt.computeIfAbsent(
-                entry.campaign().id(),
-                id -> Campaign.of(entry.campaign().request().submission(), store.blobs()));
+        return campaigns.instance(entry.campaign(), entry.target().size());
     }
 
     private @Nullable Method method(Standing.Entry entry) {
@@ -98,7 +90,10 @@ final class Sections {
         if (origin != null) {
             return origin.methods().get(entry.place());
         }
-        Workload workload = instance(entry).orElseThrow().workload();
+        Workload workload = instance(entry).map(Instance::workload).orElse(null);
+        if (workload == null) {
+            return null;
+        }
 
         return new Method(
                 Timing.METHOD,

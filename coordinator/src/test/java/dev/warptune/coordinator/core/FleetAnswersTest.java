@@ -134,6 +134,17 @@ class FleetAnswersTest {
     }
 
     @Test
+    void aCampaignWhoseFilesWereNotAllKeptIsStillExplainedAndExported() {
+        hire(Campaigns.ALPHA, 200, 100);
+        world.runToEnd(world.submit(Plan.of(Campaigns.of(folder, "kernel", 2))));
+
+        assertThat(world.queries(store).explain("kernel", ALL, List.of()).parameters())
+                .hasSize(1);
+        assertThat(world.queries(store).export("kernel", ALL).targets().get(0).results())
+                .hasSize(2);
+    }
+
+    @Test
     void slowdownsFollowTheObjective() throws IOException {
         hire(Campaigns.ALPHA, 100, 100, 300);
         hire(GAMMA, 100, 200, 100);
