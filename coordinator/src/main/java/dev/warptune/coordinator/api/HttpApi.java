@@ -5,6 +5,8 @@ import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.access.Identity;
 import dev.warptune.coordinator.access.Tokens;
 import io.javalin.Javalin;
+import io.javalin.compression.CompressionStrategy;
+import io.javalin.compression.Gzip;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HttpResponseException;
@@ -33,6 +35,8 @@ final class HttpApi implements AutoCloseable {
         server = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
             config.http.maxRequestSize = MOST_BODY_BYTES;
+            // The default level takes longer over a large answer than a network takes over what it saves.
+            config.http.compressionStrategy = new CompressionStrategy(null, new Gzip(1));
             listen(config, address, identity);
             routes.forEach(route -> config.routes.addHttpHandler(route.method(), route.path(), http -> {
                 if (admitted(http, tokens, route.right())) {

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A column with few distinct values: each of them once, and for each row the place of its own, or -1 for none. */
+/** A column with few distinct values: each of them once, and for each row the place of its own, or -1 for none. An empty one has no codes. */
 record Coded<T>(
         List<T> values,
         @SuppressWarnings("ArrayRecordComponent") int[] codes) {
@@ -22,7 +22,9 @@ record Coded<T>(
         }
 
         Coded<T> build() {
-            return new Coded<>(List.copyOf(places.keySet()), codes.build().toArray());
+            return new Coded<>(
+                    List.copyOf(places.keySet()),
+                    places.isEmpty() ? new int[0] : codes.build().toArray());
         }
     }
 }

@@ -1,8 +1,10 @@
 package dev.warptune.coordinator.dashboard;
 
+import dev.warptune.common.content.Hash;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.query.Queries;
 import dev.warptune.coordinator.store.DataFolder;
+import dev.warptune.coordinator.store.Recent;
 import dev.warptune.coordinator.store.Store;
 import java.util.Arrays;
 import java.util.List;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Snapshots implements AutoCloseable {
     private final DataFolder data;
+    private final Recent<Hash, byte[]> memory = Views.newMemory();
     private @Nullable Snapshot newest;
 
     /** @param users the questions under way, and one more while it is the newest */
@@ -36,7 +39,7 @@ public final class Snapshots implements AutoCloseable {
     public byte[] read(Function<Views, byte[]> question) {
         Snapshot snapshot = take();
         try {
-            return question.apply(new Views(new Queries(snapshot.store()), status -> status.seenIn(data)));
+            return question.apply(new Views(new Queries(snapshot.store()), status -> status.seenIn(data), memory));
         } finally {
             snapshot.release();
         }

@@ -1,12 +1,9 @@
 package dev.warptune.coordinator.dashboard;
 
-import dev.warptune.common.config.Value;
-import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Resources;
 import dev.warptune.common.outcome.Status;
-import dev.warptune.common.statistics.Estimate;
-import dev.warptune.coordinator.history.Result;
 import dev.warptune.coordinator.query.Dossier;
+import dev.warptune.coordinator.store.Glance;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,19 +28,19 @@ record Variants(
 
     private static final int START_OF_A_MESSAGE = 200;
 
-    record Parameter(String name, Coded<Value> column) {}
+    record Parameter(String name, Coded<String> column) {}
 
     /** How a result came about. */
     record Taken(String card, boolean finalist, boolean throttled) {}
 
     static Variants of(Dossier dossier) {
         Builder builder = new Builder();
-        dossier.results(builder::add);
+        dossier.glances(builder::add);
         return builder.build();
     }
 
     private static final class Builder {
-        private final Map<String, Coded.Builder<Value>> parameters = new LinkedHashMap<>();
+        private final Map<String, Coded.Builder<String>> parameters = new LinkedHashMap<>();
         private final List<@Nullable Float> timeUs = new ArrayList<>();
         private final Coded.Builder<Status> status = new Coded.Builder<>();
         private final Coded.Builder<Float> energyUj = new Coded.Builder<>();
@@ -52,26 +49,24 @@ record Variants(
         private final Coded.Builder<Taken> taken = new Coded.Builder<>();
         private long messageChars;
 
-        void add(Result result) {
+        void add(Glance result) {
             result.config()
-                    .values()
                     .forEach((name, value) -> parameters
                             .computeIfAbsent(name, first -> new Coded.Builder<>())
                             .add(value));
-            Outcome.Passed passed = result.outcome() instanceof Outcome.Passed pass ? pass : null;
-            Double time = result.timeUs();
-            timeUs.add(time == null ? null : time.floatValue());
-            status.add(result.outcome().status());
-            energyUj.add(
-                    passed == null || passed.energyUj().isEmpty()
-                            ? null
-                            : (float) Estimate.location(passed.energyUj()));
-            resources.add(passed == null ? null : passed.resources());
-            taken.add(new Taken(result.card(), result.finalUs() != null, passed != null && passed.throttled()));
-            String text = result.outcome() instanceof Outcome.Failed failed ? kept(failed.message()) : null;
+            timeUs.add(rounded(result.timeUs()));
+            status.add(result.status());
+            energyUj.add(rounded(result.energyUj()));
+            resources.add(result.resources());
+            taken.add(new Taken(result.card(), result.finalist(), result.throttled()));
+            String text = result.message() == null ? null : kept(result.message());
             if (message.add(text) && text != null) {
                 messageChars += text.length();
             }
+        }
+
+        private static @Nullable Float rounded(@Nullable Double figure) {
+            return figure == null ? null : figure.floatValue();
         }
 
         private String kept(String text) {

@@ -4,11 +4,13 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
 import dev.warptune.common.config.Value;
+import dev.warptune.common.content.Hash;
 import dev.warptune.common.json.Json;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.query.CampaignStatus;
 import dev.warptune.coordinator.query.Dossier;
 import dev.warptune.coordinator.query.Queries;
+import dev.warptune.coordinator.store.Recent;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -21,6 +23,9 @@ public final class Views {
             .copy()
             .registerModule(new SimpleModule().addSerializer(Value.class, ToStringSerializer.instance));
 
+    private static final int ANSWERS_REMEMBERED = 8;
+
+    private final Recent<Hash, byte[]> memory;
     private final Queries queries;
     private final UnaryOperator<CampaignStatus> explained;
 
@@ -29,18 +34,22 @@ public final class Views {
 
     /** @param explained brings a run up to date, with what holds it up */
     public Views(Queries queries, UnaryOperator<CampaignStatus> explained) {
+        this(queries, explained, newMemory());
+    }
+
+    Views(Queries queries, UnaryOperator<CampaignStatus> explained, Recent<Hash, byte[]> memory) {
+        this.memory = memory;
         this.queries = queries;
         this.explained = explained;
     }
 
     /** @param target a {@link Dossier#key}; it and the name are empty where the question needs none */
     public byte[] answer(String question, String name, String target) {
-        return json(
-                switch (question) {
-                    case "campaigns" -> lines(queries.statuses());
-                    case "campaign" -> campaign(name);
-                    default -> about(question, name, dossier(name, target));
-                });
+        return switch (question) {
+            case "campaigns" -> json(lines(queries.statuses()));
+            case "campaign" -> json(campaign(name));
+            default -> remembered(question, name, target);
+        };
     }
 
     /** One HTML page, with every answer about the campaign in it. */
@@ -54,6 +63,11 @@ public final class Views {
             }
         }
         return report.page();
+    }
+
+    /** For the answers that take every result to work out. */
+    static Recent<Hash, byte[]> newMemory() {
+        return new Recent<>(ANSWERS_REMEMBERED);
     }
 
     static byte[] json(Object document) {
@@ -83,10 +97,14 @@ public final class Views {
         return runs.stream().map(explained).map(RunLine::of).toList();
     }
 
-    private Dossier dossier(String name, String key) {
-        return queries.dossiers(name).stream()
-                .filter(dossier -> dossier.key().equals(key))
+    private byte[] remembered(String question, String name, String key) {
+        List<Dossier> all = queries.dossiers(name);
+        Dossier dossier = all.stream()
+                .filter(each -> each.key().equals(key))
                 .findFirst()
                 .orElseThrow(() -> Problem.noAnswer(name + " has no results for that device and size"));
+        List<String> revisions = (question.equals("compare") ? all : List.of(dossier))
+                .stream().map(Dossier::revision).toList();
+        return memory.get(Hash.ofValues(question, name, key, revisions), () -> json(about(question, name, dossier)));
     }
 }

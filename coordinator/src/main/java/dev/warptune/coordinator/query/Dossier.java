@@ -3,12 +3,14 @@ package dev.warptune.coordinator.query;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.message.DeviceKind;
-import dev.warptune.coordinator.history.Result;
 import dev.warptune.coordinator.history.TargetRecord;
 import dev.warptune.coordinator.history.Verdict;
+import dev.warptune.coordinator.store.Glance;
 import dev.warptune.coordinator.store.Store;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -19,11 +21,7 @@ public final class Dossier {
     private final Standing standing;
     private final Supplier<Explanation> explanation;
 
-    /**
-     * @param key tells it from the campaign's other targets, and stays the same over later runs
-     * @param revision changes whenever its results do
-     * @param run the id of the one that found the winner, or else of the newest
-     */
+    /** @param run the id of the one that found the winner, or else of the newest */
     public record Cover(
             String key,
             String revision,
@@ -46,6 +44,7 @@ public final class Dossier {
         this.explanation = explanation;
     }
 
+    /** Tells it from the campaign's other targets, and stays the same over later runs. */
     public String key() {
         DeviceKind kind = standing.newest().kind();
         return Hash.ofValues(kind.device(), kind.arch(), kind.replayed(), standing.imported(), standing.size())
@@ -60,18 +59,23 @@ public final class Dossier {
         return new Comparison.Question(new Selection(null, null, size), Comparison.WITHIN_PERCENT, standing.source());
     }
 
+    /** Changes whenever its results do. */
+    public String revision() {
+        List<String> progress = standing.entries().stream()
+                .map(entry -> entry.id() + " " + entry.target().progress().done() + " "
+                        + entry.target().stage())
+                .toList();
+        return Hash.ofValues(progress).brief();
+    }
+
     public Cover cover() {
         Optional<Standing.Answer> answer = standing.answer(store);
         Standing.Entry leading =
                 answer.map(Standing.Answer::run).orElse(standing.entries().get(0));
         DeviceKind kind = leading.target().kind();
-        List<String> progress = standing.entries().stream()
-                .map(entry -> entry.id() + " " + entry.target().progress().done() + " "
-                        + entry.target().stage())
-                .toList();
         return new Cover(
                 key(),
-                Hash.ofValues(progress).brief(),
+                revision(),
                 leading.campaign().id(),
                 leading.campaign().objective(),
                 kind.device(),
@@ -86,8 +90,16 @@ public final class Dossier {
                 standing.newest().stop());
     }
 
-    public void results(Consumer<Result> results) {
-        standing.results(store, (entry, result) -> results.accept(result));
+    /** Of several results for one variant, only the newest. */
+    public void glances(Consumer<Glance> glances) {
+        Set<Long> seen = new HashSet<>();
+        for (Standing.Entry entry : standing.entries()) {
+            store.glances(entry.id(), glance -> {
+                if (standing.entries().size() == 1 || seen.add(glance.index())) {
+                    glances.accept(glance);
+                }
+            });
+        }
     }
 
     public Explanation explanation() {

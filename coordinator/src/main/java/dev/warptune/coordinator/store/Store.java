@@ -79,6 +79,10 @@ public final class Store implements AutoCloseable {
         database.scan(Keys.results(target), entry -> results.accept(Json.read(entry.value, Result.class)));
     }
 
+    public void glances(TargetId target, Consumer<Glance> glances) {
+        database.scan(Keys.results(target), entry -> glances.accept(Glance.at(entry.value)));
+    }
+
     public Optional<Result> result(TargetId target, long index) {
         return database.get(Keys.result(target, index)).map(json -> Json.read(json, Result.class));
     }

@@ -90,13 +90,14 @@ const advice = ({ portable, cover }) =>
         : "No config has passed on every device.",
       portable && serving(portable),
     ),
-    card(
-      `Within ${cover.within_percent}% everywhere`,
-      cover.fewest
-        ? "The fewest configs that keep every device this close to its best."
-        : "These keep every device this close to its best. Fewer might do.",
-      cover.configs.map(serving),
-    ),
+    cover.configs.length > 1 &&
+      card(
+        `Within ${cover.within_percent}% everywhere`,
+        cover.fewest
+          ? "The fewest configs that keep every device this close to its best."
+          : "These keep every device this close to its best. Fewer might do.",
+        cover.configs.map(serving),
+      ),
   );
 
 /**

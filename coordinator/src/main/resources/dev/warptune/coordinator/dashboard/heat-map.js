@@ -27,6 +27,15 @@ function crossed(variants, x, y) {
   return { columns: across.groups, rows: down.groups, cells: cells.filter((cell) => cell.passed + cell.failed > 0) };
 }
 
+/** Looked up once for all cells. Up to the shade `strongUntil`, a label reads better in the colour of the surface. */
+const inks = () => ({
+  text: colour("text"),
+  surface: colour("surface"),
+  bad: colour("bad"),
+  badSoft: colour("bad-soft"),
+  strongUntil: Number.parseInt(colour("surface").slice("rgb(".length), 10) < 128 ? 0.48 : 0.2,
+});
+
 /** @type {(plot: ReturnType<typeof chart>, variants: Variants, x: Parameter, y: Parameter) => void} */
 function draw(plot, variants, x, y) {
   const { columns, rows, cells } = crossed(variants, x, y);
@@ -39,29 +48,30 @@ function draw(plot, variants, x, y) {
     return filters.includes(null) ? null : within("variants", { filter: filters.join(" ") });
   };
   const words = (/** @type {number} */ place) => (cells[place].passed > 0 ? time(cells[place].best) : "all failed");
-  /** @type {(cell: typeof cells[number]) => object} */
-  const item = ({ column, row, best, passed }) => {
+  /** @type {(cell: typeof cells[number], ink: ReturnType<typeof inks>) => object} */
+  const item = ({ column, row, best, passed }, ink) => {
     // The root spends most of the colours near the best, where a few percent count.
     const shade = passed > 0 ? Math.sqrt(Math.log(best / fastest) / Math.log(span)) : 1;
     return {
       value: [column, row, shade],
       label: {
         formatter: () => (passed > 0 ? factor(best / fastest) : "✕"),
-        color: colour(passed === 0 ? "bad" : shade < 0.25 ? "surface" : "text"),
+        color: passed === 0 ? ink.bad : shade < ink.strongUntil ? ink.surface : ink.text,
       },
-      ...(passed === 0 && { itemStyle: { color: colour("bad-soft") } }),
+      ...(passed === 0 && { itemStyle: { color: ink.badSoft } }),
     };
   };
-  /** @type {(name: string, groups: Group[], nameGap: number) => object} */
-  const side = (name, groups, nameGap) =>
-    axis({ type: "category", name, nameGap, data: groups.map(({ label }) => label), axisLine: { show: false } });
+  const items = (/** @type {ReturnType<typeof inks>} */ ink) => cells.map((cell) => item(cell, ink));
+  /** @type {(name: string, groups: Group[]) => object} */
+  const side = (name, groups) =>
+    axis({ type: "category", name, nameGap: 30, data: groups.map(({ label }) => label), axisLine: { show: false } });
   plot.draw({
     linkOf,
     height: 120 + rows.length * Math.max(18, Math.min(64, 400 / rows.length)),
     option: () => ({
       grid: { left: 4, right: 4, top: 44, bottom: 4 },
-      xAxis: side(x.name, columns, 30),
-      yAxis: side(y.name, rows, 30),
+      xAxis: side(x.name, columns),
+      yAxis: side(y.name, rows),
       visualMap: {
         min: 0,
         max: 1,
@@ -88,7 +98,7 @@ function draw(plot, variants, x, y) {
         progressive: 0,
         label: { show: plot.node.clientWidth - 80 > LABELLED_WIDTH_PX * columns.length },
         itemStyle: { borderColor: colour("surface"), borderWidth: 2, borderRadius: 4 },
-        data: cells.map(item),
+        data: items(inks()),
       },
     }),
     table: () =>

@@ -12,6 +12,8 @@ import { redeem, refused, report } from "./source.js";
 import { moment } from "./words.js";
 
 const POLL_MS = 1500;
+/** A slow answer is asked for less often: polling takes at most about this share of the server's time. */
+const POLL_SHARE = 0.2;
 
 const main = byId("view");
 const trouble = byId("trouble");
@@ -57,7 +59,9 @@ async function navigate() {
   document.title = "warptune";
   fill(byId("sections"), sections());
   const view = chosenView();
+
   do {
+    const began = performance.now();
     try {
       if (!document.hidden || !view.node.isConnected) await view.refresh();
       if (mine !== visit) return;
@@ -73,7 +77,9 @@ async function navigate() {
       }
       complain(failure, view);
     }
-    await new Promise((resume) => setTimeout(resume, POLL_MS));
+    await new Promise((resume) =>
+      setTimeout(resume, Math.max(POLL_MS, Math.min(20 * POLL_MS, (performance.now() - began) / POLL_SHARE))),
+    );
   } while (!report && mine === visit);
 }
 
