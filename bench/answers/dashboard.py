@@ -2,6 +2,7 @@
 """Times how long Chromium takes to show each view of a campaign of 100,000 variants, in a store of ten million results.
 
 Each figure is of a whole page load, from the request for the page to the first frame that has the view's data in it.
+The server is new, and the overview is the first that it hears of the campaign; the next three views share its data.
 """
 
 import argparse
@@ -9,7 +10,6 @@ import contextlib
 import json
 import os
 import signal
-import statistics
 import subprocess
 import tempfile
 import time
@@ -20,7 +20,7 @@ from store import RESULTS, WARPTUNE, fill
 from run import ENVIRONMENT, processor_seconds
 
 VIEWS = ["overview", "effects", "heat-map", "variants", "explain", "compare"]
-LOADS = 5
+
 DRAWN = """new Promise(done => {
   const look = () => document.querySelector("main h1") && !document.querySelector("[aria-busy]")
     ? requestAnimationFrame(() => setTimeout(() => done([performance.now(), !document.querySelector(".notice")])))
@@ -83,16 +83,15 @@ def measure(command, data):
         time.sleep(3)
         print(f"\nThe list, first page of a new `{command}`: {browser.load(ready['link']):.2f} s\n")
         time.sleep(3)
-        print("| view | first | median | processor at first: server, browser | later |\n|---|---|---|---|---|")
+        print("| view | first | processor: server, browser | again | processor |\n|---|---|---|---|---|")
         for view in VIEWS:
-            loads = []
-            for _ in range(LOADS):
+            cells = []
+            for _ in range(2):
                 before = processor_seconds(server.pid), browser.processor_seconds()
                 wall = browser.load(f"{ready['url']}/#{view}?name=huge")
-                loads.append((wall, processor_seconds(server.pid) - before[0], browser.processor_seconds() - before[1]))
-            first, median = loads[0], [statistics.median(column) for column in zip(*loads, strict=True)]
-            spent = [f"{each[1]:.2f} s, {each[2]:.2f} s" for each in (first, median)]
-            print(f"| {view} | {first[0]:.2f} s | {median[0]:.2f} s | {spent[0]} | {spent[1]} |", flush=True)
+                spent = processor_seconds(server.pid) - before[0], browser.processor_seconds() - before[1]
+                cells += [f"{wall:.2f} s", f"{spent[0]:.2f} s, {spent[1]:.2f} s"]
+            print(f"| {view} | {' | '.join(cells)} |", flush=True)
 
 
 def main():

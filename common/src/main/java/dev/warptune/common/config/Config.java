@@ -5,6 +5,7 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.stream.Collectors;
 
 /** A value for each parameter of a variant, or for each size of a target, in the campaign file's order. */
@@ -14,6 +15,18 @@ public record Config(@JsonValue Map<String, Value> values) {
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public Config {
         values = Collections.unmodifiableMap(new LinkedHashMap<>(values));
+    }
+
+    /** A map's own hash adds up those of its values, so the configs of a large space would share a few thousand. */
+    @Override
+    public int hashCode() {
+        int hash = 0;
+        for (Map.Entry<String, Value> entry : values.entrySet()) {
+            hash += new SplittableRandom(((long) entry.getKey().hashCode() << 32)
+                            + entry.getValue().hashCode())
+                    .nextInt();
+        }
+        return hash;
     }
 
     /** As people type it: {@code BLOCK=256,VEC=4}. */

@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Campaigns, their results, outcomes by key, machine code, and the files that campaigns need. Safe for several threads. */
 public final class Store implements AutoCloseable {
+    private static final int GLANCES_IN_A_BATCH = 4096;
+
     private final Database database;
     private final BlobStore blobs;
     private final Catalogue catalogue;
@@ -79,8 +81,20 @@ public final class Store implements AutoCloseable {
         database.scan(Keys.results(target), entry -> results.accept(Json.read(entry.value, Result.class)));
     }
 
+    /** In the order of the space, and on the caller's thread, though all processors do the parsing. */
     public void glances(TargetId target, Consumer<Glance> glances) {
-        database.scan(Keys.results(target), entry -> glances.accept(Glance.at(entry.value)));
+        List<byte[]> batch = new ArrayList<>();
+        Runnable parse = () -> {
+            batch.parallelStream().map(Glance::at).toList().forEach(glances);
+            batch.clear();
+        };
+        database.scan(Keys.results(target), entry -> {
+            batch.add(entry.value);
+            if (batch.size() == GLANCES_IN_A_BATCH) {
+                parse.run();
+            }
+        });
+        parse.run();
     }
 
     public Optional<Result> result(TargetId target, long index) {

@@ -132,7 +132,9 @@ export function campaignView(name) {
         const why =
           targets.length > 0
             ? "The link names a device and size that this campaign does not have. Choose one above."
-            : "They appear here as soon as a variant has been measured.";
+            : runs.some((run) => run.state === "running")
+              ? "They appear here as soon as a variant has been measured."
+              : "Its latest run ended before a variant was measured.";
         fill(body, notice("No results", why));
         body.removeAttribute("aria-busy");
       } else if (state !== shown && performance.now() >= restUntil) {

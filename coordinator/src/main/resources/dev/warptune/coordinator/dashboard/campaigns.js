@@ -11,8 +11,8 @@ const MOST_TARGETS = 4;
 /** @typedef {{name: string, leading: Run, targets: RunTarget[]}} Line */
 
 /**
- * A line for each name, led by a run that is under way or else by the newest. Each import, and each device that an
- * earlier run had, keeps its place in it.
+ * A line for each name, led by a run that is under way or else by the newest. It has that run's targets and those of
+ * imports: an earlier run may be of another source.
  * @param {Run[]} runs the oldest first
  */
 function lines(runs) {
@@ -22,6 +22,9 @@ function lines(runs) {
   const ordered = runs.toSorted((a, b) => running(a) - running(b));
   for (const run of ordered) {
     const targets = byName.get(run.name)?.targets ?? new Map();
+    if (run.targets.every((target) => target.imported_from == null)) {
+      for (const [key, target] of targets) if (target.imported_from == null) targets.delete(key);
+    }
     for (const target of run.targets) {
       targets.set(JSON.stringify([target.device, target.size, target.replayed, target.imported_from != null]), target);
     }
