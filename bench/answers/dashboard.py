@@ -86,7 +86,8 @@ def measure(command, data):
         print("| view | first | processor: server, browser | again | processor |\n|---|---|---|---|---|")
         for view in VIEWS:
             cells = []
-            for _ in range(2):
+            # The comparison goes on to look for slow cards, which a second load would have to compete with.
+            for _ in range(1 if view == "compare" else 2):
                 before = processor_seconds(server.pid), browser.processor_seconds()
                 wall = browser.load(f"{ready['url']}/#{view}?name=huge")
                 spent = processor_seconds(server.pid) - before[0], browser.processor_seconds() - before[1]

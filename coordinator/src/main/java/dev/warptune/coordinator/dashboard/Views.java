@@ -13,7 +13,9 @@ import dev.warptune.coordinator.query.Queries;
 import dev.warptune.coordinator.store.Recent;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** The documents that the page draws, whether it fetches them or finds them in a report. types.d.ts describes them. */
@@ -24,6 +26,7 @@ public final class Views {
             .registerModule(new SimpleModule().addSerializer(Value.class, ToStringSerializer.instance));
 
     private static final int ANSWERS_REMEMBERED = 8;
+    private static final List<String> ABOUT_PEERS = List.of("compare", "cards");
 
     private final Recent<Hash, byte[]> memory;
     private final Queries queries;
@@ -57,9 +60,14 @@ public final class Views {
         Campaign campaign = campaign(name);
         Report report = new Report(name);
         report.add("campaign", "", () -> campaign);
+        Map<List<Object>, Object> shared = new HashMap<>();
         for (Dossier dossier : queries.dossiers(name)) {
-            for (String question : List.of("variants", "explain", "compare")) {
-                report.add(question, dossier.key(), () -> about(question, name, dossier));
+            for (String question : List.of("variants", "explain", "compare", "cards")) {
+                List<Object> key = List.of(question, ABOUT_PEERS.contains(question) ? dossier.peers() : dossier.key());
+                report.add(
+                        question,
+                        dossier.key(),
+                        () -> shared.computeIfAbsent(key, first -> about(question, name, dossier)));
             }
         }
         return report.page();
@@ -82,7 +90,8 @@ public final class Views {
         return switch (question) {
             case "variants" -> Variants.of(dossier);
             case "explain" -> dossier.explanation();
-            case "compare" -> queries.compare(name, dossier.peers());
+            case "compare" -> queries.matrix(name, dossier.peers());
+            case "cards" -> queries.slowCards(name, dossier.peers());
             default -> throw Problem.noAnswer("the dashboard has no question '" + question + "'");
         };
     }
@@ -103,7 +112,7 @@ public final class Views {
                 .filter(each -> each.key().equals(key))
                 .findFirst()
                 .orElseThrow(() -> Problem.noAnswer(name + " has no results for that device and size"));
-        List<String> revisions = (question.equals("compare") ? all : List.of(dossier))
+        List<String> revisions = (ABOUT_PEERS.contains(question) ? all : List.of(dossier))
                 .stream().map(Dossier::revision).toList();
         return memory.get(Hash.ofValues(question, name, key, revisions), () -> json(about(question, name, dossier)));
     }

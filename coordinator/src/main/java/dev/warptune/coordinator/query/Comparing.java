@@ -58,12 +58,16 @@ final class Comparing {
     }
 
     Comparison comparison() {
-        return comparison(lineup.devices().stream()
-                .flatMap(device -> Cards.slow(store, runs, device.standing()).stream())
-                .toList());
+        return comparison(slowCards());
     }
 
-    private Comparison comparison(List<Comparison.SlowCard> slowCards) {
+    List<Comparison.SlowCard> slowCards() {
+        return lineup.devices().stream()
+                .flatMap(device -> Cards.slow(store, runs, device.standing()).stream())
+                .toList();
+    }
+
+    Comparison comparison(List<Comparison.SlowCard> slowCards) {
         List<List<Cell>> cells = lineup.devices().stream()
                 .map(device -> lineup.cells(Costs.key(device.winner().config())))
                 .toList();

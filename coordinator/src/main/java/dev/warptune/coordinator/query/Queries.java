@@ -187,6 +187,15 @@ public final class Queries {
                 .toList();
     }
 
+    /** {@link #compare} less its slow cards, which take every result to find. */
+    public Comparison matrix(String name, Comparison.Question question) {
+        return new Comparing(store, campaigns, runs(name), question).comparison(List.of());
+    }
+
+    public List<Comparison.SlowCard> slowCards(String name, Comparison.Question question) {
+        return new Comparing(store, campaigns, runs(name), question).slowCards();
+    }
+
     public MachineCode machineCode(Hash code) {
         return store.machineCode(code)
                 .orElseThrow(() -> Problem.noAnswer("the machine code " + code.brief()

@@ -468,7 +468,7 @@ paths:
         - name: question
           in: path
           required: true
-          schema: {type: string, enum: [campaigns, campaign, variants, explain, compare]}
+          schema: {type: string, enum: [campaigns, campaign, variants, explain, compare, cards]}
         - {name: name, in: query, schema: {type: string}}
         - {name: target, in: query, schema: {type: string}}
       responses:

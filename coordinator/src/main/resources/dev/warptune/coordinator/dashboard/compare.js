@@ -101,6 +101,28 @@ const advice = ({ portable, cover }) =>
   );
 
 /**
+ * Finding them takes every result, so the rest of the view does not wait for them, and they wait for the runs to end.
+ * @type {(name: string, target: Target) => HTMLElement}
+ */
+function slowCards(name, target) {
+  const node = h("div.stack.close");
+  ask("cards", name, target.key)
+    .then((cards) =>
+      cards.map(
+        (slow) => `${slow.card} takes ${factor(slow.slowdown)} as long as other cards of its kind, ${slow.device}.`,
+      ),
+    )
+    .catch((failure) => [`Could not look for slow cards: ${failure.message}`])
+    .then((lines) =>
+      fill(
+        node,
+        lines.map((line) => h("p.banner", {}, line)),
+      ),
+    );
+  return node;
+}
+
+/**
  * @param {string} name
  * @returns {Tab}
  */
@@ -108,18 +130,16 @@ export function compareTab(name) {
   const node = h("div.stack");
   return {
     node,
-    async show(target) {
+    async show(target, { runs }) {
       const comparison = await ask("compare", name, target.key);
-      const { objective, slow_cards, warnings, devices } = comparison;
+      const { objective, warnings, devices } = comparison;
       const cautions = [
-        ...slow_cards.map(
-          (slow) => `${slow.card} takes ${factor(slow.slowdown)} as long as other cards of its kind, ${slow.device}.`,
-        ),
         ...(objective === "time" ? [] : [`Slowdowns are by ${objective}, the campaign's objective.`]),
         ...warnings,
       ];
       fill(
         node,
+        runs.every(({ state }) => state !== "running") && slowCards(name, target),
         cautions.map((caution) => h("p.banner", {}, caution)),
         bests(comparison),
         devices.length > 1

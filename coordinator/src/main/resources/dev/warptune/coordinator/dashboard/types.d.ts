@@ -173,12 +173,13 @@ interface Comparison {
   cells: Cell[][];
   portable: Shared | null;
   cover: { within_percent: number; fewest: boolean; configs: Shared[] };
-  slow_cards: { device: string; card: string; slowdown: number }[];
+
   warnings: string[];
 }
 
 interface Answers {
   compare: Comparison;
+  cards: { device: string; card: string; slowdown: number }[];
   campaigns: Run[];
   campaign: Campaign;
   workers: Lender[];
