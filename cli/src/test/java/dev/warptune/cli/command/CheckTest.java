@@ -132,11 +132,14 @@ class CheckTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"cu", "c"})
-    void integersOfAnotherWidthAreWarnedOfAndAStructMayHoldAnything(String language) throws Exception {
+    void integersOfAnotherWidthAreWarnedOfButNotHalvesInShortsOrAnythingInStructs(String language) throws Exception {
         assertThat(fitted(language, "const int* in", "type: int64, length: 4").warnings())
                 .singleElement()
                 .asString()
                 .startsWith("argument in is an array of int64, but parameter 2 of k points to integers of 32 bits");
+        assertThat(fitted(language, "unsigned short* in", "type: float16, length: 4")
+                        .warnings())
+                .isEmpty();
         assertThat(fitted(language, "pair* in", "type: float32, length: 4").warnings())
                 .isEmpty();
     }

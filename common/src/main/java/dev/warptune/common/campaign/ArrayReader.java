@@ -92,7 +92,7 @@ record ArrayReader(Vocabulary vocabulary, Tree tree, Path folder) {
 
     private Formula sharedLength(Entry length) {
         Formula formula = vocabulary.perDevice(length);
-        if (length.label().endsWith(".length") && !vocabulary.usesOnlySizes(formula)) {
+        if (length.label().matches("arguments\\..*\\.length") && !vocabulary.usesOnlySizes(formula)) {
             throw formula.mistake(vocabulary.whyNotPerSize(formula)
                     + "; for working memory add 'scratch: true', or 'output_length' if it starts with the answer");
         }

@@ -60,6 +60,11 @@ public record Row(
     public static Row of(Result result, Work work, Function<Hash, Integer> programs) {
         Outcome.Passed passed = result.outcome() instanceof Outcome.Passed pass ? pass : null;
         Outcome.Failed failed = result.outcome() instanceof Outcome.Failed fail ? fail : null;
+        Resources resources = passed == null ? null : passed.resources();
+        Launch launch = work.launch();
+        if (launch != null && resources != null && resources.grid() != null) {
+            launch = launch.settled(resources.grid());
+        }
         return new Row(
                 result.config(),
                 result.outcome().status(),
@@ -76,9 +81,9 @@ public record Row(
                 result.card(),
                 passed == null || passed.code() == null ? null : programs.apply(passed.code()),
                 passed == null ? null : passed.machineCode(),
-                passed == null ? null : passed.resources(),
+                resources,
                 passed == null ? null : passed.conditions(),
-                work.launch(),
+                launch,
                 work.bytes());
     }
 

@@ -53,9 +53,6 @@ public record Side(
         Double peak = verdict.peakGbS();
         Resources resources = row.resources();
         Launch launch = row.launch();
-        if (launch != null && resources != null && resources.grid() != null) {
-            launch = launch.settled(resources.grid());
-        }
         return new Side(
                 role,
                 row.config(),

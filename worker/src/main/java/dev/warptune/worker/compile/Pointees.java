@@ -33,6 +33,15 @@ public final class Pointees {
             ElementType.INT32,
             ElementType.INT64);
 
+    /** C has no bfloat16, and some compilers no float16: call.c then makes them integers, which must be tried first. */
+    private static final List<ElementType> IN_C = List.of(
+            ElementType.INT16,
+            ElementType.INT32,
+            ElementType.INT64,
+            ElementType.FLOAT32,
+            ElementType.FLOAT64,
+            ElementType.FLOAT16);
+
     private static final int FIRST_CODE = 2;
     private static final String PROBE = Resource.text(Pointees.class, "pointees.cu");
 
@@ -112,7 +121,7 @@ public final class Pointees {
         }
         for (Map.Entry<Integer, ElementType> pointer : given.entrySet()) {
             for (ElementType type :
-                    Stream.concat(Stream.of(pointer.getValue()), CODES.stream()).toList()) {
+                    Stream.concat(Stream.of(pointer.getValue()), IN_C.stream()).toList()) {
                 if (takes(Map.of(pointer.getKey(), type))) {
                     found.put(pointer.getKey(), type);
                     break;
