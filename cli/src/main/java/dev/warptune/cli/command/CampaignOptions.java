@@ -18,7 +18,11 @@ final class CampaignOptions {
     @Option(names = "--size", paramLabel = "NAME=VALUE", description = "Replaces a size of the file.")
     private List<String> sizes = new ArrayList<>();
 
-    @Option(names = "--strategy", paramLabel = "S", description = "auto, exhaustive or random.")
+    @Option(
+            names = "--strategy",
+            paramLabel = "S",
+            completionCandidates = StrategyNames.class,
+            description = "One of ${COMPLETION-CANDIDATES}.")
     private @Nullable String strategy;
 
     @Option(
@@ -30,7 +34,7 @@ final class CampaignOptions {
     @Option(names = "--seed", paramLabel = "N", description = "Seeds the search.")
     private @Nullable Long seed;
 
-    @Option(names = "--fresh", description = "Measure everything anew, whatever is stored.")
+    @Option(names = "--fresh", description = "Measure everything anew, and search without the help of stored results.")
     private boolean fresh;
 
     Path file() {

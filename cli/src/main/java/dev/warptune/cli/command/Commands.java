@@ -22,6 +22,7 @@ public final class Commands {
             Map.entry("import", ImportCommand::new),
             Map.entry("report", ReportCommand::new),
             Map.entry("ui", UiCommand::new),
+            Map.entry("replay", ReplayCommand::new),
             Map.entry("serve", ServeCommand::new),
             Map.entry("worker", WorkerCommand::new),
             Map.entry("submit", SubmitCommand::new),

@@ -28,6 +28,10 @@ public final class Summary {
                     + Words.target(
                             target.device(), target.arch(), target.size(), target.replayed(), target.importedFrom())
                     + ": " + counts(target));
+            if (!target.warmFrom().isEmpty()) {
+                terminal.print(
+                        "  The search started from the results on " + String.join("; ", target.warmFrom()) + ".");
+            }
             Pick best = target.best();
             if (best != null) {
                 terminal.print((picks(target, best) + "\n" + conclusion(target, best, status.objective()))

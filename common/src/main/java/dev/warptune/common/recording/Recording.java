@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -73,6 +74,11 @@ public final class Recording {
 
     public List<String> parameters() {
         return parameters;
+    }
+
+    /** By the values of the parameters, in order. */
+    public Map<List<Value>, Outcome> outcomes() {
+        return Collections.unmodifiableMap(outcomes);
     }
 
     /** @param config of some or all of the recording's parameters */

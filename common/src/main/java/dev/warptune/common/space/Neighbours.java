@@ -5,9 +5,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
-
 import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
+
 /** The variants next to a variant, found without listing the space. */
 public final class Neighbours {
     /** Of a longer list of values, only those 1, 2, 4... places away are tried. */

@@ -46,6 +46,9 @@ public final class Core {
         } else if (event instanceof Event.Restored restored) {
             target(restored.target().campaign(), restored.target().place())
                     .ifPresent(target -> target.restored(restored.result()));
+        } else if (event instanceof Event.Advised advised) {
+            target(advised.target().campaign(), advised.target().place())
+                    .ifPresent(target -> target.advised(advised.start()));
         } else if (event instanceof Event.Opened opened) {
             runs.put(opened.record().id(), new Run(opened.plan(), opened.record(), effects::add));
         } else if (event instanceof Event.QueueOpened queue) {

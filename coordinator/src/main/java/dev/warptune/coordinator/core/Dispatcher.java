@@ -6,6 +6,7 @@ import dev.warptune.common.message.Job;
 import dev.warptune.coordinator.history.Remembered;
 import dev.warptune.coordinator.history.TargetId;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -54,14 +55,19 @@ final class Dispatcher {
     /** @param targets all of this kind, the older campaigns' first */
     void supply(DeviceKind kind, Fleet.Capacity capacity, List<Target> targets) {
         Share share = share(kind);
-        for (int free = capacity.window() - share.jobs(); free > 0; free--) {
-            Optional<Target> chosen = share.nextInLine(targets);
+        List<Target> wanting = new ArrayList<>(targets);
+        while (share.jobs() < capacity.window()) {
+            Optional<Target> chosen = share.nextInLine(wanting);
             if (chosen.isEmpty()) {
                 return;
             }
             Target target = chosen.get();
             Batch batch = target.next(capacity.workers());
-            if (!batch.candidates().isEmpty()) {
+            if (batch.candidates().isEmpty()) {
+                // It waits for results. So do the campaign's later sizes, which will start from them.
+                wanting.removeIf(
+                        other -> other.id().campaign().equals(target.id().campaign()));
+            } else {
                 OpenJob job = add(target, batch);
                 List<Hash> keys =
                         batch.candidates().stream().map(Candidate::key).toList();

@@ -8,6 +8,7 @@ import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Remembered;
 import dev.warptune.coordinator.history.Result;
 import dev.warptune.coordinator.history.TargetId;
+import dev.warptune.coordinator.history.TargetRecord;
 import java.util.List;
 
 /** Of one event's effects, all that write to the store take place together, and before the others. */
@@ -22,6 +23,9 @@ public sealed interface Effect {
 
     /** Look the keys up, and answer with {@link Event.Recalled}. */
     record Recall(long job, List<Hash> keys) implements Effect {}
+
+    /** Answer with {@link Precedents#answer}. */
+    record Consult(TargetId target, Plan plan, TargetRecord record) implements Effect {}
 
     /** It may be lost on the way. */
     record Publish(DeviceKind kind, Job job) implements Effect {}

@@ -26,6 +26,9 @@ public sealed interface Event {
     /** The answer to {@link Effect.Recall}. */
     record Recalled(long job, Map<Hash, Remembered> found) implements Event {}
 
+    /** The answer to {@link Effect.Consult}. */
+    record Advised(TargetId target, WarmStart start) implements Event {}
+
     /** The kind's queue can be reached, for the first time or again. What was published before may not be in it. */
     record QueueOpened(DeviceKind kind) implements Event {}
 

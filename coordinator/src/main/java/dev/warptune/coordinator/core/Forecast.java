@@ -41,9 +41,13 @@ public final class Forecast {
             Subject subject = new Subject(plan, i, kind);
             Screening screening =
                     new Screening(plan.strategy(i), subject.instance().baseline(), plan.mostVariants());
-            for (; left > 0 && screening.canPropose(); left--) {
+            // What a strategy that learns will ask for after the baseline, nobody knows yet.
+            for (;
+                    left > 0 && screening.canPropose() && !(screening.learns() && screening.baselineAnswered());
+                    left--) {
                 List<Candidate> candidates = new ArrayList<>();
-                for (long index : screening.propose(left == most ? VARIANTS_IN_THE_FIRST : VARIANTS_IN_A_JOB)) {
+                int size = left == most ? VARIANTS_IN_THE_FIRST : VARIANTS_IN_A_JOB;
+                for (long index : screening.propose(screening.learns() ? 1 : size)) {
                     screening.answered(index, OptionalDouble.empty());
                     launchable(subject, index)
                             .filter(candidate -> plan.request().fresh() || !stored.test(candidate.key()))

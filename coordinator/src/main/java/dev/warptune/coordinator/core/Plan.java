@@ -32,11 +32,8 @@ public final class Plan {
     public Plan(Campaign campaign, Request request) {
         this.campaign = campaign;
         this.request = request;
-        String name =
-                Objects.requireNonNullElse(request.strategy(), campaign.search().strategy());
-        strategy = Strategies.named(name)
-                .orElseThrow(() -> Problem.badInput((request.strategy() == null ? campaign.place("search") + ": " : "")
-                        + "there is no strategy '" + name + "'; choose from " + String.join(", ", Strategies.names())));
+        strategy = Strategies.required(
+                strategyOf(request), request.strategy() == null ? campaign.place("search") + ": " : "");
         Budget asked = request.budget() == null ? campaign.search().budget() : Budget.parse(request.budget());
         budget = request.fill() == null ? asked : new Budget.Unlimited();
         counts = campaign.instances().stream()
@@ -89,7 +86,20 @@ public final class Plan {
     }
 
     long seed() {
-        return Objects.requireNonNullElse(request.seed(), campaign.search().seed());
+        return seedOf(request);
+    }
+
+    /** Whether another request for this campaign has the same strategy and seed. */
+    boolean searchesAs(Request other) {
+        return strategyOf(other).equals(strategyOf(request)) && seedOf(other) == seed();
+    }
+
+    private String strategyOf(Request asked) {
+        return Objects.requireNonNullElse(asked.strategy(), campaign.search().strategy());
+    }
+
+    private long seedOf(Request asked) {
+        return Objects.requireNonNullElse(asked.seed(), campaign.search().seed());
     }
 
     Strategy strategy(int instance) {

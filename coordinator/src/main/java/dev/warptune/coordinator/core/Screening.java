@@ -1,16 +1,25 @@
 package dev.warptune.coordinator.core;
 
 import dev.warptune.coordinator.search.Strategy;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Which variants of a target are answered, which are out being measured, and how many more may be. */
 final class Screening {
+    /** So many variants may be out for each worker, where each counts against a budget, and where only time does. */
+    private static final int AHEAD_ON_A_COUNT = 2;
+
+    private static final int AHEAD_ON_THE_CLOCK = 16;
+
+    private final Deque<Long> retraced = new ArrayDeque<>();
     private final Strategy strategy;
     private final long baseline;
     private final long most;
@@ -22,6 +31,28 @@ final class Screening {
         this.strategy = strategy;
         this.baseline = baseline;
         this.most = most;
+    }
+
+    boolean learns() {
+        return strategy.learns();
+    }
+
+    void startFrom(WarmStart start) {
+        retraced.addAll(start.retraced());
+        strategy.startFrom(List.copyOf(start.others().values()));
+    }
+
+    /**
+     * How large the next job may be. A strategy that learns is asked only so far ahead of its results that every worker
+     * has a job waiting, and further as it knows more.
+     */
+    int mostInAJob(int workers) {
+        if (!strategy.learns() || !retraced.isEmpty()) {
+            return Integer.MAX_VALUE;
+        }
+        long forEach = most == Long.MAX_VALUE ? AHEAD_ON_THE_CLOCK : AHEAD_ON_A_COUNT;
+        long ahead = Math.max(Math.max(4, forEach * workers), answered.size() / 4);
+        return (int) Math.max(0, Math.min(ahead - pending.size(), ahead / (2L * workers)));
     }
 
     boolean canPropose() {
@@ -36,7 +67,11 @@ final class Screening {
             baselineProposed = true;
         }
         int wanted = (int) Math.min(size, room());
-        while (proposed.size() < wanted) {
+        boolean retracing = !retraced.isEmpty();
+        while (proposed.size() < wanted && !retraced.isEmpty()) {
+            Optional.of(retraced.remove()).filter(index -> !known(index)).ifPresent(proposed::add);
+        }
+        while (proposed.size() < wanted && !(retracing && !proposed.isEmpty())) {
             List<Long> asked = strategy.ask(wanted - proposed.size());
             if (asked.isEmpty()) {
                 break;

@@ -40,9 +40,12 @@ final class Target {
     private final Screening screening;
     private final Finals finals;
     private final CodeShelf shelf;
+    private final Consumer<Effect> effects;
     private TargetRecord.Stage stage = TargetRecord.Stage.SCREENING;
     private TargetRecord.@Nullable Stop stop;
     private Duration spent;
+    private boolean needsAdvice;
+    private List<String> warmFrom;
 
     Target(TargetId id, Plan plan, TargetRecord opened, Consumer<Effect> effects) {
         this.id = id;
@@ -55,7 +58,10 @@ final class Target {
         finals = new Finals(ledger, subject.instance().baseline());
         screening = new Screening(
                 plan.strategy(opened.instance()), subject.instance().baseline(), plan.mostVariants());
+        this.effects = effects;
         spent = opened.spent();
+        needsAdvice = screening.learns() && !fresh();
+        warmFrom = opened.warmFrom();
         Warnings.beforeRunning(plan.campaign(), subject.instance(), opened.kind())
                 .forEach(ledger.tally()::warn);
     }
@@ -112,9 +118,14 @@ final class Target {
             }
             return new Batch(Job.Purpose.FINAL, entrants, 0);
         }
+        if (needsAdvice) {
+            effects.accept(new Effect.Consult(id, plan, opened));
+            return new Batch(Job.Purpose.SCREEN, List.of(), 0);
+        }
         List<Candidate> candidates = new ArrayList<>();
         long remaining = plan.planned(opened.instance()) - screening.taken();
-        for (long index : screening.propose(jobSize.toAsk(remaining, workers))) {
+        for (long index :
+                screening.propose(Math.min(jobSize.toAsk(remaining, workers), screening.mostInAJob(workers)))) {
             try {
                 Candidate candidate = subject.candidate(index);
                 screening.sent(candidate);
@@ -125,6 +136,14 @@ final class Target {
             }
         }
         return new Batch(Job.Purpose.SCREEN, candidates, 0);
+    }
+
+    void advised(WarmStart start) {
+        if (needsAdvice) {
+            needsAdvice = false;
+            warmFrom = List.copyOf(start.others().keySet());
+            screening.startFrom(start);
+        }
     }
 
     /** Those of the batch's variants that are still wanted. */
@@ -223,7 +242,8 @@ final class Target {
                 spent,
                 standing,
                 ledger.tally().warnings(),
-                stop);
+                stop,
+                warmFrom);
     }
 
     private @Nullable Candidate awaited(long index) {

@@ -23,9 +23,7 @@ import dev.warptune.coordinator.transport.Cluster;
 import dev.warptune.coordinator.transport.SetAside;
 import dev.warptune.coordinator.transport.Transport;
 import java.time.Instant;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -126,10 +124,7 @@ public final class Coordinator implements Roster, AutoCloseable {
 
     /** The oldest first. */
     public List<CampaignRecord> campaigns() {
-        Map<String, CampaignRecord> all = new LinkedHashMap<>();
-        store.campaigns().forEach(record -> all.put(record.id(), record));
-        engine.exclusively(Core::running).forEach(record -> all.put(record.id(), record));
-        return List.copyOf(all.values());
+        return engine.campaigns();
     }
 
     public List<Heartbeat> workers() {

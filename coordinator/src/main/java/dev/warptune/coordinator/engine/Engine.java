@@ -8,11 +8,14 @@ import dev.warptune.common.thread.Threads;
 import dev.warptune.coordinator.core.Core;
 import dev.warptune.coordinator.core.Effect;
 import dev.warptune.coordinator.core.Event;
+import dev.warptune.coordinator.core.Precedents;
+import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Remembered;
 import dev.warptune.coordinator.store.Store;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
@@ -69,6 +72,14 @@ final class Engine implements AutoCloseable {
         if (apply(events) || events.stream().anyMatch(Event.Reported.class::isInstance)) {
             wake.release();
         }
+    }
+
+    /** The oldest first, and those that run as they stand this instant. */
+    List<CampaignRecord> campaigns() {
+        Map<String, CampaignRecord> all = new LinkedHashMap<>();
+        store.campaigns().forEach(record -> all.put(record.id(), record));
+        exclusively(Core::running).forEach(record -> all.put(record.id(), record));
+        return List.copyOf(all.values());
     }
 
     long resultsStored() {
@@ -144,6 +155,8 @@ final class Engine implements AutoCloseable {
                 Map<Hash, Remembered> found = new HashMap<>();
                 recall.keys().forEach(key -> store.recall(key).ifPresent(outcome -> found.put(key, outcome)));
                 answers.add(new Event.Recalled(recall.job(), found));
+            } else if (effect instanceof Effect.Consult consult) {
+                answers.add(Precedents.answer(consult, campaigns(), store::results));
             }
         }
         return answers;

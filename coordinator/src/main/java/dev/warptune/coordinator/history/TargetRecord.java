@@ -1,5 +1,6 @@
 package dev.warptune.coordinator.history;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.message.DeviceKind;
@@ -8,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param spent on screening, which is what a time budget limits
  * @param verdict null until a variant has passed
  * @param stop why it ended early
+ * @param warmFrom the devices and sizes whose results its search started from
  */
 public record TargetRecord(
         DeviceKind kind,
@@ -27,7 +30,24 @@ public record TargetRecord(
         Duration spent,
         @Nullable Verdict verdict,
         List<String> warnings,
-        @Nullable Stop stop) {
+        @Nullable Stop stop,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> warmFrom) {
+    public TargetRecord {
+        warmFrom = Objects.requireNonNullElse(warmFrom, List.of());
+    }
+
+    public TargetRecord(
+            DeviceKind kind,
+            int instance,
+            Config size,
+            Stage stage,
+            Progress progress,
+            Duration spent,
+            @Nullable Verdict verdict,
+            List<String> warnings,
+            @Nullable Stop stop) {
+        this(kind, instance, size, stage, progress, spent, verdict, warnings, stop, List.of());
+    }
 
     public static TargetRecord begin(DeviceKind kind, int instance, Config size) {
         Progress none = new Progress(null, Map.of(), 0, List.of());
@@ -37,7 +57,7 @@ public record TargetRecord(
     /** As a later run of the same command sees it: all its results come from the store. */
     public TargetRecord allReused() {
         Progress reused = new Progress(progress.planned(), progress.counts(), progress.done(), progress.failures());
-        return new TargetRecord(kind, instance, size, stage, reused, spent, verdict, warnings, stop);
+        return new TargetRecord(kind, instance, size, stage, reused, spent, verdict, warnings, stop, warmFrom);
     }
 
     public enum Stage {

@@ -9,6 +9,7 @@ import dev.warptune.coordinator.history.TargetRecord;
 import dev.warptune.coordinator.history.Verdict;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One size on one kind of device. See {@link TargetRecord} and {@link Verdict} for the parts. */
@@ -31,7 +32,55 @@ public record TargetStatus(
         int finalists,
         List<TargetRecord.Failure> failures,
         List<String> warnings,
-        TargetRecord.@Nullable Stop stop) {
+        TargetRecord.@Nullable Stop stop,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> warmFrom) {
+    public TargetStatus {
+        warmFrom = Objects.requireNonNullElse(warmFrom, List.of());
+    }
+
+    /** Of a search that started cold. */
+    public TargetStatus(
+            String device,
+            String arch,
+            Config size,
+            String driver,
+            String compiler,
+            boolean replayed,
+            @Nullable String importedFrom,
+            TargetRecord.Stage stage,
+            @Nullable Long planned,
+            Map<Status, Long> counts,
+            long reused,
+            @Nullable Pick best,
+            List<Pick> ties,
+            @Nullable Pick baseline,
+            boolean fasterThanBaseline,
+            int finalists,
+            List<TargetRecord.Failure> failures,
+            List<String> warnings,
+            TargetRecord.@Nullable Stop stop) {
+        this(
+                device,
+                arch,
+                size,
+                driver,
+                compiler,
+                replayed,
+                importedFrom,
+                stage,
+                planned,
+                counts,
+                reused,
+                best,
+                ties,
+                baseline,
+                fasterThanBaseline,
+                finalists,
+                failures,
+                warnings,
+                stop,
+                List.of());
+    }
 
     static TargetStatus of(TargetRecord target, @Nullable String importedFrom) {
         DeviceKind kind = target.kind();
@@ -55,7 +104,8 @@ public record TargetStatus(
                 verdict == null ? 0 : verdict.finalists(),
                 target.progress().failures(),
                 target.warnings(),
-                target.stop());
+                target.stop(),
+                target.warmFrom());
     }
 
     public long done() {

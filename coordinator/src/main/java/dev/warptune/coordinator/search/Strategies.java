@@ -1,24 +1,55 @@
 package dev.warptune.coordinator.search;
 
+import dev.warptune.common.problem.Problem;
 import dev.warptune.common.space.Space;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The one place where a strategy gets its name. */
 public final class Strategies {
+    /** Up to so many variants, measuring all is cheap enough that their order does not matter. */
+    private static final long CHEAP = 20_000;
+
+    /** With more than this, nobody waits for the end. */
+    private static final long ENDLESS = 10_000_000;
+
+    private static final int GUIDED_FIRST = 500;
+
     private static final SortedMap<String, Function<Setting, Strategy>> NAMED = new TreeMap<>(Map.of(
-            "auto", setting -> setting.affordable() ? exhaustive(setting) : random(setting),
-            "exhaustive", Strategies::exhaustive,
-            "random", Strategies::random));
+            "auto",
+            Strategies::auto,
+            "exhaustive",
+            Strategies::exhaustive,
+            "random",
+            setting -> new FixedOrder(new Terrain(setting).shuffled()),
+            "local",
+            setting -> new LocalSearch(new Terrain(setting)),
+            "genetic",
+            setting -> new Genetic(new Terrain(setting)),
+            "model",
+            Strategies::model));
 
     private Strategies() {}
 
-    /** @param affordable whether the budget is known to cover the whole space */
-    public record Setting(Space space, long seed, boolean affordable) {}
+    /**
+     * @param affordable whether the budget is known to cover the whole space
+     * @param only the variants, where they are listed, as a recording's are, and no constraint tells them
+     */
+    public record Setting(
+            Space space,
+            long seed,
+            boolean affordable,
+            @Nullable SortedSet<Long> only) {
+        public Setting(Space space, long seed, boolean affordable) {
+            this(space, seed, affordable, null);
+        }
+    }
 
     public static Optional<Function<Setting, Strategy>> named(String name) {
         return Optional.ofNullable(NAMED.get(name));
@@ -29,15 +60,30 @@ public final class Strategies {
         return new FixedOrder(indices.stream().mapToLong(Long::longValue).iterator());
     }
 
+    /** @param place where the name is written, to start a message; may be empty */
+    public static Function<Setting, Strategy> required(String name, String place) {
+        return named(name)
+                .orElseThrow(() -> Problem.badInput(
+                        place + "there is no strategy '" + name + "'; choose from " + String.join(", ", names())));
+    }
+
     public static List<String> names() {
         return List.copyOf(NAMED.keySet());
     }
 
-    private static Strategy exhaustive(Setting setting) {
-        return new FixedOrder(setting.space().all());
+    private static Strategy auto(Setting setting) {
+        long variants = setting.affordable() ? new Terrain(setting).count() : Long.MAX_VALUE;
+        if (variants <= CHEAP) {
+            return exhaustive(setting);
+        }
+        return variants > ENDLESS ? model(setting) : new Handover(model(setting), GUIDED_FIRST, exhaustive(setting));
     }
 
-    private static Strategy random(Setting setting) {
-        return new FixedOrder(setting.space().shuffled(setting.seed()));
+    private static Strategy exhaustive(Setting setting) {
+        return new FixedOrder(new Terrain(setting).all());
+    }
+
+    private static Strategy model(Setting setting) {
+        return new ModelSearch(new Terrain(setting));
     }
 }

@@ -19,4 +19,12 @@ public interface Strategy {
 
     /** Whether it will never propose another. */
     boolean exhausted();
+
+    /** Whether its next proposals depend on results, so that it should not be asked far ahead of them. */
+    default boolean learns() {
+        return false;
+    }
+
+    /** Called at most once, before the first {@link #ask}. */
+    default void startFrom(List<Experience> others) {}
 }

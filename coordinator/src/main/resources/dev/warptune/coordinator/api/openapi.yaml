@@ -795,6 +795,10 @@ components:
           description: The first of each status.
           items: {$ref: "#/components/schemas/Failure"}
         warnings: {type: array, items: {type: string}}
+        warm_from:
+          description: The devices and sizes whose results its search started from.
+          type: array
+          items: {type: string}
         stop:
           description: Why it ended early.
           oneOf: [{$ref: "#/components/schemas/Stop"}, {type: "null"}]

@@ -203,6 +203,13 @@ final class World {
                         .forEach(key ->
                                 Optional.ofNullable(remembered.get(key)).ifPresent(known -> found.put(key, known)));
                 handle(new Event.Recalled(recall.job(), found));
+            } else if (effect instanceof Effect.Consult consult && core.equals(asking)) {
+                handle(Precedents.answer(
+                        consult,
+                        List.copyOf(records.values()),
+                        (target, each) -> resultsOf(target.campaign(), target.place())
+                                .values()
+                                .forEach(each)));
             }
         }
         return !effects.isEmpty();

@@ -1,0 +1,161 @@
+package dev.warptune.coordinator.core;
+
+import dev.warptune.common.campaign.Instance;
+import dev.warptune.common.config.Config;
+import dev.warptune.common.config.Value;
+import dev.warptune.coordinator.history.CampaignRecord;
+import dev.warptune.coordinator.history.Request;
+import dev.warptune.coordinator.history.Result;
+import dev.warptune.coordinator.history.TargetId;
+import dev.warptune.coordinator.history.TargetRecord;
+import dev.warptune.coordinator.history.Verdict;
+import dev.warptune.coordinator.search.Experience;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Finds a target's warm start among stored campaigns. */
+public final class Precedents {
+    private static final int MOST_OTHERS = 4;
+
+    /** Of a larger run only the winner, its ties and the baseline are read, since the coordinator waits meanwhile. */
+    private static final long MOST_RESULTS = 200_000;
+
+    /** An import under another name is taken for the same kernel if it has the same parameters, and at least so many. */
+    private static final int TELLING_PARAMETERS = 3;
+
+    private final Plan plan;
+    private final TargetRecord target;
+    private final Instance instance;
+    private final BiConsumer<TargetId, Consumer<Result>> results;
+
+    private record Precedent(CampaignRecord run, int place) {
+        TargetRecord target() {
+            return run.targets().get(place);
+        }
+
+        String description() {
+            return (target().kind().device() + " " + target().size()).strip();
+        }
+    }
+
+    private Precedents(Effect.Consult asked, BiConsumer<TargetId, Consumer<Result>> results) {
+        plan = asked.plan();
+        target = asked.record();
+        instance = plan.campaign().instances().get(target.instance());
+        this.results = results;
+    }
+
+    /** @param results reads those of a stored target */
+    public static Event answer(
+            Effect.Consult asked, List<CampaignRecord> runs, BiConsumer<TargetId, Consumer<Result>> results) {
+        return new Event.Advised(asked.target(), new Precedents(asked, results).among(runs, asked.target()));
+    }
+
+    private WarmStart among(List<CampaignRecord> runs, TargetId self) {
+        List<Precedent> related = runs.stream()
+                .flatMap(run -> IntStream.range(0, run.targets().size()).mapToObj(place -> new Precedent(run, place)))
+                .filter(each -> !self.equals(new TargetId(each.run().id(), each.place())) && sameKernel(each))
+                .sorted(Comparator.comparing((Precedent each) -> !each.target()
+                                .kind()
+                                .device()
+                                .equals(target.kind().device()))
+                        .thenComparing(each -> !each.target()
+                                .kind()
+                                .arch()
+                                .equals(target.kind().arch()))
+                        .thenComparingDouble(each -> apart(each.target().size()))
+                        .thenComparingLong(each -> -each.target().progress().done())
+                        .thenComparing(each -> each.run().created(), Comparator.reverseOrder()))
+                .toList();
+        List<Long> retraced = related.stream()
+                .filter(this::sameSearch)
+                .max(Comparator.comparing(each -> each.run().created()))
+                .map(this::retrace)
+                .orElse(List.of());
+        Map<String, Experience> others = new LinkedHashMap<>();
+        Set<String> read = new HashSet<>();
+        for (Precedent each : related) {
+            if (others.size() < MOST_OTHERS
+                    && read.size() < 2 * MOST_OTHERS
+                    && !sameSearch(each)
+                    && read.add(each.description())) {
+                experience(each).ifPresent(found -> others.put(each.description(), found));
+            }
+        }
+        return new WarmStart(retraced, others);
+    }
+
+    private boolean sameKernel(Precedent other) {
+        Verdict verdict = other.target().verdict();
+        if (verdict == null) {
+            return false;
+        }
+        Set<String> names = verdict.best().config().values().keySet();
+        return other.run().name().equals(plan.campaign().name())
+                || other.run().source().equals(plan.campaign().source())
+                || (other.run().origin() != null
+                        && names.size() >= TELLING_PARAMETERS
+                        && names.equals(Set.copyOf(plan.campaign().parameterNames())));
+    }
+
+    private boolean sameSearch(Precedent other) {
+        Request request = other.run().request();
+        return other.target().kind().equals(target.kind())
+                && other.target().size().equals(target.size())
+                && other.run().question().equals(plan.campaign().question())
+                && request.fill() == null
+                && plan.searchesAs(request);
+    }
+
+    /** By the ratios of the sizes that both have. */
+    private double apart(Config size) {
+        double apart = 0;
+        for (Map.Entry<String, Value> ours : target.size().values().entrySet()) {
+            if (ours.getValue() instanceof Value.Int one
+                    && size.values().get(ours.getKey()) instanceof Value.Int other) {
+                apart += Math.abs(Math.log((double) Math.max(1, one.value()) / (double) Math.max(1, other.value())));
+            }
+        }
+        return apart;
+    }
+
+    private List<Long> retrace(Precedent earlier) {
+        Map<Long, Double> costs = new LinkedHashMap<>();
+        Scoring scoring = new Scoring(plan.campaign().objective(), instance);
+        results.accept(
+                new TargetId(earlier.run().id(), earlier.place()),
+                result -> instance.space()
+                        .indexOf(result.config())
+                        .ifPresent(
+                                index -> costs.put(index, scoring.cost(result).orElse(Double.POSITIVE_INFINITY))));
+        return costs.entrySet().stream()
+                .sorted(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    private Optional<Experience> experience(Precedent other) {
+        Experience.Builder builder = new Experience.Builder(instance.space());
+        Verdict verdict = Objects.requireNonNull(other.target().verdict());
+        if (other.target().progress().done() > MOST_RESULTS) {
+            Stream.concat(Stream.of(verdict.best(), verdict.baseline()), verdict.ties().stream())
+                    .filter(Objects::nonNull)
+                    .forEach(pick -> builder.add(pick.config(), pick.timeUs()));
+        } else {
+            results.accept(
+                    new TargetId(other.run().id(), other.place()),
+                    result -> builder.add(result.config(), result.timeUs()));
+        }
+        return builder.build();
+    }
+}

@@ -1,0 +1,68 @@
+package dev.warptune.coordinator.search;
+
+import dev.warptune.common.config.Config;
+import dev.warptune.common.config.Value;
+import dev.warptune.common.space.Parameter;
+import dev.warptune.common.space.Space;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How variants of the same kernel did on one other device, or at one other size.
+ *
+ * @param speeds by index in the present space, though perhaps outside its constraints: 1 / time, or 0 for a failure
+ */
+public record Experience(Map<Long, Double> speeds) {
+    /** A config counts if this space has each of its values; a parameter that it lacks takes its first. */
+    public static final class Builder {
+        private final Space space;
+        private final List<Map<Value, Integer>> digits = new ArrayList<>();
+        private final Map<Long, Double> speeds = new TreeMap<>();
+
+        public Builder(Space space) {
+            this.space = space;
+            for (Parameter parameter : space.parameters()) {
+                Map<Value, Integer> places = new HashMap<>();
+                parameter.values().forEach(value -> places.put(value, places.size()));
+                digits.add(places);
+            }
+        }
+
+        /** @param timeUs null for a failure */
+        public void add(Config config, @Nullable Double timeUs) {
+            long index = 0;
+            for (int p = 0; p < digits.size(); p++) {
+                Value value = config.values().get(space.parameters().get(p).name());
+                int digit = value == null || digits.get(p).size() == 1
+                        ? 0
+                        : digits.get(p).getOrDefault(value, -1);
+                if (digit < 0) {
+                    return;
+                }
+                index = space.withDigit(index, p, digit);
+            }
+            speeds.merge(index, timeUs == null ? 0 : 1 / timeUs, Math::max);
+        }
+
+        /** Empty unless it tells some variants from others. */
+        public Optional<Experience> build() {
+            return Optional.of(new Experience(speeds))
+                    .filter(built ->
+                            speeds.values().stream().distinct().limit(2).count() == 2);
+        }
+    }
+
+    /** Those that passed, the fastest first. */
+    Stream<Long> ranked() {
+        return speeds.entrySet().stream()
+                .filter(entry -> entry.getValue() > 0)
+                .sorted(Map.Entry.<Long, Double>comparingByValue().reversed())
+                .map(Map.Entry::getKey);
+    }
+}

@@ -1,0 +1,61 @@
+package dev.warptune.coordinator.search;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+
+/** What strategies that learn have in common: nothing twice, other devices' winners first, and in the end everything. */
+abstract class Learner implements Strategy {
+    final Terrain terrain;
+    private final Deque<Long> opening = new ArrayDeque<>();
+
+    Learner(Terrain terrain) {
+        this.terrain = terrain;
+    }
+
+    /** An open variant, or empty to leave the choice to chance. */
+    abstract OptionalLong choose();
+
+    /** @param speed 1 / cost, or 0 for a failure */
+    abstract void learn(long index, double speed);
+
+    /** Hears of every proposal, its own choices too. */
+    void proposed(long index) {}
+
+    @Override
+    public void startFrom(List<Experience> others) {
+        others.forEach(other -> other.ranked().filter(terrain::open).findFirst().ifPresent(opening::add));
+    }
+
+    @Override
+    public final List<Long> ask(int most) {
+        List<Long> batch = new ArrayList<>();
+        while (batch.size() < most && !exhausted()) {
+            opening.removeIf(terrain::taken);
+            long index = opening.isEmpty() ? choose().orElse(terrain.anyOpen().orElseThrow()) : opening.remove();
+            terrain.take(index);
+            proposed(index);
+            batch.add(index);
+        }
+        return batch;
+    }
+
+    @Override
+    public final void tell(long index, OptionalDouble cost) {
+        terrain.take(index);
+        learn(index, cost.isPresent() ? 1 / cost.getAsDouble() : 0);
+    }
+
+    @Override
+    public final boolean exhausted() {
+        return terrain.anyOpen().isEmpty();
+    }
+
+    @Override
+    public final boolean learns() {
+        return true;
+    }
+}

@@ -1,0 +1,97 @@
+package dev.warptune.coordinator.search;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.OptionalLong;
+
+/**
+ * Bayesian optimisation: after a few variants that are well spread, each proposal is the one from which a Gaussian
+ * process expects the most improvement.
+ */
+final class ModelSearch extends Learner {
+    private static final int SPREAD_FIRST = 8;
+    private static final int DRAWN_FOR_SPREAD = 30;
+    private static final double REPULSION = 0.8;
+    private static final int RECOMMENDED_BY_EACH = 100;
+
+    /** Every so many results, one look at the model yields one more proposal, so a long search gets ever cheaper. */
+    private static final int RESULTS_FOR_ANOTHER = 200;
+
+    private static final int MOST_AT_ONE_LOOK = 64;
+
+    private final Hunches hunches;
+    private final Similarity similarity;
+    private final Surrogate model;
+    private final Shortlist shortlist;
+    private final Deque<Point> latest = new ArrayDeque<>();
+    private final Deque<Long> chosen = new ArrayDeque<>();
+
+    ModelSearch(Terrain terrain) {
+        super(terrain);
+        List<Axis> axes = Axis.of(terrain.space());
+        hunches = new Hunches(axes);
+        similarity = new Similarity(axes);
+        model = new Surrogate(hunches, similarity, terrain.random());
+        shortlist = new Shortlist(terrain, model);
+    }
+
+    @Override
+    public void startFrom(List<Experience> others) {
+        super.startFrom(others);
+        for (Experience other : others) {
+            hunches.add(other);
+            other.ranked().filter(terrain::open).limit(RECOMMENDED_BY_EACH).forEach(shortlist::recommend);
+        }
+    }
+
+    @Override
+    OptionalLong choose() {
+        boolean ready = hunches.warm() ? model.results() > 0 : model.results() >= 2 && proposedEnough();
+        if (!ready) {
+            return spread();
+        }
+        chosen.removeIf(terrain::taken);
+        if (chosen.isEmpty()) {
+            chosen.addAll(shortlist.best(Math.min(MOST_AT_ONE_LOOK, 1 + model.results() / RESULTS_FOR_ANOTHER)));
+        }
+        return chosen.isEmpty() ? OptionalLong.empty() : OptionalLong.of(chosen.remove());
+    }
+
+    @Override
+    void proposed(long index) {
+        model.proposed(index);
+        latest.add(hunches.point(index));
+        if (latest.size() > DRAWN_FOR_SPREAD) {
+            latest.remove();
+        }
+    }
+
+    @Override
+    void learn(long index, double speed) {
+        model.heard(index, speed);
+    }
+
+    private boolean proposedEnough() {
+        return Math.max(latest.size(), model.results()) >= SPREAD_FIRST;
+    }
+
+    /** Of some random variants, the most promising that is unlike those just proposed. */
+    private OptionalLong spread() {
+        OptionalLong choice = OptionalLong.empty();
+        double highest = Double.NEGATIVE_INFINITY;
+        for (long index : shortlist.draw(DRAWN_FOR_SPREAD)) {
+            Point point = hunches.point(index);
+            double nearest = latest.stream()
+                    .mapToDouble(other -> similarity.between(point.levels(), other.levels()))
+                    .max()
+                    .orElse(0);
+            double promise = point.hunch() - REPULSION * nearest;
+            if (promise > highest) {
+                highest = promise;
+                choice = OptionalLong.of(index);
+            }
+        }
+        return choice;
+    }
+}

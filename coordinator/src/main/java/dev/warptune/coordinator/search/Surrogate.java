@@ -1,0 +1,145 @@
+package dev.warptune.coordinator.search;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
+
+/** A model of speed over the space, kept in step with proposals and results at a bounded cost. */
+final class Surrogate {
+    /** A fit costs the cube of this. Beyond it, the model has the fastest results and a sample of the others. */
+    private static final int MOST_POINTS = 200;
+
+    private static final int MOST_AWAITED = 32;
+    private static final int MOST_BETWEEN_FITS = 64;
+    private static final double GROWTH_BETWEEN_FITS = 1.2;
+
+    private final Hunches hunches;
+    private final Similarity similarity;
+    private final Random random;
+    private final Map<Long, Double> speeds = new HashMap<>();
+    private final SortedSet<Trial> ranked = new TreeSet<>(Trial.FASTEST_FIRST);
+    private final List<Long> heard = new ArrayList<>();
+    private final Set<Long> awaited = new LinkedHashSet<>();
+
+    /** Proposed or heard of, and not yet in the process. */
+    private final Set<Long> arrived = new LinkedHashSet<>();
+
+    private GaussianProcess process;
+    private int refitAt;
+    private double best;
+
+    Surrogate(Hunches hunches, Similarity similarity, Random random) {
+        this.hunches = hunches;
+        this.similarity = similarity;
+        this.random = random;
+        process = new GaussianProcess(similarity);
+    }
+
+    void proposed(long index) {
+        awaited.add(index);
+        arrived.add(index);
+    }
+
+    void heard(long index, double speed) {
+        if (speeds.putIfAbsent(index, speed) == null) {
+            heard.add(index);
+            ranked.add(new Trial(index, speed));
+            if (!awaited.remove(index)) {
+                arrived.add(index);
+            }
+        }
+    }
+
+    int results() {
+        return heard.size();
+    }
+
+    List<Long> leaders(int most) {
+        return ranked.stream()
+                .limit(most)
+                .filter(trial -> trial.speed() > 0)
+                .map(Trial::index)
+                .toList();
+    }
+
+    /** The highest value seen, on the scale of predictions. */
+    double best() {
+        return best;
+    }
+
+    /** Takes in what has happened. True if it was fitted anew, which outdates every prediction. */
+    boolean update() {
+        boolean refit = heard.size() >= refitAt
+                || process.points().size() + arrived.size() > MOST_POINTS + MOST_AWAITED + MOST_BETWEEN_FITS;
+        if (refit) {
+            fit();
+            refitAt = Math.max(heard.size() + 2, (int) (heard.size() * GROWTH_BETWEEN_FITS));
+        } else {
+            arrived.forEach(index -> process.add(hunches.point(index)));
+        }
+        arrived.clear();
+        process.observe(values());
+        return refit;
+    }
+
+    GaussianProcess.Prediction predict(long index) {
+        return process.new Prediction(hunches.point(index));
+    }
+
+    private void fit() {
+        Set<Long> chosen = new LinkedHashSet<>(heard.size() <= MOST_POINTS ? heard : leaders(MOST_POINTS / 2));
+        while (chosen.size() < Math.min(MOST_POINTS, heard.size())) {
+            chosen.add(heard.get(random.nextInt(heard.size())));
+        }
+        List<Point> points = chosen.stream().map(hunches::point).toList();
+        similarity.beginFit();
+        // The weights start from the last fit, and the more results there are the less they move.
+        for (int steps = heard.size() < 100 ? 8 : heard.size() < MOST_POINTS ? 4 : 2; ; steps--) {
+            process = new GaussianProcess(similarity);
+            points.forEach(process::add);
+            if (steps == 0) {
+                break;
+            }
+            process.observe(values());
+            similarity.climb(points, process.pull());
+        }
+        awaited.stream()
+                .skip(Math.max(0, awaited.size() - MOST_AWAITED))
+                .map(hunches::point)
+                .forEach(process::add);
+    }
+
+    /**
+     * Squared speeds, standardised: squaring spends the model on telling the fast apart. A failure counts as the lower
+     * quartile, since the best variants often lie next to ones that need too much of some resource.
+     */
+    private double[] values() {
+        double[] values = process.points().stream()
+                .mapToDouble(point -> speeds.getOrDefault(point.index(), Double.NaN))
+                .toArray();
+        double[] passed =
+                Arrays.stream(values).filter(speed -> speed > 0).sorted().toArray();
+        double top = passed.length == 0 ? 1 : passed[passed.length - 1];
+        double failed = passed.length < 4 ? 0 : passed[(passed.length - 1) / 4];
+        SummaryStatistics seen = new SummaryStatistics();
+        for (int i = 0; i < values.length; i++) {
+            double share = (values[i] == 0 ? failed : values[i]) / top;
+            values[i] = share * share;
+            if (!Double.isNaN(share)) {
+                seen.addValue(values[i]);
+            }
+        }
+        double deviation = Math.sqrt(seen.getPopulationVariance() + 1e-8);
+        Arrays.setAll(values, i -> (values[i] - seen.getMean()) / deviation);
+        best = (seen.getMax() - seen.getMean()) / deviation;
+        return values;
+    }
+}
