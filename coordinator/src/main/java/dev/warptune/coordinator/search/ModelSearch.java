@@ -20,7 +20,8 @@ final class ModelSearch extends Learner {
 
     private static final int MOST_AT_ONE_LOOK = 64;
 
-    private final Hunches hunches;
+    private final List<Axis> axes;
+private final Hunches hunches;
     private final Similarity similarity;
     private final Surrogate model;
     private final Shortlist shortlist;
@@ -29,7 +30,7 @@ final class ModelSearch extends Learner {
 
     ModelSearch(Terrain terrain) {
         super(terrain);
-        List<Axis> axes = Axis.of(terrain.space());
+        axes = Axis.of(terrain.space());
         hunches = new Hunches(axes);
         similarity = new Similarity(axes);
         model = new Surrogate(hunches, similarity, terrain.random());
@@ -39,8 +40,10 @@ final class ModelSearch extends Learner {
     @Override
     public void startFrom(List<Experience> others) {
         super.startFrom(others);
+        List<Elsewhere> models = others.stream().map(other -> new Elsewhere(other, axes, terrain.random())).toList();
+        models.forEach(hunches::add);
+        similarity.startFrom(models.stream().map(Elsewhere::similarity).toList());
         for (Experience other : others) {
-            hunches.add(other);
             other.ranked().filter(terrain::open).limit(RECOMMENDED_BY_EACH).forEach(shortlist::recommend);
         }
     }
@@ -86,7 +89,7 @@ final class ModelSearch extends Learner {
                     .mapToDouble(other -> similarity.between(point.levels(), other.levels()))
                     .max()
                     .orElse(0);
-            double promise = point.hunch() - REPULSION * nearest;
+            double promise = point.hunch() + point.scale() - REPULSION * nearest;
             if (promise > highest) {
                 highest = promise;
                 choice = OptionalLong.of(index);

@@ -5,7 +5,8 @@ package dev.warptune.coordinator.search;
  *
  * @param levels one for each axis
  * @param hunch how much better than most it is believed to be before any result, in standard deviations
- * @param hints what the hunch is made of; the results decide how far each is to be trusted
+ * @param hints traits whose worth the results decide
+ * @param scale what the model predicts is a multiple of this, so little is expected of what was slow everywhere else
  */
 @SuppressWarnings("ArrayRecordComponent") // Read in the innermost loops, and never compared.
-record Point(long index, int[] levels, double hunch, double[] hints) {}
+record Point(long index, int[] levels, double hunch, double[] hints, double scale) {}

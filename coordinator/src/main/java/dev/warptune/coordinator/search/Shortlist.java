@@ -21,9 +21,6 @@ final class Shortlist {
     private static final int LEADERS = 3;
     private static final int CLIMBS = 4;
 
-    /** Widens the model's uncertainty, which results from one corner of a space make too narrow. */
-    private static final double BOLDNESS = 2;
-
     private static final Comparator<Entry> BEST_FIRST = (one, other) -> Double.compare(other.score, one.score);
 
     private final Terrain terrain;
@@ -114,15 +111,8 @@ final class Shortlist {
         entries.computeIfAbsent(index, absent -> score(new Entry(model.predict(index))));
     }
 
-    /** Expected improvement, with close forms for the normal distribution's integral and for its far tail. */
     private Entry score(Entry entry) {
-        double deviation = BOLDNESS * entry.prediction.deviation();
-        double z = (entry.prediction.mean() - model.best()) / deviation;
-        double density = Math.exp(-z * z / 2) / Math.sqrt(2 * Math.PI);
-        entry.score = deviation
-                * (z < -2
-                        ? density / (z * z + 2.4)
-                        : density + z / (1 + Math.exp(-1.5976 * z * (1 + 0.04417 * z * z))));
+        entry.score = model.expectedImprovement(entry.prediction);
         return entry;
     }
 }

@@ -21,7 +21,8 @@ final class Similarity {
     /** For each axis and term, and last for the noise: the logarithm of its ratio to the usual. */
     private final double[] shift;
 
-    private final double[] step;
+    private final double[] prior;
+private final double[] step;
     private final double[] lastSlope;
     private final double[][][] tables;
 
@@ -30,16 +31,21 @@ final class Similarity {
         scale = Math.sqrt(USUAL_PARAMETERS
                 / axes.stream().filter(axis -> !axis.isProduct()).count());
         shift = new double[axes.size() * Axis.TERMS + 1];
-        step = new double[shift.length];
+        prior = new double[shift.length]; step = new double[shift.length];
         lastSlope = new double[shift.length];
         tables = blankTables();
         tabulate();
     }
 
-    int[] levels(long index) {
-        int[] levels = new int[axes.size()];
-        Arrays.setAll(levels, a -> axes.get(a).level(index));
-        return levels;
+    /** What was learnt on other devices becomes the prior. */
+    void startFrom(List<Similarity> others) {
+        for (int w = 0; w < shift.length - 1; w++) {
+            for (Similarity other : others) {
+                prior[w] += other.shift[w] / others.size();
+            }
+            shift[w] = prior[w];
+        }
+        tabulate();
     }
 
     double between(int[] one, int[] other) {
@@ -82,7 +88,7 @@ final class Similarity {
             if (w < shift.length - 1) {
                 slope[w] = -weight(w) * total(axes.get(w / Axis.TERMS), w % Axis.TERMS, byLevels[w / Axis.TERMS]);
             }
-            double uphill = slope[w] * PRIOR_SPREAD * PRIOR_SPREAD - shift[w];
+            double uphill = slope[w] * PRIOR_SPREAD * PRIOR_SPREAD - (shift[w] - prior[w]);
             step[w] *= uphill * lastSlope[w] > 0 ? 1.2 : uphill * lastSlope[w] < 0 ? 0.5 : 1;
             shift[w] += Math.max(-step[w], Math.min(step[w], uphill));
             lastSlope[w] = uphill;

@@ -21,6 +21,12 @@ final class Surrogate {
     private static final int MOST_BETWEEN_FITS = 64;
     private static final double GROWTH_BETWEEN_FITS = 1.2;
 
+    /** Widens the model's uncertainty, which results from one corner of a space make too narrow. */
+    private static final double BOLDNESS = 2;
+
+    /** The first results of a warm start are all alike, yet devices differ by at least this share. */
+    private static final double LEAST_WARM_SPREAD = 0.15;
+
     private final Hunches hunches;
     private final Similarity similarity;
     private final Random random;
@@ -34,7 +40,8 @@ final class Surrogate {
 
     private GaussianProcess process;
     private int refitAt;
-    private double best;
+    private double centre;
+private double unit;
 
     Surrogate(Hunches hunches, Similarity similarity, Random random) {
         this.hunches = hunches;
@@ -70,21 +77,12 @@ final class Surrogate {
                 .toList();
     }
 
-    /** The highest value seen, on the scale of predictions. */
-    double best() {
-        return best;
-    }
-
     /** Takes in what has happened. True if it was fitted anew, which outdates every prediction. */
     boolean update() {
         boolean refit = heard.size() >= refitAt
                 || process.points().size() + arrived.size() > MOST_POINTS + MOST_AWAITED + MOST_BETWEEN_FITS;
         if (refit) {
-            fit();
-            refitAt = Math.max(heard.size() + 2, (int) (heard.size() * GROWTH_BETWEEN_FITS));
-        } else {
-            arrived.forEach(index -> process.add(hunches.point(index)));
-        }
+            fit(); } arrived.forEach(index -> process.add(hunches.point(index)));
         arrived.clear();
         process.observe(values());
         return refit;
@@ -94,7 +92,22 @@ final class Surrogate {
         return process.new Prediction(hunches.point(index));
     }
 
-    private void fit() {
+    /** The square of its speed as a share of the best seen. */
+    double expected(GaussianProcess.Prediction prediction) {
+        return prediction.point().scale() * (centre + unit * prediction.mean());
+    }
+
+    /** With close forms for the normal distribution's integral and for its far tail. */
+    double expectedImprovement(GaussianProcess.Prediction prediction) {
+        double deviation = BOLDNESS * prediction.point().scale() * unit * prediction.deviation();
+        double z = (expected(prediction) - 1) / deviation;
+        double density = Math.exp(-z * z / 2) / Math.sqrt(2 * Math.PI);
+        return deviation * (z < -2 ? density / (z * z + 2.4) : density + z / (1 + Math.exp(-1.5976 * z * (1 + 0.04417 * z * z))));
+    }
+
+    void fit() {
+        arrived.clear();
+        refitAt = Math.max(heard.size() + 2, (int) (heard.size() * GROWTH_BETWEEN_FITS));
         Set<Long> chosen = new LinkedHashSet<>(heard.size() <= MOST_POINTS ? heard : leaders(MOST_POINTS / 2));
         while (chosen.size() < Math.min(MOST_POINTS, heard.size())) {
             chosen.add(heard.get(random.nextInt(heard.size())));
@@ -128,18 +141,18 @@ final class Surrogate {
         double[] passed =
                 Arrays.stream(values).filter(speed -> speed > 0).sorted().toArray();
         double top = passed.length == 0 ? 1 : passed[passed.length - 1];
-        double failed = passed.length < 4 ? 0 : passed[(passed.length - 1) / 4];
+        double failed = passed.length == 0 ? 1 : passed.length < 4 ? 0 : passed[(passed.length - 1) / 4];
         SummaryStatistics seen = new SummaryStatistics();
         for (int i = 0; i < values.length; i++) {
             double share = (values[i] == 0 ? failed : values[i]) / top;
-            values[i] = share * share;
+            values[i] = share * share / process.points().get(i).scale();
             if (!Double.isNaN(share)) {
                 seen.addValue(values[i]);
             }
         }
-        double deviation = Math.sqrt(seen.getPopulationVariance() + 1e-8);
-        Arrays.setAll(values, i -> (values[i] - seen.getMean()) / deviation);
-        best = (seen.getMax() - seen.getMean()) / deviation;
+        centre = seen.getMean();
+        unit = Math.max(Math.sqrt(seen.getPopulationVariance() + 1e-8), hunches.warm() ? LEAST_WARM_SPREAD * centre : 0);
+        Arrays.setAll(values, i -> (values[i] - centre) / unit);
         return values;
     }
 }

@@ -1,0 +1,123 @@
+package dev.warptune.coordinator.core;
+
+import dev.warptune.common.campaign.Campaign;
+import java.time.Duration;
+import java.util.stream.IntStream;
+import dev.warptune.common.message.Job;
+import java.util.List;
+import java.nio.file.Path;
+import dev.warptune.coordinator.history.Request;
+import dev.warptune.coordinator.history.State;
+import dev.warptune.coordinator.history.TargetRecord;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+/** Strategies that learn, under the real core. */
+class SearchTest {
+    private static final long BEST = 613;
+    private static final FakeWorker.Behaviour VALLEY = (job, index) -> Campaigns.passed(100.0 + (double) Math.abs(index - BEST));
+
+    private final World world = new World(1);
+
+    @TempDir
+    Path folder;
+
+    private Plan plan(String name, String strategy, int budget, boolean fresh, String on) {
+        Campaign campaign = Campaigns.of(folder, name, 1000);
+        return new Plan(campaign, new Request(campaign.submission(), strategy, "" + budget, null, fresh, List.of(on)));
+    }
+
+    private String run(Plan plan) {
+        return world.runToEnd(world.submit(plan)).id();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"local", "genetic", "model"})
+    void itSpendsExactlyItsBudgetThroughCrashesAndLostMessages(String strategy) {
+        Plan plan = plan("valley", strategy, 60, false, "a1");
+        for (int seed = 0; seed < 8; seed++) {
+            World troubled = new World(seed);
+            troubled.hire(Campaigns.ALPHA, VALLEY);
+            troubled.hire(Campaigns.ALPHA, VALLEY);
+            troubled.trouble = 0.1;
+            String id = troubled.submit(plan);
+            troubled.run(Duration.ofSeconds(5));
+            troubled.restart();
+            troubled.run(Duration.ofMinutes(1));
+            troubled.trouble = 0;
+            assertThat(troubled.runToEnd(id).state()).isEqualTo(State.FINISHED);
+            assertThat(troubled.resultsOf(id, 0)).hasSize(60);
+            assertThat(troubled.overwrites).isZero();
+            assertThat(troubled.verdict(id).best().timeUs()).isLessThan(140);
+        }
+    }
+
+    @Test
+    void aFastWorkerIsNotGivenTheWholeBudgetBeforeAnyResult() {
+        world.hire(Campaigns.ALPHA, VALLEY).variantsInAStep = 1000;
+        run(plan("valley", "auto", 80, false, "a1"));
+        assertThat(world.published).filteredOn(job -> job.purpose() == Job.Purpose.SCREEN).allMatch(job -> job.entries().size() <= 10);
+    }
+
+    @Test
+    void everyWorkerOfAFleetGetsWork() {
+        IntStream.range(0, 20).forEach(each -> world.hire(Campaigns.ALPHA, VALLEY).variantsInAStep = 0.5);
+        run(plan("valley", "auto", 200, false, "a1"));
+        assertThat(world.workers).allMatch(worker -> worker.screened >= 5);
+        // Ten variants each take 20 steps.
+        assertThat(world.steps).isLessThan(80);
+    }
+
+    @Test
+    void theSameCommandAgainMeasuresNothingAndALargerBudgetGoesOnFromIt() {
+        world.hire(Campaigns.ALPHA, VALLEY);
+        String first = run(plan("valley", "auto", 30, false, "a1"));
+        String again = run(plan("valley", "auto", 30, false, "a1"));
+        assertThat(world.resultsOf(again, 0).keySet()).isEqualTo(world.resultsOf(first, 0).keySet());
+        assertThat(world.target(again).progress().reused()).isEqualTo(30);
+        String longer = run(plan("valley", "auto", 45, false, "a1"));
+        assertThat(world.target(longer).progress().reused()).isEqualTo(30);
+        assertThat(world.resultsOf(longer, 0)).hasSize(45);
+    }
+
+    @Test
+    void aNewDeviceStartsFromTheSameKernelOnAnotherUnlessFresh() {
+        world.hire(Campaigns.ALPHA, VALLEY);
+        world.hire(Campaigns.BETA, VALLEY);
+        run(plan("valley", "exhaustive", 1000, false, "a1"));
+        String cold = run(plan("valley", "auto", 3, true, "b2"));
+        assertThat(world.target(cold).warmFrom()).isEmpty();
+        assertThat(world.resultsOf(cold, 0)).doesNotContainKey(BEST);
+        String unrelated = run(plan("other", "auto", 3, false, "b2"));
+        assertThat(world.target(unrelated).warmFrom()).isEmpty();
+        String warm = run(plan("valley", "model", 3, false, "b2"));
+        assertThat(world.target(warm).warmFrom()).contains("Alpha 100");
+        assertThat(world.verdict(warm).best().config()).isEqualTo(Campaigns.config(BEST));
+    }
+
+    @Test
+    void aLaterSizeStartsFromAnEarlierOne() {
+        world.hire(Campaigns.ALPHA, VALLEY);
+        String id = run(Plan.of(Campaigns.of(folder, "sized", 1000, "sizes: {n: [10, 20]}", "search: {budget: 20}")));
+        assertThat(world.campaign(id).targets()).extracting(TargetRecord::warmFrom).containsExactly(List.of(), List.of("Alpha 100 n=10"));
+    }
+
+    @Test
+    void aSearchThatWaitsForResultsDoesNotHoldUpAnotherCampaign() {
+        world.hire(Campaigns.ALPHA, VALLEY);
+        String searching = world.submit(plan("valley", "auto", 900, false, "a1"));
+        run(plan("other", "exhaustive", 50, false, "a1"));
+        assertThat(world.campaign(searching).state()).isEqualTo(State.RUNNING);
+    }
+
+    @Test
+    void aTimeBudgetEndsTheSearch() {
+        world.hire(Campaigns.ALPHA, VALLEY).variantsInAStep = 1;
+        String id = run(Plan.of(Campaigns.of(folder, "timed", 1000, "search: {budget: 30s}")));
+        assertThat(world.resultsOf(id, 0).size()).isBetween(20, 61);
+        assertThat(world.verdict(id).confirmed()).isTrue();
+    }
+}
