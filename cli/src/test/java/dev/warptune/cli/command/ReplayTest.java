@@ -1,17 +1,19 @@
 package dev.warptune.cli.command;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ReplayTest {
     @TempDir
@@ -22,7 +24,9 @@ class ReplayTest {
         List<String> entries = new ArrayList<>();
         for (int a = 0; a < 20; a++) {
             for (int b = a % 2; b < 20; b += 2) {
-                String time = a == 0 ? "\"RuntimeFailedConfig\"" : "" + (a == 19 && b == 19 ? elsewhere : 2.0 + Math.abs(a - 13) + Math.abs(b - 7));
+                String time = a == 0
+                        ? "\"RuntimeFailedConfig\""
+                        : "" + (a == 19 && b == 19 ? elsewhere : 2.0 + Math.abs(a - 13) + Math.abs(b - 7));
                 entries.add("\"%d,%d\": {\"A\": %d, \"B\": %d, \"time\": %s}".formatted(a, b, a, b, time));
             }
         }
@@ -32,7 +36,10 @@ class ReplayTest {
     }
 
     private static JsonNode replay(Object... words) throws Exception {
-        return new ObjectMapper().readTree(Typed.run(Stream.concat(Stream.of("replay"), Arrays.stream(words)).toArray()).out());
+        return new ObjectMapper()
+                .readTree(Typed.run(Stream.concat(Stream.of("replay"), Arrays.stream(words))
+                                .toArray())
+                        .out());
     }
 
     @Test
@@ -40,8 +47,11 @@ class ReplayTest {
         JsonNode report = replay(cache("a.json", 30), "--budget", 60, "--seeds", 3);
         assertThat(report.get("optimum_us").asDouble()).isEqualTo(2000);
         assertThat(report.get("runs")).hasSize(3).allSatisfy(run -> {
-            assertThat(run.get("evaluated")).hasSize(60).doesNotHaveDuplicates()
-                    .allMatch(config -> (config.get("A").asInt() + config.get("B").asInt()) % 2 == 0);
+            assertThat(run.get("evaluated"))
+                    .hasSize(60)
+                    .doesNotHaveDuplicates()
+                    .allMatch(
+                            config -> (config.get("A").asInt() + config.get("B").asInt()) % 2 == 0);
             assertThat(run.get("best_us").asDouble()).isEqualTo(2000);
         });
         assertThat(report.findValues("seed")).map(JsonNode::asInt).containsExactly(0, 1, 2);
@@ -64,12 +74,15 @@ class ReplayTest {
 
     @Test
     void aBudgetPastTheRecordingEndsWithAllOfIt() throws Exception {
-        assertThat(replay(cache("a.json", 30), "--strategy", "genetic", "--budget", 999, "--seeds", 1, "--batch", 16).at("/runs/0/evaluated")).hasSize(200);
+        assertThat(replay(cache("a.json", 30), "--strategy", "genetic", "--budget", 999, "--seeds", 1, "--batch", 16)
+                        .at("/runs/0/evaluated"))
+                .hasSize(200);
     }
 
     @Test
     void aWarmStartOpensWithTheOtherDevicesBest() throws Exception {
-        assertThat(replay(cache("a.json", 30), "--warm", cache("b.json", 1), "--budget", 2, "--seeds", 1).at("/runs/0/evaluated/0"))
+        assertThat(replay(cache("a.json", 30), "--warm", cache("b.json", 1), "--budget", 2, "--seeds", 1)
+                        .at("/runs/0/evaluated/0"))
                 .hasToString("{\"A\":19,\"B\":19}");
     }
 

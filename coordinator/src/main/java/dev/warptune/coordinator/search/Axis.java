@@ -20,9 +20,9 @@ final class Axis {
     /** They differ at all; how far apart they lie; that, squared; only one is a power of two. */
     static final int TERMS = 4;
 
-    private static final double[] FOR_NUMBERS = {0.02, 0.14, 0.01, 0.07};
-    private static final double[] FOR_CHOICES = {0.14, 0, 0, 0};
-    private static final double[] FOR_PRODUCTS = {0, 0.14, 0.14, 0.035};
+    private static final double[] FOR_NUMBERS = {0.017, 0.11, 0.01, 0.055};
+    private static final double[] FOR_CHOICES = {0.11, 0, 0, 0};
+    private static final double[] FOR_PRODUCTS = {0, 0.11, 0.11, 0.03};
 
     /** Beyond this, values that are close share a level. */
     private static final int MOST_LEVELS = 64;

@@ -50,6 +50,7 @@ final class Elsewhere {
         } else if (estimates.size() > MOST_ESTIMATES) {
             estimates.clear();
         }
-        return estimates.computeIfAbsent(index, absent -> Math.sqrt(Math.max(0, Math.min(1, model.expected(model.predict(index))))));
+        return estimates.computeIfAbsent(
+                index, absent -> Math.sqrt(Math.max(0, Math.min(1, model.expected(model.predict(index))))));
     }
 }

@@ -3,7 +3,6 @@ package dev.warptune.coordinator.search;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * Predicts a value and its uncertainty at any point. Its Cholesky factor grows by a row with each point, and does not
@@ -16,9 +15,6 @@ final class GaussianProcess {
     private final Similarity similarity;
     private final List<Point> points = new ArrayList<>();
     private double[][] factor = new double[0][];
-    private double[] whitened = {};
-    private double offset;
-    private double amplitude = 1;
 
     GaussianProcess(Similarity similarity) {
         this.similarity = similarity;
@@ -38,30 +34,32 @@ final class GaussianProcess {
         points.add(point);
     }
 
-    /** @param values by point; NaN where the result is awaited, which is then taken to be just as predicted */
-    void observe(double[] values) {
-        offset = IntStream.range(0, values.length)
-                .mapToDouble(i -> values[i] - points.get(i).hunch())
-                .filter(Double::isFinite)
-                .average()
-                .orElse(0);
-        whitened = new double[values.length];
-        // As if two results had been seen that agree with an amplitude of 1.
-        double squares = 2;
-        int count = 2;
-        for (int i = 0; i < values.length; i++) {
-            if (!Double.isNaN(values[i])) {
-                whitened[i] =
-                        (values[i] - points.get(i).hunch() - offset - dot(factor[i], whitened, 0, i)) / factor[i][i];
-                squares += whitened[i] * whitened[i];
-                count++;
+    /** One quantity, as observed at the points that the process had then. */
+    final class Observed {
+        private final double offset;
+        private final double[] whitened;
+        private final double amplitude;
+
+        /** @param values by point; NaN where the result is awaited, which is then taken to be just as predicted */
+        Observed(double[] values) {
+            offset = Arrays.stream(values).filter(Double::isFinite).average().orElse(0);
+            whitened = new double[values.length];
+            // As if two results had been seen that agree with an amplitude of 1.
+            double squares = 2;
+            int count = 2;
+            for (int i = 0; i < values.length; i++) {
+                if (!Double.isNaN(values[i])) {
+                    whitened[i] = (values[i] - offset - dot(factor[i], whitened, 0, i)) / factor[i][i];
+                    squares += whitened[i] * whitened[i];
+                    count++;
+                }
             }
+            amplitude = squares / count;
         }
-        amplitude = squares / count;
     }
 
     /** For each two points, the later first: the marginal likelihood's derivative by their covariance. */
-    double[][] pull() {
+    double[][] pull(Observed observed) {
         int n = points.size();
         double[][] inverseColumns = new double[n][n];
         double[] solved = new double[n];
@@ -72,16 +70,16 @@ final class GaussianProcess {
             for (int row = i + 1; row < n; row++) {
                 column[row] = -dot(factor[row], column, i, row) / factor[row][row];
             }
-            solved[i] = dot(column, whitened, i, n);
+            solved[i] = dot(column, observed.whitened, i, n);
             pull[i] = new double[i + 1];
             for (int j = 0; j <= i; j++) {
-                pull[i][j] = solved[i] * solved[j] / amplitude - dot(column, inverseColumns[j], i, n);
+                pull[i][j] = solved[i] * solved[j] / observed.amplitude - dot(column, inverseColumns[j], i, n);
             }
         }
         return pull;
     }
 
-    /** Follows the process as it grows. Read it only when every point has been observed. */
+    /** Follows the process as it grows. */
     final class Prediction {
         private final Point point;
         private double[] loadings = {};
@@ -97,14 +95,14 @@ final class GaussianProcess {
             return point;
         }
 
-        double mean() {
+        double mean(Observed observed) {
             extend();
-            return point.hunch() + offset + dot(loadings, whitened, 0, known);
+            return observed.offset + dot(loadings, observed.whitened, 0, known);
         }
 
-        double deviation() {
+        double deviation(Observed observed) {
             extend();
-            return Math.sqrt(Math.max(1e-12, variance) * amplitude);
+            return Math.sqrt(Math.max(1e-12, variance) * observed.amplitude);
         }
 
         private void extend() {

@@ -10,7 +10,7 @@ final class Hunches {
     private static final double DOUBT_OF_OTHERS = 1.3;
 
     /** The scale of a variant that failed everywhere else. That of a winner there is 1 more. */
-    private static final double LEAST_SCALE = 0.25;
+    private static final double LEAST_SCALE = 0.3;
 
     private final List<Axis> axes;
     private final List<Elsewhere> others = new ArrayList<>();

@@ -21,7 +21,7 @@ final class ModelSearch extends Learner {
     private static final int MOST_AT_ONE_LOOK = 64;
 
     private final List<Axis> axes;
-private final Hunches hunches;
+    private final Hunches hunches;
     private final Similarity similarity;
     private final Surrogate model;
     private final Shortlist shortlist;
@@ -40,7 +40,9 @@ private final Hunches hunches;
     @Override
     public void startFrom(List<Experience> others) {
         super.startFrom(others);
-        List<Elsewhere> models = others.stream().map(other -> new Elsewhere(other, axes, terrain.random())).toList();
+        List<Elsewhere> models = others.stream()
+                .map(other -> new Elsewhere(other, axes, terrain.random()))
+                .toList();
         models.forEach(hunches::add);
         similarity.startFrom(models.stream().map(Elsewhere::similarity).toList());
         for (Experience other : others) {

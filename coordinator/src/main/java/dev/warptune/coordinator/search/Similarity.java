@@ -12,6 +12,9 @@ final class Similarity {
     private static final double PRIOR_SPREAD = 0.8;
     private static final double FIRST_STEP = 0.3;
 
+    /** A fit pulls weights towards the usual ones, and this one will again. */
+    private static final double UNSHRINK = 1.3;
+
     /** The usual weights suit this many parameters. With more, each is likely to matter less. */
     private static final double USUAL_PARAMETERS = 8;
 
@@ -22,7 +25,7 @@ final class Similarity {
     private final double[] shift;
 
     private final double[] prior;
-private final double[] step;
+    private final double[] step;
     private final double[] lastSlope;
     private final double[][][] tables;
 
@@ -31,7 +34,8 @@ private final double[] step;
         scale = Math.sqrt(USUAL_PARAMETERS
                 / axes.stream().filter(axis -> !axis.isProduct()).count());
         shift = new double[axes.size() * Axis.TERMS + 1];
-        prior = new double[shift.length]; step = new double[shift.length];
+        prior = new double[shift.length];
+        step = new double[shift.length];
         lastSlope = new double[shift.length];
         tables = blankTables();
         tabulate();
@@ -41,7 +45,7 @@ private final double[] step;
     void startFrom(List<Similarity> others) {
         for (int w = 0; w < shift.length - 1; w++) {
             for (Similarity other : others) {
-                prior[w] += other.shift[w] / others.size();
+                prior[w] += UNSHRINK * other.shift[w] / others.size();
             }
             shift[w] = prior[w];
         }

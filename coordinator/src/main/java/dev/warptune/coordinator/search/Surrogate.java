@@ -22,10 +22,10 @@ final class Surrogate {
     private static final double GROWTH_BETWEEN_FITS = 1.2;
 
     /** Widens the model's uncertainty, which results from one corner of a space make too narrow. */
-    private static final double BOLDNESS = 2;
+    private static final double BOLDNESS = 2.3;
 
     /** The first results of a warm start are all alike, yet devices differ by at least this share. */
-    private static final double LEAST_WARM_SPREAD = 0.15;
+    private static final double LEAST_WARM_SPREAD = 0.2;
 
     private final Hunches hunches;
     private final Similarity similarity;
@@ -39,15 +39,19 @@ final class Surrogate {
     private final Set<Long> arrived = new LinkedHashSet<>();
 
     private GaussianProcess process;
+    private GaussianProcess.Observed speed;
+    private GaussianProcess.Observed passing;
     private int refitAt;
     private double centre;
-private double unit;
+    private double unit;
 
     Surrogate(Hunches hunches, Similarity similarity, Random random) {
         this.hunches = hunches;
         this.similarity = similarity;
         this.random = random;
         process = new GaussianProcess(similarity);
+        speed = process.new Observed(new double[0]);
+        passing = speed;
     }
 
     void proposed(long index) {
@@ -82,9 +86,12 @@ private double unit;
         boolean refit = heard.size() >= refitAt
                 || process.points().size() + arrived.size() > MOST_POINTS + MOST_AWAITED + MOST_BETWEEN_FITS;
         if (refit) {
-            fit(); } arrived.forEach(index -> process.add(hunches.point(index)));
+            fit();
+        }
+        arrived.forEach(index -> process.add(hunches.point(index)));
         arrived.clear();
-        process.observe(values());
+        speed = process.new Observed(values());
+        passing = process.new Observed(Arrays.stream(speeds()).map(Math::signum).toArray());
         return refit;
     }
 
@@ -94,15 +101,21 @@ private double unit;
 
     /** The square of its speed as a share of the best seen. */
     double expected(GaussianProcess.Prediction prediction) {
-        return prediction.point().scale() * (centre + unit * prediction.mean());
+        return prediction.point().scale() * (centre + unit * (prediction.point().hunch() + prediction.mean(speed)));
     }
 
-    /** With close forms for the normal distribution's integral and for its far tail. */
+    /** Discounted by the risk of failing. It has close forms for the normal distribution's integral and for its far tail. */
     double expectedImprovement(GaussianProcess.Prediction prediction) {
-        double deviation = BOLDNESS * prediction.point().scale() * unit * prediction.deviation();
+        double deviation = BOLDNESS * prediction.point().scale() * unit * prediction.deviation(speed);
         double z = (expected(prediction) - 1) / deviation;
         double density = Math.exp(-z * z / 2) / Math.sqrt(2 * Math.PI);
-        return deviation * (z < -2 ? density / (z * z + 2.4) : density + z / (1 + Math.exp(-1.5976 * z * (1 + 0.04417 * z * z))));
+        double chance = Math.max(0.01, Math.min(1, prediction.mean(passing)));
+        return chance
+                * chance
+                * deviation
+                * (z < -2
+                        ? density / (z * z + 2.4)
+                        : density + z / (1 + Math.exp(-1.5976 * z * (1 + 0.04417 * z * z))));
     }
 
     void fit() {
@@ -121,8 +134,7 @@ private double unit;
             if (steps == 0) {
                 break;
             }
-            process.observe(values());
-            similarity.climb(points, process.pull());
+            similarity.climb(points, process.pull(process.new Observed(values())));
         }
         awaited.stream()
                 .skip(Math.max(0, awaited.size() - MOST_AWAITED))
@@ -131,13 +143,11 @@ private double unit;
     }
 
     /**
-     * Squared speeds, standardised: squaring spends the model on telling the fast apart. A failure counts as the lower
+     * Squared speeds, standardised, less the hunches: squaring spends the model on telling the fast apart. A failure counts as the lower
      * quartile, since the best variants often lie next to ones that need too much of some resource.
      */
     private double[] values() {
-        double[] values = process.points().stream()
-                .mapToDouble(point -> speeds.getOrDefault(point.index(), Double.NaN))
-                .toArray();
+        double[] values = speeds();
         double[] passed =
                 Arrays.stream(values).filter(speed -> speed > 0).sorted().toArray();
         double top = passed.length == 0 ? 1 : passed[passed.length - 1];
@@ -151,8 +161,17 @@ private double unit;
             }
         }
         centre = seen.getMean();
-        unit = Math.max(Math.sqrt(seen.getPopulationVariance() + 1e-8), hunches.warm() ? LEAST_WARM_SPREAD * centre : 0);
-        Arrays.setAll(values, i -> (values[i] - centre) / unit);
+        unit = Math.max(
+                Math.sqrt(seen.getPopulationVariance() + 1e-8), hunches.warm() ? LEAST_WARM_SPREAD * centre : 0);
+        Arrays.setAll(
+                values,
+                i -> (values[i] - centre) / unit - process.points().get(i).hunch());
         return values;
+    }
+
+    private double[] speeds() {
+        return process.points().stream()
+                .mapToDouble(point -> speeds.getOrDefault(point.index(), Double.NaN))
+                .toArray();
     }
 }

@@ -1,24 +1,26 @@
 package dev.warptune.coordinator.core;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.warptune.common.campaign.Campaign;
-import java.time.Duration;
-import java.util.stream.IntStream;
 import dev.warptune.common.message.Job;
-import java.util.List;
-import java.nio.file.Path;
 import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.history.State;
 import dev.warptune.coordinator.history.TargetRecord;
-import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+
 /** Strategies that learn, under the real core. */
 class SearchTest {
     private static final long BEST = 613;
-    private static final FakeWorker.Behaviour VALLEY = (job, index) -> Campaigns.passed(100.0 + (double) Math.abs(index - BEST));
+    private static final FakeWorker.Behaviour VALLEY =
+            (job, index) -> Campaigns.passed(100.0 + (double) Math.abs(index - BEST));
 
     private final World world = new World(1);
 
@@ -59,7 +61,9 @@ class SearchTest {
     void aFastWorkerIsNotGivenTheWholeBudgetBeforeAnyResult() {
         world.hire(Campaigns.ALPHA, VALLEY).variantsInAStep = 1000;
         run(plan("valley", "auto", 80, false, "a1"));
-        assertThat(world.published).filteredOn(job -> job.purpose() == Job.Purpose.SCREEN).allMatch(job -> job.entries().size() <= 10);
+        assertThat(world.published)
+                .filteredOn(job -> job.purpose() == Job.Purpose.SCREEN)
+                .allMatch(job -> job.entries().size() <= 10);
     }
 
     @Test
@@ -76,7 +80,8 @@ class SearchTest {
         world.hire(Campaigns.ALPHA, VALLEY);
         String first = run(plan("valley", "auto", 30, false, "a1"));
         String again = run(plan("valley", "auto", 30, false, "a1"));
-        assertThat(world.resultsOf(again, 0).keySet()).isEqualTo(world.resultsOf(first, 0).keySet());
+        assertThat(world.resultsOf(again, 0).keySet())
+                .isEqualTo(world.resultsOf(first, 0).keySet());
         assertThat(world.target(again).progress().reused()).isEqualTo(30);
         String longer = run(plan("valley", "auto", 45, false, "a1"));
         assertThat(world.target(longer).progress().reused()).isEqualTo(30);
@@ -102,7 +107,9 @@ class SearchTest {
     void aLaterSizeStartsFromAnEarlierOne() {
         world.hire(Campaigns.ALPHA, VALLEY);
         String id = run(Plan.of(Campaigns.of(folder, "sized", 1000, "sizes: {n: [10, 20]}", "search: {budget: 20}")));
-        assertThat(world.campaign(id).targets()).extracting(TargetRecord::warmFrom).containsExactly(List.of(), List.of("Alpha 100 n=10"));
+        assertThat(world.campaign(id).targets())
+                .extracting(TargetRecord::warmFrom)
+                .containsExactly(List.of(), List.of("Alpha 100 n=10"));
     }
 
     @Test
