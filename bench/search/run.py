@@ -9,6 +9,7 @@ import gzip
 import json
 import statistics
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -42,20 +43,25 @@ def score(options, recordings, case):
     strategy, _, manner = case.partition(":")
     budget = 25 if manner == "warm" else 200
     counts = [count for count in CHECKPOINTS if count <= budget]
-    rows, costs = [], []
-    for recording in recordings:
+
+    def replay(recording):
         command = [options.warptune, "replay", recording.path, "--json", "--strategy", strategy]
         command += ["--budget", budget, "--seeds", options.seeds, "--batch", manner if manner.isdigit() else 1]
         for other in recordings:
             if manner == "warm" and other.kernel == recording.kernel and other is not recording:
                 command += ["--warm", other.path]
-        report = json.loads(subprocess.check_output([str(word) for word in command]))
+        return json.loads(subprocess.check_output([str(word) for word in command]))
+
+    with ThreadPoolExecutor(options.jobs) as pool:
+        reports = list(pool.map(replay, recordings))
+    rows = []
+    for recording, report in zip(recordings, reports, strict=True):
         runs = [run["evaluated"] for run in report["runs"]]
         rows.append([statistics.mean(recording.distance(run[:count]) for run in runs) for count in counts])
-        costs.append(report["proposal_ms"])
         if options.each:
-            show(f"  {recording.path.name}", rows[-1], costs[-1])
-    show(case, [statistics.mean(column) for column in zip(*rows, strict=True)], statistics.mean(costs))
+            show(f"  {recording.path.name}", rows[-1], report["proposal_ms"])
+    means = [statistics.mean(column) for column in zip(*rows, strict=True)]
+    show(case, means, statistics.mean(report["proposal_ms"] for report in reports))
 
 
 def show(label, distances, cost):
@@ -74,6 +80,7 @@ def main():
     )
     parser.add_argument("--warptune", default=ROOT / "warptune")
     parser.add_argument("--seeds", type=int, default=20)
+    parser.add_argument("--jobs", type=int, default=1, help="recordings at a time")
     parser.add_argument("--each", action="store_true", help="also show each recording's figures")
     options = parser.parse_args()
     recordings = [Recording(path) for path in sorted(options.recordings.glob("*.json.gz"))]
