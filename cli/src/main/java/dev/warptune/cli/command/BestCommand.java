@@ -3,6 +3,10 @@ package dev.warptune.cli.command;
 import dev.warptune.cli.answers.Answers;
 import dev.warptune.cli.terminal.Choices;
 import dev.warptune.cli.terminal.Summary;
+import dev.warptune.common.json.Json;
+import dev.warptune.common.thread.Threads;
+import dev.warptune.coordinator.history.CampaignRecord;
+import dev.warptune.coordinator.history.Result;
 import dev.warptune.coordinator.query.Best;
 import java.io.IOException;
 import java.util.List;
@@ -30,6 +34,11 @@ final class BestCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
+        // Jackson takes as long to learn these records as RocksDB takes to open the store.
+        Threads.start("json", () -> {
+            Json.mapper().readerFor(CampaignRecord.class);
+            Json.mapper().readerFor(Result.class);
+        });
         try (Answers answers = context.answers()) {
             if (all) {
                 List<Best> choices = answers.choices(selection.name(), selection.selection());

@@ -51,23 +51,31 @@ final class Cards {
     private Cards() {}
 
     /** Runs before a {@code --fresh} count too, as that is how two cards come to run the same variants. So do cards with another driver, within one run. */
-    static List<Comparison.SlowCard> slow(Store store, Runs runs, Standing standing) {
-        Cards cards = new Cards();
+    static List<Standing.Entry> evidence(Runs runs, Standing standing) {
         List<Standing.Entry> alike = standing.imported()
                 ? standing.entries()
                 : runs.all().stream()
-                        .filter(run -> run.request().fill() == null)
                         .flatMap(Standing.Entry::all)
-                        .filter(run -> standing.sharesPlaceWith(run)
-                                && (Standing.sameQuestion(
-                                                run, standing.entries().get(0))
-                                        || run.campaign()
-                                                .id()
-                                                .equals(standing.run().id())))
+                        .filter(run -> run.searched() && standing.sharesPlaceWith(run))
+                        .filter(run -> Standing.sameQuestion(
+                                        run, standing.entries().get(0))
+                                || run.campaign().id().equals(standing.run().id()))
                         .toList();
-        alike.subList(Math.max(0, alike.size() - MOST_RUNS), alike.size())
-                .forEach(run -> store.results(run.id(), cards::add));
-        return cards.slow(standing.device());
+        return alike.subList(Math.max(0, alike.size() - MOST_RUNS), alike.size());
+    }
+
+    static List<Comparison.SlowCard> slow(Store store, List<Standing.Entry> runs) {
+        Standing.Entry first = runs.get(0);
+        // Other tuners' files name no card.
+        if (first.campaign().origin() != null
+                && store.result(first.id(), 0)
+                        .filter(result -> result.card().isEmpty() && result.timeUs() != null)
+                        .isPresent()) {
+            return List.of();
+        }
+        Cards cards = new Cards();
+        runs.forEach(run -> store.results(run.id(), cards::add));
+        return cards.slow(first.target().kind().device());
     }
 
     private void add(Result result) {

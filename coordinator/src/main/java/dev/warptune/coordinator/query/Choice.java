@@ -25,14 +25,14 @@ import java.util.function.Predicate;
 /** Chooses the config for a match: one device's winner, or the least worst slowdown over an architecture's devices. */
 final class Choice {
     private final Store store;
-    private final Rebuilt campaigns;
+    private final Derived derived;
     private final Runs runs;
     private final Match match;
     private final List<String> warnings = new ArrayList<>();
 
-    Choice(Store store, Rebuilt campaigns, Runs runs, Match match) {
+    Choice(Store store, Derived derived, Runs runs, Match match) {
         this.store = store;
-        this.campaigns = campaigns;
+        this.derived = derived;
         this.runs = runs;
         this.match = match;
     }
@@ -61,7 +61,7 @@ final class Choice {
             warnings.add("the winner there, " + verdict.best().config() + ", breaks a constraint at " + match.size()
                     + "; this is the best that does not");
         }
-        return across(Lineup.of(store, campaigns, runs, match.standings()), allowed);
+        return across(Lineup.of(store, derived, runs, match.standings()), allowed);
     }
 
     private Best across(Lineup lineup, Predicate<Config> allowed) {
@@ -110,7 +110,7 @@ final class Choice {
         Standing standing = match.standings().get(0);
         Map<String, Value> size = new LinkedHashMap<>(standing.size().values());
         size.putAll(match.size().values());
-        Optional<Instance> instance = campaigns.instance(standing.run(), new Config(size));
+        Optional<Instance> instance = derived.instance(standing.run(), new Config(size));
         if (instance.isEmpty()) {
             warnings.add("the campaign's constraints could not be checked at " + match.size());
         }
@@ -127,8 +127,7 @@ final class Choice {
         double scale = timeUs / screening.value();
         Map<String, Double> metrics = device.winner().metrics().isEmpty()
                 ? Map.of()
-                : campaigns
-                        .instance(device.standing().run(), device.standing().size())
+                : derived.instance(device.standing().run(), device.standing().size())
                         .map(instance -> instance.metrics(result.config(), timeUs / 1e6))
                         .orElse(Map.of());
         return new Pick(

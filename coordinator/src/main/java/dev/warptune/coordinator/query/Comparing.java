@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Sets a campaign's devices side by side. */
 final class Comparing {
-    private final Store store;
+    private final Derived derived;
     private final Runs runs;
     private final Comparison.Question question;
     private final List<String> warnings = new ArrayList<>();
@@ -25,8 +25,8 @@ final class Comparing {
     private final Config size;
     private final Lineup lineup;
 
-    Comparing(Store store, Rebuilt campaigns, Runs runs, Comparison.Question question) {
-        this.store = store;
+    Comparing(Store store, Derived derived, Runs runs, Comparison.Question question) {
+        this.derived = derived;
         this.runs = runs;
         this.question = question;
         Selection selection = question.selection();
@@ -39,7 +39,7 @@ final class Comparing {
                         .toList();
         sizes = atAnySize.stream().map(Standing::size).distinct().toList();
         size = commonestSize(chosen);
-        lineup = Lineup.of(store, campaigns, runs, atTheSize(atAnySize));
+        lineup = Lineup.of(store, derived, runs, atTheSize(atAnySize));
         warnings.addAll(lineup.warnings());
         lineup.devices().stream()
                 .map(Slowdowns::standing)
@@ -53,8 +53,8 @@ final class Comparing {
         runs.outdated(selection).ifPresent(warnings::add);
     }
 
-    Gaps gaps(Rebuilt campaigns) {
-        return Gaps.of(campaigns, lineup, comparison(List.of()));
+    Gaps gaps() {
+        return Gaps.of(derived, lineup, comparison(List.of()));
     }
 
     Comparison comparison() {
@@ -63,7 +63,7 @@ final class Comparing {
 
     List<Comparison.SlowCard> slowCards() {
         return lineup.devices().stream()
-                .flatMap(device -> Cards.slow(store, runs, device.standing()).stream())
+                .flatMap(device -> derived.slowCards(Cards.evidence(runs, device.standing())).stream())
                 .toList();
     }
 

@@ -21,16 +21,16 @@ import org.jspecify.annotations.Nullable;
 /** Judges a later run against an earlier one. */
 final class Drifting {
     private final Store store;
-    private final Rebuilt campaigns;
+    private final Derived derived;
     private final double tolerancePercent;
     private final Set<String> warnings = new LinkedHashSet<>();
 
-    Drifting(Store store, Rebuilt campaigns, double tolerancePercent) {
+    Drifting(Store store, Derived derived, double tolerancePercent) {
         if (!(tolerancePercent >= 0 && Double.isFinite(tolerancePercent))) {
             throw Problem.badInput("the tolerance is a percentage of 0 or more, not " + tolerancePercent);
         }
         this.store = store;
-        this.campaigns = campaigns;
+        this.derived = derived;
         this.tolerancePercent = tolerancePercent;
     }
 
@@ -104,7 +104,7 @@ final class Drifting {
         Estimate later = byCost ? is.verdict().cost() : time(is);
         double low = later.low() / earlier.high();
         double high = later.high() / earlier.low();
-        Cell kept = Lineup.of(store, campaigns, runs, List.of(after))
+        Cell kept = Lineup.of(store, derived, runs, List.of(after))
                 .cells(Costs.key(was.verdict().best().config()))
                 .get(0);
         double limit = 1 + tolerancePercent / 100;

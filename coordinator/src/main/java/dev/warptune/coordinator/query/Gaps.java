@@ -51,7 +51,7 @@ public record Gaps(List<Gap> gaps, List<String> warnings) {
         return new Filling(started, unmet, notes);
     }
 
-    static Gaps of(Rebuilt campaigns, Lineup lineup, Comparison comparison) {
+    static Gaps of(Derived derived, Lineup lineup, Comparison comparison) {
         List<Gap> gaps = new ArrayList<>();
         List<String> warnings = new ArrayList<>();
         for (Slowdowns device : lineup.devices()) {
@@ -65,7 +65,7 @@ public record Gaps(List<Gap> gaps, List<String> warnings) {
                 }
                 continue;
             }
-            Optional<Instance> instance = campaigns.instance(standing.run(), standing.size());
+            Optional<Instance> instance = derived.instance(standing.run(), standing.size());
             Map<Boolean, List<Config>> valid = wanted.stream()
                     .filter(config -> device.of(Costs.key(config)) != Double.POSITIVE_INFINITY)
                     .collect(Collectors.partitioningBy(config -> instance.filter(
@@ -78,7 +78,7 @@ public record Gaps(List<Gap> gaps, List<String> warnings) {
             if (configs.stream().anyMatch(missing.or(config -> device.screened(Costs.key(config))))) {
                 DeviceKind kind = standing.newest().kind();
                 Request request = new Request(
-                        Rebuilt.submission(standing.run(), standing.size()),
+                        Derived.submission(standing.run(), standing.size()),
                         null,
                         null,
                         null,

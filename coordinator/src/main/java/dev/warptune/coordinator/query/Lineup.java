@@ -33,7 +33,7 @@ record Lineup(List<Slowdowns> devices, String objective, List<String> warnings) 
                 .thenComparingDouble(Score::sum);
     }
 
-    static Lineup of(Store store, Rebuilt campaigns, Runs runs, List<Standing> standings) {
+    static Lineup of(Store store, Derived derived, Runs runs, List<Standing> standings) {
         List<String> warnings = new ArrayList<>();
         IdentityHashMap<Standing, Standing.Answer> answers = new IdentityHashMap<>();
         for (Standing standing : standings) {
@@ -49,7 +49,7 @@ record Lineup(List<Slowdowns> devices, String objective, List<String> warnings) 
         }
         String wanted = passed.get(0).run().objective();
         boolean shared = passed.stream()
-                .allMatch(standing -> standing.run().objective().equals(wanted) && campaigns.canRank(standing));
+                .allMatch(standing -> standing.run().objective().equals(wanted) && derived.canRank(standing));
         if (!shared) {
             warnings.add("slowdowns are by time, since not every device's results can be ranked by " + wanted);
         }
@@ -59,7 +59,7 @@ record Lineup(List<Slowdowns> devices, String objective, List<String> warnings) 
                         store,
                         standing,
                         Objects.requireNonNull(answers.get(standing)),
-                        run -> campaigns.costs(run, objective)))
+                        run -> derived.costs(run, objective)))
                 .toList();
         if (devices.stream()
                         .map(device -> device.winner().config().values().keySet())

@@ -34,7 +34,7 @@ public final class Queries {
     private final Function<String, List<CampaignRecord>> named;
     private final Function<String, Optional<CampaignRecord>> withId;
     private final Supplier<List<String>> names;
-    private final Rebuilt campaigns;
+    private final Derived derived;
 
     /** Of what is stored. A question reads only the campaigns that it names. */
     public Queries(Store store) {
@@ -43,7 +43,7 @@ public final class Queries {
         named = store::campaigns;
         withId = store::campaign;
         names = store::names;
-        campaigns = new Rebuilt(store);
+        derived = new Derived(store);
     }
 
     /** @param campaigns the oldest first */
@@ -59,7 +59,7 @@ public final class Queries {
                 .distinct()
                 .sorted()
                 .toList();
-        this.campaigns = new Rebuilt(store);
+        this.derived = new Derived(store);
     }
 
     /** In alphabetical order. */
@@ -90,7 +90,7 @@ public final class Queries {
             Verdict verdict = standing.newest().verdict();
             Instance measuring = verdict == null || verdict.best().metrics().isEmpty()
                     ? null
-                    : campaigns.instance(standing.run(), standing.size()).orElse(null);
+                    : derived.instance(standing.run(), standing.size()).orElse(null);
             standing.results(store, (entry, result) -> rows.accept(ResultRow.of(entry, result, measuring)));
         }
     }
@@ -103,7 +103,7 @@ public final class Queries {
     /** Unless it must be exact, falls back to the nearest size, then the same architecture, then the nearest one. */
     public Best best(String name, Selection selection, boolean exact) {
         Runs runs = runs(name);
-        return new Choice(store, campaigns, runs, Match.of(runs, selection, exact))
+        return new Choice(store, derived, runs, Match.of(runs, selection, exact))
                 .best(runs.outdated(selection).stream().toList());
     }
 
@@ -122,7 +122,7 @@ public final class Queries {
                 .map(Standing::preferred)
                 .filter(standings -> standings.stream().anyMatch(Standing::anyPassed))
                 .map(standings -> new Choice(
-                                store, campaigns, runs, new Match(standings, Match.Kind.EXACT, Config.EMPTY, null))
+                                store, derived, runs, new Match(standings, Match.Kind.EXACT, Config.EMPTY, null))
                         .best(List.of()))
                 .sorted(Comparator.comparing(Best::arch))
                 .toList();
@@ -133,16 +133,16 @@ public final class Queries {
     }
 
     public Comparison compare(String name, Comparison.Question question) {
-        return new Comparing(store, campaigns, runs(name), question).comparison();
+        return new Comparing(store, derived, runs(name), question).comparison();
     }
 
     public Gaps gaps(String name, Comparison.Question question) {
-        return new Comparing(store, campaigns, runs(name), question).gaps(campaigns);
+        return new Comparing(store, derived, runs(name), question).gaps();
     }
 
     /** @param before null to judge the newest run of {@code after} against the one before it on each device and size */
     public Drift drift(@Nullable String before, String after, Selection selection, double tolerancePercent) {
-        Drifting drifting = new Drifting(store, campaigns, tolerancePercent);
+        Drifting drifting = new Drifting(store, derived, tolerancePercent);
         if (before != null) {
             return drifting.between(runs(before), runs(after), selection);
         }
@@ -159,7 +159,7 @@ public final class Queries {
     private Explanation explain(Runs runs, Standing standing, List<String> configs) {
         Standing.Answer answer = standing.answer(store).orElseThrow(() -> runs.nothingPassed(standing));
         Verdict verdict = answer.verdict();
-        Sections sections = new Sections(store, campaigns);
+        Sections sections = new Sections(store, derived);
         Section section = sections.of(standing);
         Analysis analysis = configs.isEmpty()
                 ? Analysis.of(section, verdict)
@@ -189,11 +189,11 @@ public final class Queries {
 
     /** {@link #compare} less its slow cards, which take every result to find. */
     public Comparison matrix(String name, Comparison.Question question) {
-        return new Comparing(store, campaigns, runs(name), question).comparison(List.of());
+        return new Comparing(store, derived, runs(name), question).comparison(List.of());
     }
 
     public List<Comparison.SlowCard> slowCards(String name, Comparison.Question question) {
-        return new Comparing(store, campaigns, runs(name), question).slowCards();
+        return new Comparing(store, derived, runs(name), question).slowCards();
     }
 
     public MachineCode machineCode(Hash code) {
@@ -213,7 +213,7 @@ public final class Queries {
 
     public Archive export(String name, Selection selection) {
         List<Standing> standings = Standing.preferred(runs(name).matching(selection));
-        Sections sections = new Sections(store, campaigns);
+        Sections sections = new Sections(store, derived);
         List<Section> targets = standings.stream().map(sections::of).toList();
         CampaignRecord newest = standings.stream()
                 .map(standing -> standing.entries().get(0).campaign())

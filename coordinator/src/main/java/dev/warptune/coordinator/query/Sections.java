@@ -36,10 +36,10 @@ final class Sections {
             DeviceKind.Backend.REPLAY, "replayed from a recording");
 
     private final Store store;
-    private final Rebuilt campaigns;
+    private final Derived derived;
 
-    Sections(Store store, Rebuilt campaigns) {
-        this.campaigns = campaigns;
+    Sections(Store store, Derived derived) {
+        this.derived = derived;
         this.store = store;
     }
 
@@ -82,7 +82,7 @@ final class Sections {
 
     /** Empty for an import, which has no files, and where an input file was too large to keep. */
     Optional<Instance> instance(Standing.Entry entry) {
-        return campaigns.instance(entry.campaign(), entry.target().size());
+        return derived.instance(entry.campaign(), entry.target().size());
     }
 
     private @Nullable Method method(Standing.Entry entry) {

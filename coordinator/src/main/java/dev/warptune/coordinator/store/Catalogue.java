@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds campaigns by name without parsing the others. It lives in memory, so no release can leave it out of date. */
 final class Catalogue {
     private static final int RECORDS_KEPT = 16_384;
+    private static final int MANY = 64;
 
     private final Database database;
     private final Recent<String, CampaignRecord> records = new Recent<>(RECORDS_KEPT);
@@ -59,7 +60,7 @@ final class Catalogue {
     }
 
     private List<CampaignRecord> oldestFirst(List<String> ids) {
-        return ids.stream()
+        return (ids.size() > MANY ? ids.parallelStream() : ids.stream())
                 .map(id -> records.get(
                         id, () -> Json.read(database.get(Keys.campaign(id)).orElseThrow(), CampaignRecord.class)))
                 .sorted(Comparator.comparing(CampaignRecord::created))

@@ -22,15 +22,16 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Rebuilds the campaigns of runs, for what only their files can tell: constraints and metrics. */
-final class Rebuilt {
+/** What is dear to work out from runs, kept between questions: their campaigns, costs other than time, and slow cards. */
+final class Derived {
     private static final String ENERGY = "energy";
 
     private final Store store;
     private final Recent<Submission, Optional<Campaign>> rebuilt = new Recent<>(64);
     private final Recent<List<Object>, Costs> costs = new Recent<>(256);
+    private final Recent<List<?>, List<Comparison.SlowCard>> cards = new Recent<>(256);
 
-    Rebuilt(Store store) {
+    Derived(Store store) {
         this.store = store;
     }
 
@@ -72,7 +73,19 @@ final class Rebuilt {
                 ? run.times(store)
                 : costs.get(
                         List.of(run.id(), target.stage(), target.progress().counts()),
-                        () -> store.costs(run.id(), objective.equals(ENERGY) ? Rebuilt::energy : metric(run)));
+                        () -> store.costs(run.id(), objective.equals(ENERGY) ? Derived::energy : metric(run)));
+    }
+
+    /** This reads every result, so a running campaign is read again only when its results have doubled. */
+    List<Comparison.SlowCard> slowCards(List<Standing.Entry> runs) {
+        List<?> key = runs.stream()
+                .map(run -> List.of(
+                        run.id(),
+                        run.campaign().state(),
+                        run.target().stage(),
+                        Long.highestOneBit(run.target().progress().done())))
+                .toList();
+        return cards.get(key, () -> Cards.slow(store, runs));
     }
 
     private static @Nullable Double energy(Result result) {
