@@ -14,10 +14,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Which variants of a target are answered, which are out being measured, and how many more may be. */
 final class Screening {
-    /** So many variants may be out for each worker, where each counts against a budget, and where only time does. */
-    private static final int AHEAD_ON_A_COUNT = 2;
+    /** Variants that are out at once, to keep one worker's compilers busy. */
+    private static final int AHEAD_FOR_EACH = 16;
 
-    private static final int AHEAD_ON_THE_CLOCK = 16;
+    /** A small budget is spread over at least so many rounds of results. */
+    private static final int ROUNDS = 8;
 
     private final Deque<Long> retraced = new ArrayDeque<>();
     private final Strategy strategy;
@@ -50,8 +51,8 @@ final class Screening {
         if (!strategy.learns() || !retraced.isEmpty()) {
             return Integer.MAX_VALUE;
         }
-        long forEach = most == Long.MAX_VALUE ? AHEAD_ON_THE_CLOCK : AHEAD_ON_A_COUNT;
-        long ahead = Math.max(Math.max(4, forEach * workers), answered.size() / 4);
+        long ample = Math.min((long) AHEAD_FOR_EACH * workers, most / ROUNDS);
+        long ahead = Math.max(Math.max(2L * workers, ample), answered.size() / 4);
         return (int) Math.max(0, Math.min(ahead - pending.size(), ahead / (2L * workers)));
     }
 
