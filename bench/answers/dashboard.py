@@ -15,9 +15,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from store import RESULTS, WARPTUNE, fill
-
 from run import ENVIRONMENT, processor_seconds
+from store import RESULTS, WARPTUNE, fill
 
 VIEWS = ["overview", "effects", "heat-map", "variants", "explain", "compare"]
 
@@ -62,10 +61,12 @@ class Chromium:
         return milliseconds / 1000
 
     def processor_seconds(self):
-        spent = 0
+        """By process, since some end between two readings."""
+        spent = {}
         for pid in filter(str.isdigit, os.listdir("/proc")):
             with contextlib.suppress(OSError):
-                spent += processor_seconds(pid) if os.getsid(int(pid)) == self.process.pid else 0
+                if os.getsid(int(pid)) == self.process.pid:
+                    spent[pid] = processor_seconds(pid)
         return spent
 
 
@@ -90,8 +91,9 @@ def measure(command, data):
             for _ in range(1 if view == "compare" else 2):
                 before = processor_seconds(server.pid), browser.processor_seconds()
                 wall = browser.load(f"{ready['url']}/#{view}?name=huge")
-                spent = processor_seconds(server.pid) - before[0], browser.processor_seconds() - before[1]
-                cells += [f"{wall:.2f} s", f"{spent[0]:.2f} s, {spent[1]:.2f} s"]
+                served = processor_seconds(server.pid) - before[0]
+                drawn = sum(spent - before[1].get(pid, 0) for pid, spent in browser.processor_seconds().items())
+                cells += [f"{wall:.2f} s", f"{served:.2f} s, {drawn:.2f} s"]
             print(f"| {view} | {' | '.join(cells)} |", flush=True)
 
 

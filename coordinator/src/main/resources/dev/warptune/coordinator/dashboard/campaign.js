@@ -33,7 +33,8 @@ const described = (target) =>
 /** @type {(campaign: Campaign, target: Target | undefined) => Child} */
 function heading({ runs }, target) {
   const run = runs.findLast(({ state }) => state === "running") ?? runs[runs.length - 1];
-  const tools = target && [target.arch, target.driver && `driver ${target.driver}`, target.compiler];
+  const tools =
+    target && [target.arch, `driver ${target.driver}`, target.compiler].filter((part) => !part.endsWith("unknown"));
   const origin = target?.imported_from != null && `from ${target.imported_from}`;
   return [
     h("div.row", {}, h("h1", {}, run.name), badge(run.state), target && marks(target)),
