@@ -28,6 +28,6 @@ verify:
   reference:
     source: reference.cu
     function: reference
-    launch: {block: 256, grid: ceil_div(n, 256)}
+    launch: {block: 256, grid: "ceil_div(n, 256)"}
 bytes: 12 * n
 search: {strategy: exhaustive}

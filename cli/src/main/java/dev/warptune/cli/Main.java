@@ -52,6 +52,12 @@ public final class Main {
             context.terminal().error(problem.getMessage());
             return problem.kind().exitStatus();
         }
+        if (failure instanceof OutOfMemoryError) {
+            context.terminal()
+                    .error("out of memory (" + failure.getMessage()
+                            + "); allow more with, say, WARPTUNE_JAVA_OPTS=-Xmx8g");
+            return Problem.Kind.ENVIRONMENT.exitStatus();
+        }
         context.terminal().error(failure + (context.debug() ? "" : " (--debug shows where)"));
         return Problem.Kind.ENVIRONMENT.exitStatus();
     }

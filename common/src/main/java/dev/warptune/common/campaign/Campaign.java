@@ -30,10 +30,11 @@ public final class Campaign {
         this.definition = definition;
         this.submission = submission;
         List<Instance> all = new ArrayList<>();
+        Effort effort = new Effort();
         long values = 0;
         long combinations = 0;
         for (Config size : definition.sizes()) {
-            Instance instance = new Instance(definition, size);
+            Instance instance = new Instance(definition, size, effort);
             all.add(instance);
             values += instance.space().parameters().stream()
                     .mapToLong(p -> p.values().size())

@@ -32,6 +32,9 @@ record Dimension(String name, String origin, List<Item> items) {
     private static final Pattern NAME = Pattern.compile("\\b[A-Za-z_]\\w*");
     private static final Set<String> BOOLEANS = Set.of("true", "false", "True", "False", "TRUE", "FALSE");
 
+    /** What JSON writers put for a missing number. */
+    private static final Set<String> GAPS = Set.of("null", "NaN", "Infinity");
+
     sealed interface Item {}
 
     record Fixed(Value value) implements Item {}
@@ -45,7 +48,11 @@ record Dimension(String name, String origin, List<Item> items) {
         List<Item> items = new ArrayList<>();
         for (Entry item : written) {
             String text = item.text();
-            if (BOOLEANS.contains(text)) {
+            if (GAPS.contains(text)
+                    && written.stream()
+                            .anyMatch(other -> Numbers.parse(other.text()).isPresent())) {
+                throw item.mistake(text + " is not a number, as other values here are");
+            } else if (BOOLEANS.contains(text)) {
                 items.add(new Fixed(new Value.Bool(Boolean.parseBoolean(text))));
             } else if (isWord(text, vocabulary) || (hasWords && vocabulary.isSize(text))) {
                 items.add(new Fixed(new Value.Word(text)));
@@ -71,7 +78,9 @@ record Dimension(String name, String origin, List<Item> items) {
         List<Entry> items = entry.items();
         Set<String> seen = new HashSet<>();
         for (Entry item : items) {
-            if (!seen.add(item.text())) {
+            if (seen.size() == MAX_VALUES) {
+                throw entry.mistake("it has more than the limit of " + MAX_VALUES + " values");
+            } else if (!seen.add(item.text())) {
                 throw item.mistake("the value " + Entry.quote(item.text()) + " is listed twice");
             }
         }

@@ -18,7 +18,7 @@ record Directives(List<Include> includes, boolean computed, List<String> macroLi
     private static final String INCLUDE = "#" + GAP + "(?:include(?:_next)?|import|embed)\\b" + GAP;
     private static final Pattern SPLICE = Pattern.compile("\\\\[ \\t]*+\\R");
     private static final Pattern NAMED = Pattern.compile("(?:" + INCLUDE + "|__has_include(?:_next)?\\s*+\\(\\s*+)"
-            + "(?:\"([^\"\\r\\n]{1,4096})\"|<([^>\\r\\n]{1,4096})>)");
+            + "(?:\"([^\"\\r\\n]{1,4096}+)\"|<([^<>\\r\\n]{1,4096}+)>)");
     private static final Pattern MACRO_LINE = Pattern.compile(
             "(?m)^\\uFEFF?" + GAP + "(?:(" + INCLUDE + ")|#" + GAP + "define\\b" + GAP + ")([A-Za-z_].*)");
 

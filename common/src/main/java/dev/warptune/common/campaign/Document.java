@@ -7,6 +7,7 @@ import java.io.Reader;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,7 +16,9 @@ import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.Tag;
 import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.ReaderException;
@@ -34,17 +37,24 @@ final class Document {
 
     private static final Pattern SLASH_COMMENT = Pattern.compile("(?m)^ *+/[/*]");
 
+    /** Editors allow these in JSON. In YAML, or after a value, the same two slashes may be a floor division. */
+    private static final Pattern COMMENT_LINE = Pattern.compile("(?m)^[ \\t]*+//.*");
+
+    private static final Pattern QUOTED_KEY = Pattern.compile("\\s*\\{\\s*\"");
+
     private Document() {}
 
     static Entry parse(String file, byte[] content) {
         // Text pasted from a web page has no-break spaces, which look like the spaces that YAML needs.
         String typed = decode(file, content).replace('\u00a0', ' ');
-        String text = BRACED.matcher(typed).lookingAt() ? jsonAsYaml(typed) : withoutTabs(file, typed);
+        String uncommented = COMMENT_LINE.matcher(typed).replaceAll("");
+        String text = QUOTED_KEY.matcher(uncommented).lookingAt()
+                ? jsonAsYaml(uncommented)
+                : BRACED.matcher(typed).lookingAt() ? jsonAsYaml(typed) : withoutTabs(file, typed);
         LoaderOptions options = new LoaderOptions();
         options.setMergeOnCompose(true);
         try {
-            Node root = new Composer(new ParserImpl(new StreamReader(text), options), new Untyped(), options)
-                    .getSingleNode();
+            Node root = new Acyclic(file, text, options).getSingleNode();
             if (root == null) {
                 throw Problem.badInput(file + ":1: the file is empty");
             }
@@ -59,7 +69,9 @@ final class Document {
                     line(text, text.indexOf(e.getCodePoint())),
                     e.getCodePoint()));
         } catch (YAMLException e) {
-            throw Problem.badInput(file + ": " + e.getMessage());
+            throw Problem.badInput(file + ": "
+                    + String.valueOf(e.getMessage())
+                            .replace("Nesting Depth exceeded max", "it nests deeper than the limit of"));
         }
     }
 
@@ -99,6 +111,9 @@ final class Document {
         if (comment.find()) {
             return file + ":" + line(text, comment.start()) + ": a comment starts with '#', not with '/'";
         }
+        if (text.stripLeading().startsWith("```")) {
+            return file + ":" + line(text, text.indexOf('`')) + ": remove the lines of backticks, which are Markdown's";
+        }
         Mark at = e.getProblemMark();
         Mark from = e.getContextMark();
         String context = from == null || from.getLine() == at.getLine()
@@ -107,6 +122,25 @@ final class Document {
         return file + ":" + (at.getLine() + 1) + ": not valid YAML or JSON at column " + (at.getColumn() + 1) + ": "
                 + e.getProblem() + context + "; check the indentation and brackets, and put double quotes around an"
                 + " expression that holds brackets or quotes";
+    }
+
+    /** Merging keys into themselves would never end. */
+    private static final class Acyclic extends Composer {
+        private final String file;
+
+        Acyclic(String file, String text, LoaderOptions options) {
+            super(new ParserImpl(new StreamReader(text), options), new Untyped(), options);
+            this.file = file;
+        }
+
+        @Override
+        protected void composeMappingChildren(List<NodeTuple> children, MappingNode node) {
+            super.composeMappingChildren(children, node);
+            if (node.isTwoStepsConstruction()) {
+                throw Problem.badInput(file + ":" + (node.getStartMark().getLine() + 1) + ": the anchor &"
+                        + node.getAnchor() + " is used within itself");
+            }
+        }
     }
 
     private static final class Untyped extends Resolver {

@@ -23,6 +23,7 @@ import java.util.regex.Pattern;
 final class Headers {
     static final int MAX_FILE_BYTES = 16 << 20;
     private static final int MAX_TOTAL_BYTES = 128 << 20;
+    private static final int MAX_LOOKUPS = 500_000;
     private static final Pattern PATH_LIKE = Pattern.compile("[\"<]([^\"<>]+)[\">]|([\\w./-]+)");
     private static final Pattern HEADER_NAME = Pattern.compile(".*\\.(?:h|hh|hpp|hxx|cuh|inc|inl|ipp|tpp|def|c|cu)");
 
@@ -49,6 +50,7 @@ final class Headers {
 
     private final Set<String> fragments = new LinkedHashSet<>();
     private long bytes;
+    private long lookups;
 
     /** @param writtenFolders the include folders, as written in the campaign file */
     Headers(Tree tree, Path campaignFolder, List<Path> writtenFolders, Path source, Entry blame, Mentions mentions) {
@@ -112,6 +114,11 @@ final class Headers {
         } catch (IOException e) {
             throw blame.mistake(Entry.quote(Tree.fileName(file)) + ": " + Tree.cause(e));
         }
+        if (Text.isUtf16(content)
+                && (hashes.size() == 1
+                        || HEADER_NAME.matcher(Tree.fileName(file)).matches())) {
+            throw blame.mistake(Entry.quote(Tree.fileName(file)) + Text.NOT_UTF_8);
+        }
         bytes += content.length;
         if (bytes > MAX_TOTAL_BYTES || found.size() > Tree.MAX_FILES) {
             throw blame.mistake("with its headers, it is past the limit of " + Tree.MAX_FILES + " files or "
@@ -120,6 +127,10 @@ final class Headers {
         mentions.read(Text.code(Text.decode(content)));
         Directives directives = Directives.of(content);
         Path here = Tree.folderOf(file);
+        lookups += directives.includes().size() * (writtenFolders.size() + 2L);
+        if (lookups > MAX_LOOKUPS) {
+            throw blame.mistake("its #include lines times its include folders are past the limit of " + MAX_LOOKUPS);
+        }
         for (Directives.Include include : directives.includes()) {
             Optional<Path> first = include.quoted() ? Optional.of(here) : Optional.empty();
             Tree.path(include.name()).ifPresent(written -> search(first, folder -> take(folder, written)));

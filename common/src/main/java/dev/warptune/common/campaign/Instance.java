@@ -33,13 +33,13 @@ public final class Instance {
     private final List<Argument> arguments;
     private final Workload workload;
 
-    Instance(Definition definition, Config size) {
+    Instance(Definition definition, Config size, Effort effort) {
         this.definition = definition;
         this.size = size;
         Bindings sizes = definition.vocabulary().bindings(size);
         arguments = definition.signature().arguments(sizes);
         space = Space.of(definition.places().apply("parameters"), parameters(sizes), definition.constraints(), size);
-        baseline = definition.baseline().find(space, size, definition.vocabulary(), this::obstacle);
+        baseline = definition.baseline().find(space, size, definition.vocabulary(), index -> obstacle(index, effort));
         workload = new Workload(
                 definition.program().language(),
                 definition.program().kernel(),
@@ -48,6 +48,7 @@ public final class Instance {
                 arguments.stream().anyMatch(Instance::needsReference) ? reference() : null,
                 definition.settings().timing(),
                 definition.signature().structs());
+        effort.add(sizes.steps(), definition.places().apply("sizes"));
         if (definition.settings().objective() instanceof Objective.Metric goal) {
             requireValue(goal.name());
         }
@@ -155,7 +156,10 @@ public final class Instance {
     }
 
     private Variant variant(long index, LaunchRule launch) throws UnlaunchableException {
-        Bindings bindings = space.bindings(index);
+        return variant(index, launch, space.bindings(index));
+    }
+
+    private Variant variant(long index, LaunchRule launch, Bindings bindings) throws UnlaunchableException {
         Deferral deferral = new Deferral(definition.vocabulary());
         Launch known = launch.evaluate(bindings, deferral);
         List<BigDecimal> scalars = definition.signature().scalars(arguments, bindings, deferral);
@@ -163,13 +167,19 @@ public final class Instance {
         return new Variant(config, deferral.attach(known, config, size), scalars);
     }
 
-    private Optional<String> obstacle(long index) {
+    private Optional<String> obstacle(long index, Effort effort) {
+        Bindings bindings = space.bindings(index);
+        Optional<String> obstacle = Optional.empty();
         try {
-            variant(index);
-            return Optional.empty();
+            variant(index, definition.program().launch(), bindings);
         } catch (UnlaunchableException e) {
-            return Optional.of(e.getMessage());
+            obstacle = Optional.of(e.getMessage());
         }
+        effort.add(
+                bindings.steps(),
+                definition.places().apply("launch")
+                        + obstacle.map(why -> ": " + why).orElse(""));
+        return obstacle;
     }
 
     private List<Parameter> parameters(Bindings sizes) {

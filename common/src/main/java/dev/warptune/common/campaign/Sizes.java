@@ -2,6 +2,7 @@ package dev.warptune.common.campaign;
 
 import dev.warptune.common.config.Config;
 import dev.warptune.common.config.Value;
+import dev.warptune.common.expression.Bindings;
 import dev.warptune.common.expression.Datum;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.problem.Spelling;
@@ -26,13 +27,17 @@ final class Sizes {
 
     static List<Config> read(Map<String, Entry> written, List<String> overrides, Vocabulary vocabulary) {
         Map<String, List<Dimension.Item>> overridden = overrides(overrides, written.keySet(), vocabulary);
+        Effort effort = new Effort();
         List<Config> combinations = List.of(Config.EMPTY);
         for (Map.Entry<String, Entry> size : written.entrySet()) {
             String name = size.getKey();
             Dimension inFile = Dimension.size(name, size.getValue(), vocabulary);
             List<Dimension.Item> items = overridden.get(name);
             combinations = extend(
-                    combinations, items == null ? inFile : new Dimension(name, "--size " + name, items), vocabulary);
+                    combinations,
+                    items == null ? inFile : new Dimension(name, "--size " + name, items),
+                    vocabulary,
+                    effort);
         }
         return combinations;
     }
@@ -58,10 +63,14 @@ final class Sizes {
         return items;
     }
 
-    private static List<Config> extend(List<Config> combinations, Dimension size, Vocabulary vocabulary) {
+    private static List<Config> extend(
+            List<Config> combinations, Dimension size, Vocabulary vocabulary, Effort effort) {
         Set<Config> extended = new LinkedHashSet<>();
         for (Config earlier : combinations) {
-            for (Value value : size.values(vocabulary.bindings(earlier))) {
+            Bindings bindings = vocabulary.bindings(earlier);
+            List<Value> given = size.values(bindings);
+            effort.add(bindings.steps(), size.origin());
+            for (Value value : given) {
                 Map<String, Value> values = new LinkedHashMap<>(earlier.values());
                 values.put(size.name(), number(value, size));
                 extended.add(new Config(values));

@@ -73,7 +73,7 @@ final class T1File {
         T1Names names = restateSpace(top);
 
         withoutKernel();
-        Space space = new Instance(define(), Config.EMPTY).space();
+        Space space = new Instance(define(), Config.EMPTY, new Effort()).space();
         space.parameters().forEach(this::checkType);
         T1Search.baseline(parameters, space, notes)
                 .ifPresent(values -> campaign.put(

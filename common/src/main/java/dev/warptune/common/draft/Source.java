@@ -103,10 +103,12 @@ final class Source {
         } else if (Files.size(file) > MAX_BYTES) {
             throw Problem.badInput(file + " is past the limit of 16 MiB for a source");
         }
-        for (String line : Text.code(Text.decode(Files.readAllBytes(file)))
-                .replace("\\\n", " ")
-                .lines()
-                .toList()) {
+        byte[] content = Files.readAllBytes(file);
+        if (Text.isUtf16(content)) {
+            throw Problem.badInput(file + Text.NOT_UTF_8);
+        }
+        for (String line :
+                Text.code(Text.decode(content)).replace("\\\n", " ").lines().toList()) {
             Matcher directive = DIRECTIVE.matcher(line);
             if (directive.matches()) {
                 follow(directive.group(1), directive.group(2).strip(), file);

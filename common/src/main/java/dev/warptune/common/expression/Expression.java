@@ -1,9 +1,7 @@
 package dev.warptune.common.expression;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Deque;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -101,22 +99,29 @@ public final class Expression {
      * + c < a} has the pieces {@code a * b} and {@code a}.
      */
     public List<Expression> piecesOver(BitSet known, BitSet unknown) {
-        List<Expression> pieces = new ArrayList<>();
-        Deque<Node> open = new ArrayDeque<>(List.of(root));
-        while (!open.isEmpty()) {
-            Node node = open.pop();
-            BitSet read = new BitSet();
-            node.survey(read);
-            boolean closed = !read.intersects(unknown) && read.length() <= names;
-            if (read.intersects(known)) {
-                if (closed && (node instanceof Node.Binary || node instanceof Node.Name)) {
-                    pieces.add(new Expression(text, node, names));
-                } else {
-                    open.addAll(node.children());
-                }
+        List<Node> pieces = new ArrayList<>();
+        addPieces(root, known, unknown, pieces);
+        return pieces.stream().map(piece -> new Expression(text, piece, names)).toList();
+    }
+
+    /** Gives whether the node has a value without the unknown slots and outside any loop. */
+    private boolean addPieces(Node node, BitSet known, BitSet unknown, List<Node> pieces) {
+        if (node instanceof Node.Name name) {
+            if (known.get(name.slot())) {
+                pieces.add(name);
             }
+            return !unknown.get(name.slot()) && name.slot() < names;
         }
-        return pieces;
+        int before = pieces.size();
+        boolean closed = true;
+        for (Node child : node.children()) {
+            closed &= addPieces(child, known, unknown, pieces);
+        }
+        if (closed && node instanceof Node.Binary && pieces.size() > before) {
+            pieces.subList(before, pieces.size()).clear();
+            pieces.add(node);
+        }
+        return closed;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.warptune.common.expression;
 
 import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
 
 /** Integer arithmetic that never wraps. Divisors are not zero and exponents not negative. */
 final class Integers {
@@ -9,9 +10,6 @@ final class Integers {
 
     /** What an operation on BigInteger costs beside one on long. */
     private static final int BIG_STEPS = 10;
-
-    /** No operation on two ints gives this. */
-    static final long NO_LONG = Long.MIN_VALUE;
 
     private Integers() {}
 
@@ -22,11 +20,11 @@ final class Integers {
 
     static Datum apply(Operator operator, Datum.Whole left, Datum.Whole right, Bindings bindings)
             throws ExpressionException {
-        if (operator == Operator.DIVIDE
-                && left instanceof Datum.Int a
-                && right instanceof Datum.Int b
-                && areSmall(a.value(), b.value())) {
-            return new Datum.Real(a.real() / b.real());
+        if (left instanceof Datum.Int a && right instanceof Datum.Int b) {
+            Datum result = onSmall(operator, a.value(), b.value());
+            if (result != null) {
+                return result;
+            }
         }
         bindings.spend(BIG_STEPS);
         Datum result = onBig(operator, left.big(), right.big());
@@ -36,26 +34,23 @@ final class Integers {
                 : result;
     }
 
-    /** {@link #NO_LONG} where the result is no integer, or a long might overflow. */
-    static long small(Operator operator, long a, long b) {
-        if (!areSmall(a, b)) {
-            return NO_LONG;
+    /** Null where a long might overflow. */
+    private static @Nullable Datum onSmall(Operator operator, long a, long b) {
+        if (a != (int) a || b != (int) b) {
+            return null;
         }
         return switch (operator) {
-            case OR -> a | b;
-            case XOR -> a ^ b;
-            case AND -> a & b;
-            case ADD -> a + b;
-            case SUBTRACT -> a - b;
-            case MULTIPLY -> a * b;
-            case FLOOR_DIVIDE -> b == 0 ? NO_LONG : Math.floorDiv(a, b);
-            case MODULO -> b == 0 ? NO_LONG : Math.floorMod(a, b);
-            case DIVIDE, SHIFT_LEFT, SHIFT_RIGHT, POWER -> NO_LONG;
+            case OR -> new Datum.Int(a | b);
+            case XOR -> new Datum.Int(a ^ b);
+            case AND -> new Datum.Int(a & b);
+            case ADD -> new Datum.Int(a + b);
+            case SUBTRACT -> new Datum.Int(a - b);
+            case MULTIPLY -> new Datum.Int(a * b);
+            case DIVIDE -> new Datum.Real((double) a / (double) b);
+            case FLOOR_DIVIDE -> new Datum.Int(Math.floorDiv(a, b));
+            case MODULO -> new Datum.Int(Math.floorMod(a, b));
+            case SHIFT_LEFT, SHIFT_RIGHT, POWER -> null;
         };
-    }
-
-    private static boolean areSmall(long a, long b) {
-        return a == (int) a && b == (int) b;
     }
 
     private static Datum onBig(Operator operator, BigInteger a, BigInteger b) throws ExpressionException {

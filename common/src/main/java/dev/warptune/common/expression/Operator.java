@@ -44,13 +44,10 @@ enum Operator {
     }
 
     Datum apply(Datum left, Datum right, Bindings bindings) throws ExpressionException {
-        if (left instanceof Datum.Int a && right instanceof Datum.Int b) {
-            long small = Integers.small(this, a.value(), b.value());
-            if (small != Integers.NO_LONG) {
-                return new Datum.Int(small);
-            }
-        }
-        if (left instanceof Datum.Numeric a && right instanceof Datum.Numeric b) {
+        if (left instanceof Datum.Int a && right instanceof Datum.Int b && b.value() > 0) {
+            // The usual case comes first, since Java 17 is slow to test for one interface after another.
+            return Integers.apply(this, a, b, bindings);
+        } else if (left instanceof Datum.Numeric a && right instanceof Datum.Numeric b) {
             if ((this == DIVIDE || this == FLOOR_DIVIDE || this == MODULO) && !b.truth()) {
                 throw new ExpressionException("division by zero");
             } else if (a instanceof Datum.Whole x && b instanceof Datum.Whole y && (this != POWER || y.real() >= 0)) {

@@ -23,6 +23,9 @@ final class Shortcut {
     private static final int SKIP_IF = 9;
     private static final int SKIP_UNLESS = 10;
 
+    /** Stands for a value that is no integer, or for none at all. */
+    static final long NO_INT = Long.MIN_VALUE;
+
     private enum Type {
         INTEGER,
         TRUTH,
@@ -139,8 +142,8 @@ final class Shortcut {
                 case ADD -> top += stack[--depth];
                 case SUBTRACT -> top = stack[--depth] - top;
                 case MULTIPLY -> top *= stack[--depth];
-                case FLOOR_DIVIDE -> top = top == 0 ? Integers.NO_LONG : Math.floorDiv(stack[--depth], top);
-                case MODULO -> top = top == 0 ? Integers.NO_LONG : Math.floorMod(stack[--depth], top);
+                case FLOOR_DIVIDE -> top = top == 0 ? NO_INT : Math.floorDiv(stack[--depth], top);
+                case MODULO -> top = top == 0 ? NO_INT : Math.floorMod(stack[--depth], top);
                 case COMPARE -> top = (code[at + 1] >> (Long.signum(stack[--depth] - top) + 1)) & 1;
                 case NOT -> top = top == 0 ? 1 : 0;
                 default -> {

@@ -1,5 +1,7 @@
 package dev.warptune.common.json;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -27,6 +29,16 @@ public final class Json {
 
     public static ObjectMapper mapper() {
         return MAPPER;
+    }
+
+    /** For what comes from outside: a null within a list or a map is refused there and then. */
+    public static ObjectMapper wary() {
+        return Wary.MAPPER;
+    }
+
+    private static final class Wary {
+        static final ObjectMapper MAPPER =
+                Json.MAPPER.copy().setDefaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL));
     }
 
     public static byte[] write(Object value) {

@@ -64,7 +64,7 @@ final class CacheLayout implements Layout {
                 json.skipChildren();
             }
         }
-        JsonNode time = entry.path("time");
+        JsonNode time = Entries.unquoted(entry.path("time"));
         Config config = Entries.config(parameters, entry);
         if (error == null && Entries.isTime(time)) {
             return Map.entry(config, Entries.passed(time, 3));
@@ -80,12 +80,11 @@ final class CacheLayout implements Layout {
                 stated.isArray() ? stated : JsonNodeFactory.instance.arrayNode().add(stated);
         Map<String, Value> size = new LinkedHashMap<>();
         for (int axis = 0; axis < extents.size(); axis++) {
-            if (axis == AXES.size() || !extents.get(axis).canConvertToExactIntegral()) {
+            JsonNode extent = Entries.unquoted(extents.get(axis));
+            if (axis == AXES.size() || !extent.canConvertToLong() || !extent.canConvertToExactIntegral()) {
                 return Config.EMPTY;
             }
-            size.put(
-                    extents.size() == 1 ? "n" : AXES.get(axis),
-                    new Value.Int(extents.get(axis).asLong()));
+            size.put(extents.size() == 1 ? "n" : AXES.get(axis), new Value.Int(extent.asLong()));
         }
         return new Config(size);
     }

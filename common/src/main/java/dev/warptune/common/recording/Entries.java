@@ -1,19 +1,24 @@
 package dev.warptune.common.recording;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.DecimalNode;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.config.Value;
 import dev.warptune.common.json.Json;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
+import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** What the entries of every format have in common. */
 final class Entries {
     /** Kernel Tuner's time for a variant that failed. */
     private static final double FAILED = 1e20;
+
+    private static final Pattern NUMBER = Pattern.compile("-?[0-9]{1,30}(\\.[0-9]{0,30})?([eE][+-]?[0-9]{1,3})?");
 
     private Entries() {}
 
@@ -40,6 +45,13 @@ final class Entries {
                     "this entry has other parameters than the first, which has " + parameters);
         }
         return config(parameters, values);
+    }
+
+    /** A number, even if a script or a spreadsheet has put it in quotes. */
+    static JsonNode unquoted(JsonNode node) {
+        return node.isTextual() && NUMBER.matcher(node.asText().strip()).matches()
+                ? DecimalNode.valueOf(new BigDecimal(node.asText().strip()))
+                : node;
     }
 
     static boolean isTime(JsonNode time) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -32,13 +33,17 @@ import java.util.zip.GZIPInputStream;
 public final class ResultsFile {
     private static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
                     // Python writes NaN and Infinity, and a cache that was closed by hand often keeps its last comma.
-                    .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS, JsonReadFeature.ALLOW_TRAILING_COMMA)
+                    .enable(
+                            JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS,
+                            JsonReadFeature.ALLOW_TRAILING_COMMA,
+                            JsonReadFeature.ALLOW_JAVA_COMMENTS)
                     // A cache has a key for each entry: millions, all alike.
                     .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
                     .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
                     .build())
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .build();
+    private static final int MAX_TREE_BYTES = 8 << 20;
     private static final ObjectReader TREES = MAPPER.readerFor(JsonNode.class);
 
     private final Content content;
@@ -128,7 +133,23 @@ public final class ResultsFile {
     }
 
     static JsonNode tree(JsonParser json) throws IOException {
-        return TREES.readValue(json);
+        long start = position(json);
+        return TREES.readValue(new JsonParserDelegate(json) {
+            @Override
+            public JsonToken nextToken() throws IOException {
+                if (position(json) - start > MAX_TREE_BYTES) {
+                    throw new JsonParseException(
+                            json, "one entry or field is larger than the limit of " + (MAX_TREE_BYTES >> 20) + " MiB");
+                }
+                return json.nextToken();
+            }
+        });
+    }
+
+    /** In bytes, or for UTF-16 in characters. */
+    private static long position(JsonParser json) {
+        JsonLocation at = json.currentLocation();
+        return Math.max(at.getByteOffset(), at.getCharOffset());
     }
 
     static boolean nextEntry(JsonParser json) throws IOException {

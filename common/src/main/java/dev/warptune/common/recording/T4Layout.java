@@ -49,7 +49,7 @@ final class T4Layout implements Layout {
 
     private Outcome outcome(JsonNode entry) {
         String invalidity = entry.path("invalidity").asText("correct");
-        Status status = INVALIDITIES.get(invalidity);
+        Status status = INVALIDITIES.get(invalidity.strip().toLowerCase(Locale.ROOT));
         if (status == null) {
             throw new IllegalArgumentException(
                     "the invalidity '" + invalidity + "' is none of " + new TreeSet<>(INVALIDITIES.keySet()));
@@ -67,7 +67,7 @@ final class T4Layout implements Layout {
                         .mapToDouble(run -> run.asDouble(Double.NaN))
                         .average()
                         .orElse(0))
-                : stated;
+                : Entries.unquoted(stated);
         if (status == Status.PASSED && Entries.isTime(time)) {
             String unit = measurement.path("unit").asText("");
             return Entries.passed(

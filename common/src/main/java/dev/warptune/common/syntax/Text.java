@@ -17,11 +17,20 @@ public final class Text {
             Pattern.DOTALL);
     private static final Pattern CONDITIONAL = Pattern.compile("(?m)^[ \\t]*#[ \\t]*(if|endif)");
 
+    /** Follows the name of a file that {@link #isUtf16}. */
+    public static final String NOT_UTF_8 = " is UTF-16 text, which compilers cannot read; save it as UTF-8";
+
     private Text() {}
+
+    /** By its byte-order mark, which Windows always writes. */
+    public static boolean isUtf16(byte[] file) {
+        return file.length > 1 && Set.of(0xfffe, 0xfeff).contains((file[0] & 0xff) << 8 | (file[1] & 0xff));
+    }
 
     /** Without a byte-order mark, and with every line ended by a newline. */
     public static String decode(byte[] file) {
-        String text = new String(file, StandardCharsets.UTF_8).replace("\r\n", "\n");
+        String text =
+                new String(file, StandardCharsets.UTF_8).replace("\r\n", "\n").replace('\r', '\n');
         return (text.startsWith("\uFEFF") ? text.substring(1) : text) + "\n";
     }
 

@@ -112,7 +112,7 @@ class MistakesTest {
         assertThat(new Sample(folder, "a: 1\nb: \0").refusal()).startsWith("c.yaml:2: the character U+0000");
         assertThat(new Sample(folder, "[".repeat(100_000)).refusal())
                 .startsWith("c.yaml")
-                .contains("Depth");
+                .contains("limit of 50");
         assertThat(new Sample(folder, "#".repeat(2 << 20)).refusal()).contains("limit of 1 MiB");
         assertThatThrownBy(() -> LocalCampaign.read(folder.resolve("absent.yaml"), List.of()))
                 .hasMessageEndingWith("absent.yaml: there is no such file");

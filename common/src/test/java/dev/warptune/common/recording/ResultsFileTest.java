@@ -53,6 +53,16 @@ class ResultsFileTest {
     }
 
     @Test
+    void commentsAndTimesInQuotesChangeNothing() {
+        assertThat(read("// by hand\n{'tune_params_keys': ['A'], 'cache': {'1': {'A': 1, 'time': ' 1.5e-1'}}}"))
+                .containsExactly("A=1 150.0");
+        assertThat(
+                        read(
+                                "{'results': [{'configuration': {'A': 1}, 'invalidity': 'Correct ', 'measurements': [{'name': 'time', 'value': '2', 'unit': 'ms'}]}]}"))
+                .containsExactly("A=1 2000.0");
+    }
+
+    @Test
     void aCacheCutAtAnyByteGivesItsWholeEntries() throws IOException {
         byte[] whole = OPEN_CACHE.getBytes(StandardCharsets.UTF_8);
         String bytes = new String(whole, StandardCharsets.ISO_8859_1);

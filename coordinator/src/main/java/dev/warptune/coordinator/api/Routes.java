@@ -267,7 +267,7 @@ final class Routes {
 
     static <T> T body(Context http, Class<T> type) {
         try {
-            return Optional.ofNullable(Json.mapper().readValue(http.bodyAsBytes(), type))
+            return Optional.ofNullable(Json.wary().readValue(http.bodyAsBytes(), type))
                     .orElseThrow(() -> Problem.badInput("the request's body is null"));
         } catch (IOException e) {
             String cause = Problem.rootCause(e) + (e.getCause() instanceof NullPointerException ? " is missing" : "");

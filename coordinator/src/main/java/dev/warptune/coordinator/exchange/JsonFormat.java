@@ -28,7 +28,7 @@ final class JsonFormat {
             }
         }
         try (JsonParser json = Json.mapper().createParser(source.open())) {
-            Archive archive = Json.mapper().readValue(json, Archive.class);
+            Archive archive = Json.wary().readValue(json, Archive.class);
             // This also reads a gzipped file as far as its checksum.
             if (json.nextToken() != null) {
                 throw new IOException("it goes on after the export's end; import one export at a time");

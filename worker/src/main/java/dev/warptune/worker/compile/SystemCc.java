@@ -2,6 +2,7 @@ package dev.warptune.worker.compile;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +12,8 @@ import java.util.stream.Stream;
 
 /** The C compiler that {@code CC} names, or else {@code cc}. The parent holds the deadline for each run of it. */
 final class SystemCc implements Tool {
+    private static final int MAX_OUTPUT_BYTES = 1 << 20;
+
     private final List<String> command;
     private final String version;
 
@@ -53,6 +56,10 @@ final class SystemCc implements Tool {
         Files.deleteIfExists(library);
         List<String> line = new ArrayList<>(command);
         line.addAll(List.of("-o", library.toString(), unit.toString()));
+        // Clang stops after 20 errors by itself. GCC would spend minutes on a file that is not C.
+        if (version.matches("\\S*cc(-\\d+)? \\(.*")) {
+            line.add("-fmax-errors=20");
+        }
         line.addAll(request.options());
         ProcessBuilder builder = new ProcessBuilder(line)
                 .directory(Path.of(request.folder()).toFile())
@@ -71,7 +78,9 @@ final class SystemCc implements Tool {
     static String output(Process process) throws IOException {
         process.getOutputStream().close();
         try (InputStream output = process.getInputStream()) {
-            return new String(output.readAllBytes(), StandardCharsets.UTF_8);
+            byte[] kept = output.readNBytes(MAX_OUTPUT_BYTES);
+            output.transferTo(OutputStream.nullOutputStream());
+            return new String(kept, StandardCharsets.UTF_8);
         }
     }
 }
