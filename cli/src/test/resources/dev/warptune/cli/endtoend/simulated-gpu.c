@@ -49,8 +49,9 @@ int cuLaunchKernel(const char* kernel, int gx, int gy, int gz, int threads, int 
 }
 
 int cuDeviceGetAttribute(int* value, int attribute) {
-    /* By their numbers in cuda.h: multiprocessors, L2, threads on each, the compute capability, shared memory. */
+    /* By their numbers in cuda.h: the grid, multiprocessors, L2, threads on each, the capability, shared memory. */
     switch (attribute) {
+        case 5: *value = INT32_MAX; break;
         case 16: *value = 4; break;
         case 38: *value = L2_BYTES; break;
         case 39: *value = 2048; break;
