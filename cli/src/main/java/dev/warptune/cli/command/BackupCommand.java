@@ -6,6 +6,7 @@ import dev.warptune.coordinator.store.Backup;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
@@ -47,7 +48,7 @@ final class BackupCommand implements Callable<Integer> {
             Backup.verify(draft, "what was received");
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
-            throw Problem.environment("cannot write the backup " + file + ": " + e, e);
+            throw Problem.environment("cannot write the backup " + file + ": " + (e instanceof NoSuchFileException ? "there is no such folder" : e), e);
         } finally {
             Files.deleteIfExists(draft);
         }

@@ -124,13 +124,13 @@ final class Headers {
             throw blame.mistake("with its headers, it is past the limit of " + Tree.MAX_FILES + " files or "
                     + (MAX_TOTAL_BYTES >> 20) + " MiB");
         }
-        mentions.read(Text.code(Text.decode(content)));
         Directives directives = Directives.of(content);
         Path here = Tree.folderOf(file);
         lookups += directives.includes().size() * (writtenFolders.size() + 2L);
         if (lookups > MAX_LOOKUPS) {
             throw blame.mistake("its #include lines times its include folders are past the limit of " + MAX_LOOKUPS);
         }
+        mentions.read(Text.code(Text.decode(content)));
         for (Directives.Include include : directives.includes()) {
             Optional<Path> first = include.quoted() ? Optional.of(here) : Optional.empty();
             Tree.path(include.name()).ifPresent(written -> search(first, folder -> take(folder, written)));

@@ -128,6 +128,7 @@ final class T1File {
     private T1Names restateSpace(Section top) {
         Section space = notes.fields(top.require("ConfigurationSpace"), "TuningParameters", "Conditions");
         Entry list = space.require("TuningParameters");
+        top.find("BenchmarkConfig").ifPresent(CampaignFile::requireFew);
         Map<String, Entry> values = new LinkedHashMap<>();
         for (Entry item : list.items()) {
             Entry name = item.entries().get("Name");

@@ -18,6 +18,7 @@ final class T1Notes {
     /** Each tuner adds fields of its own, so an unknown one is named and not refused. */
     Section fields(Entry entry, String... known) {
         Map<String, Entry> written = entry.entries();
+        CampaignFile.requireFew(entry);
         written.forEach((key, value) -> {
             if (!List.of(known).contains(key)) {
                 Spelling.nearest(key, List.of(known))

@@ -18,14 +18,14 @@ import java.util.Optional;
 
 /** Restates a T1 file's defaults as the baseline, and its Search and Budget as the search. */
 final class T1Search {
-    /** By KTT's and Kernel Tuner's names, and by our own. */
-    private static final Map<String, String> STRATEGIES = Map.of(
-            "deterministic", "exhaustive",
-            "brute_force", "exhaustive",
-            "exhaustive", "exhaustive",
-            "random", "random",
-            "random_sample", "random",
-            "auto", "auto");
+    /** Ours, each with KTT's and Kernel Tuner's names for the same kind of search. */
+    private static final Map<String, List<String>> STRATEGIES = Map.of(
+            "auto", List.of(),
+            "exhaustive", List.of("deterministic", "brute_force"),
+            "random", List.of("random_sample"),
+            "local", List.of("mls", "greedy_mls", "greedy_ils"),
+            "genetic", List.of("genetic_algorithm"),
+            "model", List.of("bayes_opt"));
 
     private enum Kind {
         CONFIGURATIONCOUNT,
@@ -55,14 +55,18 @@ final class T1Search {
                     });
         }
         if (space.first(new Config(wanted), index -> true).isEmpty()) {
+            // There, each search that finds nothing takes a second.
+            boolean tangled = space.countIfCheap().isEmpty();
             Map<String, Value> kept = new LinkedHashMap<>();
             wanted.forEach((name, value) -> {
                 kept.put(name, value);
-                if (space.first(new Config(kept), index -> true).isEmpty()) {
+                if (tangled || space.first(new Config(kept), index -> true).isEmpty()) {
                     kept.remove(name);
                     notes.caveat(
                             Objects.requireNonNull(written.get(name)),
-                            "with the defaults before it, it breaks a condition, so the baseline has another value");
+                            tangled
+                                    ? "the defaults together break a condition, so the baseline need not have this one"
+                                    : "with the defaults before it, it breaks a condition, so the baseline has another value");
                 }
             });
             wanted.keySet().retainAll(kept.keySet());
@@ -95,7 +99,13 @@ final class T1Search {
                 .map(entry -> notes.fields(entry, "Name", "Attributes"))
                 .ifPresent(section -> {
                     section.find("Name").ifPresent(name -> {
-                        String ours = STRATEGIES.get(name.text().toLowerCase(Locale.ROOT));
+                        String theirs = name.text().toLowerCase(Locale.ROOT);
+                        String ours = STRATEGIES.entrySet().stream()
+                                .filter(known -> known.getKey().equals(theirs)
+                                        || known.getValue().contains(theirs))
+                                .map(Map.Entry::getKey)
+                                .findFirst()
+                                .orElse(null);
                         if (ours == null) {
                             notes.caveat(
                                     name,
@@ -145,8 +155,9 @@ final class T1Search {
     private static Limit limit(Kind kind, Entry entry, Space space) {
         BigDecimal number = Numbers.parse(entry.text())
                 .flatMap(Datum::number)
-                .filter(value -> value.signum() > 0)
-                .orElseThrow(() -> entry.mistake("expected a number above 0 but found " + Entry.quote(entry.text())));
+                .filter(value -> value.signum() > 0 && value.doubleValue() < Long.MAX_VALUE)
+                .orElseThrow(() -> entry.mistake(
+                        "expected a number above 0 and below 2**63 but found " + Entry.quote(entry.text())));
         if (kind == Kind.CONFIGURATIONFRACTION && number.compareTo(BigDecimal.ONE) > 0) {
             throw entry.mistake("a fraction of the variants is at most 1");
         }

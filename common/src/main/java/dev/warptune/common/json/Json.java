@@ -3,14 +3,18 @@ package dev.warptune.common.json;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Instant;
 
 /** Keys are snake_case, times are ISO 8601, and unknown keys are passed over so that a later release can add some. */
 public final class Json {
@@ -37,8 +41,19 @@ public final class Json {
     }
 
     private static final class Wary {
-        static final ObjectMapper MAPPER =
-                Json.MAPPER.copy().setDefaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL));
+        static final ObjectMapper MAPPER = Json.MAPPER
+                .copy()
+                .setDefaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL))
+                .addHandler(new DeserializationProblemHandler() {
+                    @Override
+                    public Object handleWeirdStringValue(
+                            DeserializationContext context, Class<?> type, String text, String why) throws IOException {
+                        // RFC 3339 allows a space for the T, and Python prints one.
+                        return type == Instant.class && text.contains(" ")
+                                ? context.readTreeAsValue(TextNode.valueOf(text.replace(' ', 'T')), type)
+                                : NOT_HANDLED;
+                    }
+                });
     }
 
     public static byte[] write(Object value) {

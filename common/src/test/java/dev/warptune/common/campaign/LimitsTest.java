@@ -12,6 +12,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -55,6 +57,13 @@ class LimitsTest {
         assertRefused(sized.with("length: 64", "length: " + COSTLY + " % 7 + 1"), "limit of 20000000 steps");
         assertRefused(sized.with("4001, 4)", "4001, 4)\n  m: " + COSTLY), "limit of 20000000 steps");
         assertRefused(Sample.in(folder).withoutBaseline().with("value: n", "value: 2**40 + " + COSTLY), "int32 holds");
+    }
+
+    @Test
+    void aT1FileWithEndlessFieldsIsRefused() throws IOException {
+        String fields = IntStream.range(0, 300).mapToObj(i -> "k" + i + ": 1, ").collect(Collectors.joining());
+
+        assertRefused(T1Test.smooth(folder).with("\"Language", fields + "\"Language"), "limit of 256");
     }
 
     @Test

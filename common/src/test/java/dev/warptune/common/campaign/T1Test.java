@@ -190,6 +190,7 @@ class T1Test {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             'Search': {'Name': 'Deterministic'} | exhaustive | unlimited
+            'Search': {'Name': 'genetic_algorithm'} | genetic | unlimited
             'Search': {'Name': 'random_sample', 'Attributes': [{'Name': 'max_fevals', 'Value': 7}]} | random | 7
             'Budget': {'Type': 'ConfigurationCount', 'BudgetValue': 10.0} | auto | 10
             'Budget': [{'Type': 'TuningDuration', 'BudgetValue': 90}] | auto | 90s

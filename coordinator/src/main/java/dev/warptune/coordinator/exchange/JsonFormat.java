@@ -2,6 +2,7 @@ package dev.warptune.coordinator.exchange;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.warptune.common.json.Json;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -22,12 +23,13 @@ final class JsonFormat {
         try (JsonParser json = Json.mapper().createParser(source.open())) {
             if (Formats.seek(json, MARK::equals).isEmpty()) {
                 throw new IOException("it is not what `warptune export --format json` writes");
-            } else if (json.nextIntValue(-1) != Archive.VERSION) {
+            } else if (json.nextToken() == null || json.getValueAsDouble(-1) != Archive.VERSION) {
                 throw new IOException("it is an export of version " + json.getText()
                         + ", and this release reads version " + Archive.VERSION + ". Upgrade warptune.");
             }
         }
         try (JsonParser json = Json.mapper().createParser(source.open())) {
+            json.enable(JsonReadFeature.ALLOW_TRAILING_COMMA.mappedFeature());
             Archive archive = Json.wary().readValue(json, Archive.class);
             // This also reads a gzipped file as far as its checksum.
             if (json.nextToken() != null) {

@@ -130,10 +130,18 @@ class BadRequestsTest {
         post("import?name=own", CACHE);
         byte[] export =
                 send("GET", "/api/v1/export?name=own", BodyPublishers.noBody()).body();
-        assertEveryVariationIsAnswered(
-                "import",
-                new String(
-                        new GZIPInputStream(new ByteArrayInputStream(export)).readAllBytes(), StandardCharsets.UTF_8));
+        String own = new String(
+                new GZIPInputStream(new ByteArrayInputStream(export)).readAllBytes(), StandardCharsets.UTF_8);
+        assertEveryVariationIsAnswered("import", own);
+
+        String edited = own.replaceFirst("(\\d)T(\\d)", "$1 $2")
+                .replace("_export\":1", "_export\":1.0")
+                .replaceFirst("}\\s*$", ",}");
+        assertThat(Json.mapper()
+                        .readTree(post("import", edited).body())
+                        .at("/campaign/name")
+                        .asText())
+                .isEqualTo("own");
     }
 
     @Test
