@@ -59,22 +59,28 @@ final class ReplayCommand implements Callable<Integer> {
     public Integer call() {
         context.requireNoServerOption("it needs only the file");
         Strategies.required(strategy, "--strategy: ");
-        if (!(Budget.parse(budget) instanceof Budget.Variants variants)) {
+        Budget asked = Budget.parse(budget);
+        if (asked instanceof Budget.Time) {
             throw Problem.badInput("--budget: a replay takes a count of variants, not '" + budget + "'");
         } else if (seeds < 1 || batch < 1) {
             throw Problem.badInput((seeds < 1 ? "--seeds" : "--batch") + " must be at least 1");
         }
         Recording recording = Recording.read(file);
-        if (Math.min(variants.count(), recording.outcomes().size()) * seeds > MOST_EVALUATIONS) {
+        long most = asked instanceof Budget.Variants variants ? variants.count() : Long.MAX_VALUE;
+        if (Math.min(most, recording.outcomes().size()) * seeds > MOST_EVALUATIONS) {
             throw Problem.badInput("--budget times --seeds is past the limit of 1,000,000 evaluations");
         }
-        Replay.Report report = new Replay(recording, file.toString())
+        Replay.Report report = new Replay(recording)
                 .run(new Replay.Terms(
                         strategy,
-                        variants.count(),
+                        most,
                         seeds,
                         batch,
                         warm.stream().map(Recording::read).toList()));
+        if (recording.interrupted()) {
+            context.terminal()
+                    .warning(file + " was cut off by an interrupted run; the optimum is that of its whole entries");
+        }
         context.answer(report, () -> print(report));
         return 0;
     }

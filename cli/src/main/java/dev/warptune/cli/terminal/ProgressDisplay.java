@@ -41,7 +41,7 @@ public final class ProgressDisplay implements AutoCloseable {
         if (!status.waiting().equals(toldWaiting) && now - began > WAIT_WORTH_TELLING.toNanos()) {
             toldWaiting = status.waiting();
             erase();
-            toldWaiting.forEach(what -> terminal.note("Waiting for " + what + "."));
+            toldWaiting.forEach(what -> terminal.note("Waiting for " + what + (what.endsWith("?") ? "" : ".")));
         }
         if (status.targets().isEmpty() || status.state() != State.RUNNING) {
             return;

@@ -70,7 +70,7 @@ class CheckTest {
                         absent.json().path("combinations").asInt(),
                         absent.json().path("variants").asInt()))
                 .containsExactly(3, 2);
-        assertThat(absent.err()).contains("'fill.h' is absent");
+        assertThat(absent.err()).contains("'fill.h' is absent").doesNotContain("no argument is an output");
         assertThatThrownBy(() -> Typed.run("check", t1, "--compile")).hasMessageContaining("'fill.h' is absent");
 
         Files.writeString(

@@ -86,9 +86,42 @@ class ReplayTest {
                 .hasToString("{\"A\":19,\"B\":19}");
     }
 
+    private Path t4(String name, String... configs) throws IOException {
+        String entry =
+                "{\"configuration\": %s, \"measurements\": [{\"name\": \"time\", \"value\": 1, \"unit\": \"ms\"}]}";
+        return Files.writeString(
+                folder.resolve(name),
+                "{\"results\": " + Stream.of(configs).map(entry::formatted).toList() + "}");
+    }
+
+    @Test
+    void valuesAreInOrderOfSizeWhateverTheirSpelling() throws Exception {
+        Path file = t4(
+                "a.json",
+                Stream.of("10", "\"a\"", "-1", "0.25", "-20", "2.5")
+                        .map("{\"A\": %s}"::formatted)
+                        .toArray(String[]::new));
+        assertThat(replay(file, "--budget", "unlimited", "--seeds", 1).findValues("A"))
+                .map(JsonNode::asText)
+                .containsExactly("-20", "-1", "0.25", "2.5", "10", "a");
+    }
+
+    @Test
+    void aCacheThatWasCutOffIsSaidToBe() throws Exception {
+        Path whole = cache("a.json", 30);
+        Path cut = Files.writeString(
+                folder.resolve("cut.json"), Files.readString(whole).substring(0, 2000));
+        assertThat(Typed.run("replay", cut, "--seeds", 1).err()).contains("cut.json was cut off");
+        assertThat(Typed.run("replay", whole, "--budget", 2).err()).isEmpty();
+    }
+
     @Test
     void mistakesAreNamed() throws Exception {
         Path file = cache("a.json", 30);
+        assertThatThrownBy(() -> replay(t4("bare.json", "{}")))
+                .hasMessageContaining("bare.json: its entries have no parameters");
+        assertThatThrownBy(() -> replay(file, "--warm", t4("other.json", "{\"C\": 1}")))
+                .hasMessageContaining("other.json: it cannot warm the search");
         assertThatThrownBy(() -> replay(file, "--strategy", "bayes")).hasMessageContaining("no strategy 'bayes'");
         assertThatThrownBy(() -> replay(file, "--budget", "10m")).hasMessageContaining("takes a count");
         assertThatThrownBy(() -> replay(file, "--seeds", 0)).hasMessageContaining("--seeds must be at least 1");

@@ -21,6 +21,8 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** One device's outcomes for the variants of one kernel at one size. */
 public final class Recording {
+    private final String file;
+    private final boolean interrupted;
     private final String device;
     private final String arch;
     private final Hash content;
@@ -29,7 +31,16 @@ public final class Recording {
     private final Map<List<String>, Map<List<Value>, Outcome>> byNames = new ConcurrentHashMap<>();
 
     /** @param outcomes by the values of the parameters, in order */
-    Recording(String device, String arch, Hash content, List<String> parameters, Map<List<Value>, Outcome> outcomes) {
+    Recording(
+            String file,
+            boolean interrupted,
+            String device,
+            String arch,
+            Hash content,
+            List<String> parameters,
+            Map<List<Value>, Outcome> outcomes) {
+        this.file = file;
+        this.interrupted = interrupted;
         this.device = device;
         this.arch = arch;
         this.content = content;
@@ -54,10 +65,21 @@ public final class Recording {
                 heading.device().isEmpty() ? Architectures.stem(String.valueOf(path.getFileName())) : heading.device();
         try (InputStream content = Files.newInputStream(path)) {
             String arch = heading.arch().isEmpty() ? Architectures.of(device) : heading.arch();
-            return new Recording(device, arch, Hash.of(content), parameters, outcomes);
+            return new Recording(
+                    path.toString(), file.interrupted(), device, arch, Hash.of(content), parameters, outcomes);
         } catch (IOException e) {
             throw Problem.badInput(path + ": " + Problem.rootCause(e));
         }
+    }
+
+    /** As it was given, for messages. */
+    public String file() {
+        return file;
+    }
+
+    /** Whether it is a cache that was never closed, and so lacks the variants that its run did not reach. */
+    public boolean interrupted() {
+        return interrupted;
     }
 
     public String device() {

@@ -34,6 +34,10 @@ public final class Warnings {
      * @param idle parameters that were found to change neither code nor launch
      */
     public static List<String> ofFile(Campaign campaign, @Nullable Build baseline, Set<String> idle) {
+        if (!campaign.hasKernel()) {
+            // Its arguments and options were left out with the kernel, so there is nothing to judge.
+            return campaign.remarks().caveats();
+        }
         return campaign.instances().stream()
                 .flatMap(instance ->
                         of(new Evidence(campaign, instance, null, baseline, idle, List.of(), null)).stream())

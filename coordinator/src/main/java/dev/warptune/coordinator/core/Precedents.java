@@ -1,8 +1,10 @@
 package dev.warptune.coordinator.core;
 
 import dev.warptune.common.campaign.Instance;
+import dev.warptune.common.campaign.Objective;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.config.Value;
+import dev.warptune.common.outcome.Outcome;
 import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.history.Result;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -36,6 +39,7 @@ public final class Precedents {
     private final Plan plan;
     private final TargetRecord target;
     private final Instance instance;
+    private final Scoring scoring;
     private final BiConsumer<TargetId, Consumer<Result>> results;
 
     private record Precedent(CampaignRecord run, int place) {
@@ -52,6 +56,7 @@ public final class Precedents {
         plan = asked.plan();
         target = asked.record();
         instance = plan.campaign().instances().get(target.instance());
+        scoring = new Scoring(plan.campaign().objective(), instance);
         this.results = results;
     }
 
@@ -79,7 +84,10 @@ public final class Precedents {
                 .toList();
         List<Long> retraced = related.stream()
                 .filter(this::sameSearch)
-                .max(Comparator.comparing(each -> each.run().created()))
+                // A short run in between must not hide a longer one that this budget can go over.
+                .max(Comparator.comparingLong((Precedent each) ->
+                                Math.min(each.target().progress().done(), plan.mostVariants()))
+                        .thenComparing(each -> each.run().created()))
                 .map(this::retrace)
                 .orElse(List.of());
         Map<String, Experience> others = new LinkedHashMap<>();
@@ -131,9 +139,8 @@ public final class Precedents {
 
     private List<Long> retrace(Precedent earlier) {
         Map<Long, Double> costs = new LinkedHashMap<>();
-        Scoring scoring = new Scoring(plan.campaign().objective(), instance);
-        results.accept(
-                new TargetId(earlier.run().id(), earlier.place()),
+        read(
+                earlier,
                 result -> instance.space()
                         .indexOf(result.config())
                         .ifPresent(
@@ -144,18 +151,31 @@ public final class Precedents {
                 .toList();
     }
 
+    /** By this campaign's objective, or by time where the other's results cannot tell it, as when they have no energy. */
     private Optional<Experience> experience(Precedent other) {
-        Experience.Builder builder = new Experience.Builder(instance.space());
-        Verdict verdict = Objects.requireNonNull(other.target().verdict());
-        if (other.target().progress().done() > MOST_RESULTS) {
-            Stream.concat(Stream.of(verdict.best(), verdict.baseline()), verdict.ties().stream())
-                    .filter(Objects::nonNull)
-                    .forEach(pick -> builder.add(pick.config(), pick.timeUs()));
-        } else {
-            results.accept(
-                    new TargetId(other.run().id(), other.place()),
-                    result -> builder.add(result.config(), result.timeUs()));
+        Experience.Builder byObjective = new Experience.Builder(instance.space());
+        Experience.Builder byTime = new Experience.Builder(instance.space());
+        boolean timed = plan.campaign().objective() instanceof Objective.Time;
+        read(other, result -> {
+            byTime.add(result.config(), result.timeUs());
+            if (!timed) {
+                OptionalDouble cost = scoring.cost(result);
+                byObjective.add(result.config(), cost.isPresent() ? cost.getAsDouble() : null);
+            }
+        });
+        return byObjective.build().or(byTime::build);
+    }
+
+    private void read(Precedent other, Consumer<Result> each) {
+        if (other.target().progress().done() <= MOST_RESULTS) {
+            results.accept(new TargetId(other.run().id(), other.place()), each);
+            return;
         }
-        return builder.build();
+        Verdict verdict = Objects.requireNonNull(other.target().verdict());
+        Stream.concat(Stream.of(verdict.best(), verdict.baseline()), verdict.ties().stream())
+                .filter(Objects::nonNull)
+                .map(pick ->
+                        new Result(0, pick.config(), Outcome.Passed.timed(List.of(pick.timeUs())), "", false, null))
+                .forEach(each);
     }
 }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How variants of the same kernel did on one other device, or at one other size.
  *
- * @param speeds by index in the present space, though perhaps outside its constraints: 1 / time, or 0 for a failure
+ * @param speeds by index in the present space, though perhaps outside its constraints: 1 / cost, or 0 for a failure
  */
 public record Experience(Map<Long, Double> speeds) {
     /** A config counts if this space has each of its values; a parameter that it lacks takes its first. */
@@ -34,8 +34,8 @@ public record Experience(Map<Long, Double> speeds) {
             }
         }
 
-        /** @param timeUs null for a failure */
-        public void add(Config config, @Nullable Double timeUs) {
+        /** @param cost a time or another objective's; null for a failure */
+        public void add(Config config, @Nullable Double cost) {
             long index = 0;
             for (int p = 0; p < digits.size(); p++) {
                 Value value = config.values().get(space.parameters().get(p).name());
@@ -47,7 +47,7 @@ public record Experience(Map<Long, Double> speeds) {
                 }
                 index = space.withDigit(index, p, digit);
             }
-            speeds.merge(index, timeUs == null ? 0 : 1 / timeUs, Math::max);
+            speeds.merge(index, cost == null ? 0 : 1 / cost, Math::max);
         }
 
         /** Empty unless it tells some variants from others. */

@@ -50,9 +50,12 @@ public final class Replay {
     /** @param batch how many are asked for at a time; their results come in random order */
     public record Terms(String strategy, long budget, int seeds, int batch, List<Recording> warm) {}
 
-    /** @param place names the recording, to start a message */
-    public Replay(Recording recording, String place) {
+    public Replay(Recording recording) {
         this.recording = recording;
+        String place = recording.file();
+        if (recording.parameters().isEmpty()) {
+            throw Problem.badInput(place + ": its entries have no parameters, so there is nothing to search");
+        }
         List<Parameter> parameters = new ArrayList<>();
         for (String name : recording.parameters()) {
             int p = parameters.size();
@@ -62,9 +65,7 @@ public final class Replay {
                     recording.outcomes().keySet().stream()
                             .map(values -> values.get(p))
                             .distinct()
-                            .sorted(Comparator.comparingInt(
-                                            (Value value) -> value.toString().length())
-                                    .thenComparing(Value::toString))
+                            .sorted(Comparator.comparingDouble(Replay::number).thenComparing(Value::toString))
                             .toList()));
         }
         if (recording.outcomes().values().stream().noneMatch(Outcome.Passed.class::isInstance)) {
@@ -137,9 +138,18 @@ public final class Replay {
         Experience.Builder builder = new Experience.Builder(space);
         each(other, builder::add);
         return builder.build()
-                .orElseThrow(() -> Problem.badInput("the recording of " + other.device() + " cannot warm the search: it"
-                        + " needs variants with the parameters " + String.join(", ", recording.parameters())
-                        + " and with their values here"));
+                .orElseThrow(
+                        () -> Problem.badInput(other.file() + ": it cannot warm the search, which needs two variants"
+                                + " with different results among those that the values of "
+                                + String.join(", ", recording.parameters())
+                                + " in " + recording.file() + " allow"));
+    }
+
+    /** Words come last. */
+    private static double number(Value value) {
+        return value instanceof Value.Int whole
+                ? (double) whole.value()
+                : value instanceof Value.Real real ? real.value() : Double.POSITIVE_INFINITY;
     }
 
     private static void each(Recording recording, BiConsumer<Config, @Nullable Double> times) {

@@ -89,6 +89,28 @@ class SearchTest {
     }
 
     @Test
+    void aShortRunInBetweenDoesNotMakeALongOneMeasureAgain() {
+        world.hire(Campaigns.ALPHA, VALLEY);
+        String first = run(plan("valley", "genetic", 60, false, "a1"));
+        run(plan("valley", "genetic", 5, false, "a1"));
+        String again = run(plan("valley", "genetic", 60, false, "a1"));
+        assertThat(world.resultsOf(again, 0).keySet())
+                .isEqualTo(world.resultsOf(first, 0).keySet());
+    }
+
+    @Test
+    void aWarmStartOpensWithTheWinnerByTheObjectiveNotTheFastest() {
+        world.hire(Campaigns.ALPHA, VALLEY);
+        world.hire(Campaigns.BETA, VALLEY);
+        Campaign campaign = Campaigns.of(
+                folder, "rated", 300, "metrics: {rate: 1 / (1 + abs(P - 77)) / time}", "objective: {maximize: rate}");
+        run(Campaigns.plan(campaign, false, "a1"));
+        String warm =
+                run(new Plan(campaign, new Request(campaign.submission(), "local", "2", null, false, List.of("b2"))));
+        assertThat(world.resultsOf(warm, 0)).containsOnlyKeys(0L, 77L);
+    }
+
+    @Test
     void aNewDeviceStartsFromTheSameKernelOnAnotherUnlessFresh() {
         world.hire(Campaigns.ALPHA, VALLEY);
         world.hire(Campaigns.BETA, VALLEY);
