@@ -34,6 +34,16 @@ def processor_seconds(pid):
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
+def serving_seconds(pid):
+    """Processor time of the threads that serve requests, without the broker's and the JIT compiler's."""
+    total = 0
+    for task in Path(f"/proc/{pid}/task").iterdir():
+        with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+            if (task / "comm").read_text().startswith(("Jetty", "qtp")):
+                total += int((task / "schedstat").read_text().split()[0])
+    return total / 1e9
+
+
 def through_api(data, kernels):
     command = [WARPTUNE, "serve", "--port", "0", "--data", data]
     with subprocess.Popen(command, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as serve:
@@ -56,9 +66,9 @@ def through_api(data, kernels):
                 ask(f"k{i % min(10, kernels)}", list(QUESTIONS.values())[i % 3][1])
             print("| through the API | first | median | 95th percentile | processor, mean |\n|---|---|---|---|---|")
             for row, (what, (name, selection)) in enumerate(QUESTIONS.items()):
-                before = processor_seconds(serve.pid)
+                before = serving_seconds(serve.pid)
                 times = [ask(name.format((10 + row * REQUESTS + i) % kernels), selection) for i in range(REQUESTS)]
-                spent = 1000 * (processor_seconds(serve.pid) - before) / REQUESTS
+                spent = 1000 * (serving_seconds(serve.pid) - before) / REQUESTS
                 figures = [times[0], statistics.median(times), statistics.quantiles(times, n=20)[-1], spent]
                 print(f"| {what} | " + " | ".join(f"{figure:.1f} ms" for figure in figures) + " |", flush=True)
         finally:
