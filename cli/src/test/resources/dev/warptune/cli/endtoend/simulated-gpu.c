@@ -48,6 +48,8 @@ int cuLaunchKernel(const char* kernel, int gx, int gy, int gz, int threads, int 
     return work(!strcmp(kernel, "spin") ? 1000 : strstr(kernel, "empty") ? 0 : strstr(kernel, "chase") && was_cached ? 40 : 100);
 }
 
+int cuLaunchCooperativeKernel(void) { return work(100); }
+
 int cuDeviceGetAttribute(int* value, int attribute) {
     /* By their numbers in cuda.h: the grid, multiprocessors, L2, threads on each, the capability, shared memory. */
     switch (attribute) {
