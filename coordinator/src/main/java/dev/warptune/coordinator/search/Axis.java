@@ -96,6 +96,11 @@ final class Axis {
         return product;
     }
 
+    /** Whether it picks a code path, as a word or a flag does. */
+    boolean isChoice() {
+        return !product && usualWeights[0] == FOR_CHOICES[0];
+    }
+
     /** Whether it is a number that is no power of two, which hardware tends to punish. */
     boolean awkward(int level) {
         return !product && !round[level];

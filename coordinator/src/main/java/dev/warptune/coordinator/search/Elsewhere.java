@@ -1,6 +1,7 @@
 package dev.warptune.coordinator.search;
 
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,18 +14,24 @@ final class Elsewhere {
     /** The sample is drawn from so many of the fastest, and leans to the top. */
     private static final int SAMPLED_RANKS = 1400;
 
+    private static final int PROMISING = 100;
     private static final int FITS = 3;
     private static final int MOST_ESTIMATES = 20_000;
 
     private final Map<Long, Double> speeds;
     private final double fastest;
+    private final List<Axis> choices;
+    private final Map<Long, Double> fastestOfPath = new HashMap<>();
     private final Similarity similarity;
     private final Surrogate model;
+    private final List<Long> promising;
     private final Map<Long, Double> estimates = new HashMap<>();
 
     Elsewhere(Experience experience, List<Axis> axes, Random random) {
         speeds = experience.speeds();
         fastest = Collections.max(speeds.values());
+        choices = axes.stream().filter(Axis::isChoice).toList();
+        speeds.forEach((index, speed) -> fastestOfPath.merge(path(index), speed, Math::max));
         similarity = new Similarity(axes);
         model = new Surrogate(new Hunches(axes), similarity, random);
         List<Long> ranked = experience.ranked().limit(SAMPLED_RANKS).toList();
@@ -36,10 +43,32 @@ final class Elsewhere {
             model.fit();
         }
         model.update();
+        promising = ranked.stream()
+                .sorted(Comparator.comparingDouble(index -> -shareOfItsPath(index)))
+                .limit(PROMISING)
+                .toList();
     }
 
     Similarity similarity() {
         return similarity;
+    }
+
+    /** From 0 to 1: against the best with the same words and flags, or half the best of all if that is more. */
+    double shareOfItsPath(long index) {
+        return shareOfBest(index) / Math.max(0.5, fastestOfPath.getOrDefault(path(index), fastest) / fastest);
+    }
+
+    /** The leaders of each code path. */
+    List<Long> promising() {
+        return promising;
+    }
+
+    private long path(long index) {
+        long path = 0;
+        for (Axis choice : choices) {
+            path = path * choice.levels() + choice.level(index);
+        }
+        return path;
     }
 
     /** From 0 to 1. */

@@ -40,8 +40,14 @@ final class Hunches {
         for (int o = 0; o < others.size(); o++) {
             double share = others.get(o).shareOfBest(index);
             hints[o + 1] = DOUBT_OF_OTHERS * share / Math.sqrt(others.size());
-            highest = Math.max(highest, share);
+            // Which code path wins differs between devices far more than what is good within one.
+            highest = Math.max(highest, others.get(o).shareOfItsPath(index));
         }
-        return new Point(index, levels, AWKWARD_VALUE * awkward, hints, warm() ? LEAST_SCALE + highest : 1);
+        return new Point(
+                index,
+                levels,
+                warm() ? 0 : AWKWARD_VALUE * awkward,
+                hints,
+                warm() ? Math.pow(LEAST_SCALE + highest, 1.4) : 1);
     }
 }

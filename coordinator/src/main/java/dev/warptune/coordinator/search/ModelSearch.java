@@ -13,7 +13,6 @@ final class ModelSearch extends Learner {
     private static final int SPREAD_FIRST = 8;
     private static final int DRAWN_FOR_SPREAD = 30;
     private static final double REPULSION = 0.8;
-    private static final int RECOMMENDED_BY_EACH = 100;
 
     /** Every so many results, one look at the model yields one more proposal, so a long search gets ever cheaper. */
     private static final int RESULTS_FOR_ANOTHER = 200;
@@ -45,9 +44,7 @@ final class ModelSearch extends Learner {
                 .toList();
         models.forEach(hunches::add);
         similarity.startFrom(models.stream().map(Elsewhere::similarity).toList());
-        for (Experience other : others) {
-            other.ranked().filter(terrain::open).limit(RECOMMENDED_BY_EACH).forEach(shortlist::recommend);
-        }
+        models.forEach(other -> other.promising().stream().filter(terrain::open).forEach(shortlist::recommend));
     }
 
     @Override

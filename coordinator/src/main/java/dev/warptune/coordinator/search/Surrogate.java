@@ -25,7 +25,7 @@ final class Surrogate {
     private static final double BOLDNESS = 2.3;
 
     /** The first results of a warm start are all alike, yet devices differ by at least this share. */
-    private static final double LEAST_WARM_SPREAD = 0.2;
+    private static final double LEAST_WARM_SPREAD = 0.4;
 
     private final Hunches hunches;
     private final Similarity similarity;
