@@ -27,6 +27,9 @@ final class Surrogate {
     /** The first results of a warm start are all alike, yet devices differ by at least this share. */
     private static final double LEAST_WARM_SPREAD = 0.4;
 
+    /** A warm start begins on a summit. Two proposals in three look for a higher one, by this factor of squared speed. */
+    private static final double LEAP = 1.5;
+
     private final Hunches hunches;
     private final Similarity similarity;
     private final Random random;
@@ -107,7 +110,8 @@ final class Surrogate {
     /** Discounted by the risk of failing. It has close forms for the normal distribution's integral and for its far tail. */
     double expectedImprovement(GaussianProcess.Prediction prediction) {
         double deviation = BOLDNESS * prediction.point().scale() * unit * prediction.deviation(speed);
-        double z = (expected(prediction) - 1) / deviation;
+        boolean leap = hunches.warm() && (heard.size() + awaited.size()) % 3 != 0;
+        double z = (expected(prediction) - (leap ? LEAP : 1)) / deviation;
         double density = Math.exp(-z * z / 2) / Math.sqrt(2 * Math.PI);
         double chance = Math.max(0.01, Math.min(1, prediction.mean(passing)));
         return chance
