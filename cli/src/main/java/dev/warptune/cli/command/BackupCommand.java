@@ -48,7 +48,10 @@ final class BackupCommand implements Callable<Integer> {
             Backup.verify(draft, "what was received");
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
-            throw Problem.environment("cannot write the backup " + file + ": " + (e instanceof NoSuchFileException ? "there is no such folder" : e), e);
+            throw Problem.environment(
+                    "cannot write the backup " + file + ": "
+                            + (e instanceof NoSuchFileException ? "there is no such folder" : e),
+                    e);
         } finally {
             Files.deleteIfExists(draft);
         }

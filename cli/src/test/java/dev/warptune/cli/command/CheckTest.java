@@ -80,6 +80,14 @@ class CheckTest {
     }
 
     @Test
+    void aSourcePastedFromAWebPageOrWithOldLineEndsCompiles() throws Exception {
+        String pasted = "// first\n" + KERNEL.replace("float kept", "float\u00a0kept");
+
+        assertThat(check(pasted.replace('\n', '\r'), CAMPAIGN, "--compile").warnings())
+                .isEmpty();
+    }
+
+    @Test
     void compilingShowsDoublesSpillsAndAParameterWithNoEffect() throws Exception {
         String kernel = KERNEL.replace("0.9f", "0.9").replace("&& FORM", "&& FORM < 2");
         String campaign = CAMPAIGN.replace("KEPT: 4}", "KEPT: 48}");

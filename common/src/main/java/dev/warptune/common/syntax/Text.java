@@ -15,6 +15,12 @@ public final class Text {
     private static final Pattern COMMENT_OR_LITERAL = Pattern.compile(
             "\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|'(?:[^'\\\\\\n]|\\\\.[^'\\n]*+)'|//(?:[^\\\\\\n]++|\\\\.)*+|/\\*.*?\\*/",
             Pattern.DOTALL);
+
+    /** Code pasted from a web page has these, and a compiler points at what looks like nothing. */
+    private static final char NO_BREAK_SPACE = '\u00a0';
+
+    private static final Pattern NO_BREAK_SPACE_OR_TEXT =
+            Pattern.compile("(" + NO_BREAK_SPACE + ")|" + COMMENT_OR_LITERAL.pattern(), Pattern.DOTALL);
     private static final Pattern CONDITIONAL = Pattern.compile("(?m)^[ \\t]*#[ \\t]*(if|endif)");
 
     /** Follows the name of a file that {@link #isUtf16}. */
@@ -27,10 +33,13 @@ public final class Text {
         return file.length > 1 && Set.of(0xfffe, 0xfeff).contains((file[0] & 0xff) << 8 | (file[1] & 0xff));
     }
 
-    /** Without a byte-order mark, and with every line ended by a newline. */
+    /** Without a byte-order mark, with plain spaces between tokens, and with every line ended by a newline. */
     public static String decode(byte[] file) {
         String text =
                 new String(file, StandardCharsets.UTF_8).replace("\r\n", "\n").replace('\r', '\n');
+        if (text.indexOf(NO_BREAK_SPACE) >= 0) {
+            text = NO_BREAK_SPACE_OR_TEXT.matcher(text).replaceAll(found -> found.group(1) != null ? " " : "$0");
+        }
         return (text.startsWith("\uFEFF") ? text.substring(1) : text) + "\n";
     }
 
