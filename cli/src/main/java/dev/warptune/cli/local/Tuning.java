@@ -139,8 +139,7 @@ public final class Tuning implements AutoCloseable {
                 kinds.putIfAbsent(runner.kind(), runner);
             } else if (plan.request().fill() == null) {
                 throw Problem.badInput(
-                        runner.label() + " cannot run " + plan.campaign().name()
-                                + ": a GPU runs CUDA, the CPU runs C, and a recording must have all of the campaign's parameters");
+                        runner.label() + " cannot run " + plan.campaign().name() + ": " + plan.whyNotOn(runner.kind()));
             }
         }
         kinds.forEach((kind, runner) ->

@@ -85,6 +85,17 @@ public final class Plan {
         return able && (request.on().isEmpty() || request.on().stream().anyMatch(kind::goesBy));
     }
 
+    /** For a kind that it does not {@linkplain #runsOn run on}. */
+    public String whyNotOn(DeviceKind kind) {
+        List<String> lacking = campaign.parameterNames().stream()
+                .filter(name -> !kind.recordedParameters().contains(name))
+                .toList();
+        return kind.backend() == DeviceKind.Backend.REPLAY && !lacking.isEmpty()
+                ? "a recording must have all of the campaign's parameters, and this one lacks "
+                        + String.join(", ", lacking)
+                : "a GPU runs CUDA, and the CPU runs C";
+    }
+
     long seed() {
         return seedOf(request);
     }

@@ -111,9 +111,14 @@ public final class Precedents {
         Set<String> names = verdict.best().config().values().keySet();
         return other.run().name().equals(plan.campaign().name())
                 || other.run().source().equals(plan.campaign().source())
-                || (other.run().origin() != null
-                        && names.size() >= TELLING_PARAMETERS
-                        && names.equals(Set.copyOf(plan.campaign().parameterNames())));
+                || (other.run().origin() != null && names.size() >= TELLING_PARAMETERS && namesOurParameters(names));
+    }
+
+    /** One that has a single value here may be absent there. */
+    private boolean namesOurParameters(Set<String> names) {
+        return plan.campaign().parameterNames().containsAll(names)
+                && instance.space().parameters().stream()
+                        .allMatch(ours -> ours.values().size() == 1 || names.contains(ours.name()));
     }
 
     private boolean sameSearch(Precedent other) {

@@ -124,7 +124,8 @@ final class Run {
     private List<String> unmet() {
         String gpu = plan.campaign().needsNvcc() ? "a CUDA GPU and nvcc" : "a CUDA GPU";
         String real = plan.campaign().language() == Language.CUDA ? gpu : "a CPU (worker --device cpu)";
-        String able = plan.campaign().hasKernel() ? real : "a recording (worker --device replay:FILE)";
+        String able =
+                plan.campaign().hasKernel() ? real : "a recording of all its parameters (worker --device replay:FILE)";
         if (plan.request().on().isEmpty()) {
             return targets.isEmpty() ? List.of("a worker with " + able) : List.of();
         }

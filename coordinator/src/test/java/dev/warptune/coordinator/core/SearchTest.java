@@ -3,13 +3,20 @@ package dev.warptune.coordinator.core;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warptune.common.campaign.Campaign;
+import dev.warptune.common.campaign.LocalCampaign;
+import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.message.Job;
+import dev.warptune.coordinator.history.CampaignRecord;
+import dev.warptune.coordinator.history.Origin;
 import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.history.State;
 import dev.warptune.coordinator.history.TargetRecord;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -123,6 +130,50 @@ class SearchTest {
         String warm = run(plan("valley", "model", 3, false, "b2"));
         assertThat(world.target(warm).warmFrom()).contains("Alpha 100");
         assertThat(world.verdict(warm).best().config()).isEqualTo(Campaigns.config(BEST));
+    }
+
+    private Plan withParameters(String name, String parameters, String on) throws IOException {
+        Campaigns.of(folder, name, 9);
+        Path file = folder.resolve(name + ".yaml");
+        Files.writeString(file, Files.readString(file).replace("P: range(9)", "{" + parameters + "}"));
+        Campaign campaign = LocalCampaign.read(file, List.of()).campaign();
+        return new Plan(campaign, new Request(campaign.submission(), "local", "4", null, false, List.of(on)));
+    }
+
+    @Test
+    void anImportUnderAnotherNameWarmsACampaignThatOnlyAddsFixedParameters() throws IOException {
+        world.hire(Campaigns.ALPHA, VALLEY);
+        world.hire(Campaigns.BETA, VALLEY);
+        String shared = "P: [1, 2], Q: [1, 2], R: [1, 2]";
+        CampaignRecord ran = world.campaign(run(withParameters("theirs", shared, "a1")));
+        world.records.put(
+                ran.id(),
+                new CampaignRecord(
+                        ran.id(),
+                        ran.name(),
+                        ran.request(),
+                        false,
+                        ran.source(),
+                        ran.question(),
+                        ran.objective(),
+                        ran.created(),
+                        ran.state(),
+                        ran.targets(),
+                        List.of(),
+                        new Origin("theirs.json", ran.created(), Map.of())));
+        assertThat(world.target(run(withParameters("fixed", shared + ", S: [0]", "b2")))
+                        .warmFrom())
+                .containsExactly("Alpha 100");
+        assertThat(world.target(run(withParameters("wider", shared + ", S: [0, 1]", "b2")))
+                        .warmFrom())
+                .isEmpty();
+    }
+
+    @Test
+    void aRecordingThatCannotStandInIsToldWhichParametersItLacks() throws IOException {
+        DeviceKind recording = new DeviceKind(DeviceKind.Backend.REPLAY, "Alpha 100", "a1", "", "", List.of("Q"));
+        assertThat(withParameters("ours", "P: [1], Q: [1], R: [1]", "a1").whyNotOn(recording))
+                .endsWith("lacks P, R");
     }
 
     @Test

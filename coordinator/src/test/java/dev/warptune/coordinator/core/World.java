@@ -50,7 +50,7 @@ final class World {
     int mostOpenJobs;
 
     private final Map<String, Plan> plans = new HashMap<>();
-    private final Map<String, CampaignRecord> records = new LinkedHashMap<>();
+    final Map<String, CampaignRecord> records = new LinkedHashMap<>();
     private final Map<Hash, Remembered> remembered = new HashMap<>();
     private final Map<DeviceKind, List<Delivery>> queues = new HashMap<>();
     private final SortedMap<Integer, List<Signed>> reportsDue = new TreeMap<>();
