@@ -6,6 +6,7 @@ import dev.warptune.common.expression.Datum;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.statistics.Estimate;
 import dev.warptune.coordinator.history.Result;
+import dev.warptune.coordinator.store.Costs;
 import dev.warptune.coordinator.store.Store;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,6 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 
 /**
  * Finds a card that is slower than the others of its kind. Cards share out the variants, so their times cannot simply
@@ -31,6 +33,9 @@ final class Cards {
     private static final double CHANCE_OF_PROGRAMS = 1 / 8.0;
     private static final double CHANCE_OF_STEPS = 1 / 64.0;
     private static final int MOST_RUNS = 4;
+
+    /** The first so many variants are evidence enough, and a comparison stays quick. */
+    private static final int MOST_OF_A_RUN = 20_000;
 
     /** Log times by card, for each program. */
     private final Map<Object, Map<String, Double>> programs = new HashMap<>();
@@ -74,7 +79,14 @@ final class Cards {
             return List.of();
         }
         Cards cards = new Cards();
-        runs.forEach(run -> store.results(run.id(), cards::add));
+        for (Standing.Entry run : runs) {
+            Costs times = run.times(store);
+            IntStream.range(0, times.size())
+                    .mapToLong(times::index)
+                    .sorted()
+                    .limit(MOST_OF_A_RUN)
+                    .forEach(index -> store.result(run.id(), index).ifPresent(cards::add));
+        }
         return cards.slow(first.target().kind().device());
     }
 

@@ -76,7 +76,7 @@ final class Derived {
                         () -> store.costs(run.id(), objective.equals(ENERGY) ? Derived::energy : metric(run)));
     }
 
-    /** This reads every result, so a running campaign is read again only when its results have doubled. */
+    /** This reads many results, so a running campaign is read again only when its results have doubled. */
     List<Comparison.SlowCard> slowCards(List<Standing.Entry> runs) {
         List<?> key = runs.stream()
                 .map(run -> List.of(

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Campaigns, their results, outcomes by key, machine code, and the files that campaigns need. Safe for several threads. */
 public final class Store implements AutoCloseable {
-    private static final int GLANCES_IN_A_BATCH = 4096;
+    private static final int BATCH = 2048;
 
     private final Database database;
     private final BlobStore blobs;
@@ -78,19 +78,27 @@ public final class Store implements AutoCloseable {
 
     /** In the order of the space. */
     public void results(TargetId target, Consumer<Result> results) {
-        database.scan(Keys.results(target), entry -> results.accept(Json.read(entry.value, Result.class)));
+        each(target, json -> Json.read(json, Result.class), results);
     }
 
-    /** In the order of the space, and on the caller's thread, though all processors do the parsing. */
+    /** In the order of the space. */
     public void glances(TargetId target, Consumer<Glance> glances) {
+        each(target, Glance::at, glances);
+    }
+
+    /** All processors do the parsing, and the caller's thread the rest. */
+    private <T> void each(TargetId target, Function<byte[], T> parser, Consumer<T> reader) {
         List<byte[]> batch = new ArrayList<>();
         Runnable parse = () -> {
-            batch.parallelStream().map(Glance::at).toList().forEach(glances);
+            (batch.size() == BATCH ? batch.parallelStream() : batch.stream())
+                    .map(parser)
+                    .toList()
+                    .forEach(reader);
             batch.clear();
         };
         database.scan(Keys.results(target), entry -> {
             batch.add(entry.value);
-            if (batch.size() == GLANCES_IN_A_BATCH) {
+            if (batch.size() == BATCH) {
                 parse.run();
             }
         });
