@@ -27,7 +27,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the store without claiming it, so it starts no broker and disturbs no campaign. */
-public final class LocalAnswers implements Answers {
+public final class LocalAnswers implements FleetAnswers {
     private final DataFolder data;
     private final Optional<Store> store;
 

@@ -42,7 +42,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A coordinator's API. */
-public final class Remote implements Answers {
+public final class Remote implements FleetAnswers {
     private final Server server;
 
     @FunctionalInterface

@@ -1,6 +1,6 @@
 package dev.warptune.cli.command;
 
-import dev.warptune.cli.answers.Answers;
+import dev.warptune.cli.answers.FleetAnswers;
 import dev.warptune.cli.terminal.Choices;
 import dev.warptune.cli.terminal.Summary;
 import dev.warptune.common.json.Json;
@@ -39,7 +39,7 @@ final class BestCommand implements Callable<Integer> {
             Json.mapper().readerFor(CampaignRecord.class);
             Json.mapper().readerFor(Result.class);
         });
-        try (Answers answers = context.answers()) {
+        try (FleetAnswers answers = context.answers()) {
             if (all) {
                 List<Best> choices = answers.choices(selection.name(), selection.selection());
                 context.answer(choices, () -> Choices.print(context.terminal(), choices));

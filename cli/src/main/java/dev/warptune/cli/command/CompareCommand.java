@@ -1,6 +1,6 @@
 package dev.warptune.cli.command;
 
-import dev.warptune.cli.answers.Answers;
+import dev.warptune.cli.answers.FleetAnswers;
 import dev.warptune.cli.terminal.Changes;
 import dev.warptune.cli.terminal.Matrix;
 import dev.warptune.common.problem.Problem;
@@ -74,7 +74,7 @@ final class CompareCommand implements Callable<Integer> {
     }
 
     private int runs() throws IOException {
-        try (Answers answers = context.answers()) {
+        try (FleetAnswers answers = context.answers()) {
             Drift drift = answers.drift(
                     previous ? null : selection.name(),
                     Objects.requireNonNullElse(later, selection.name()),
@@ -89,7 +89,7 @@ final class CompareCommand implements Callable<Integer> {
         Comparison.Question question = new Comparison.Question(
                 selection.selection(), percent("--within", within, Comparison.WITHIN_PERCENT), origin);
         List<String> unmet = fill.wanted() ? fill.run(context, selection.name(), question) : List.of();
-        try (Answers answers = context.answers()) {
+        try (FleetAnswers answers = context.answers()) {
             Comparison comparison = answers.compare(selection.name(), question);
             context.answer(comparison, () -> Matrix.print(context.terminal(), comparison));
         }

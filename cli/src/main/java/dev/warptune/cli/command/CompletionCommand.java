@@ -1,6 +1,6 @@
 package dev.warptune.cli.command;
 
-import dev.warptune.cli.answers.Answers;
+import dev.warptune.cli.answers.FleetAnswers;
 import dev.warptune.cli.answers.Remote;
 import dev.warptune.coordinator.search.Strategies;
 import java.io.IOException;
@@ -81,7 +81,7 @@ final class CompletionCommand implements Callable<Integer> {
     }
 
     private List<String> stored(Stored kind) throws IOException {
-        try (Answers answers = context.serverNamed().isPresent()
+        try (FleetAnswers answers = context.serverNamed().isPresent()
                 ? new Remote(context.server(Duration.ofSeconds(3)))
                 : context.answers()) {
             return kind == Stored.NAME

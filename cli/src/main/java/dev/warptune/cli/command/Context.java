@@ -1,6 +1,6 @@
 package dev.warptune.cli.command;
 
-import dev.warptune.cli.answers.Answers;
+import dev.warptune.cli.answers.FleetAnswers;
 import dev.warptune.cli.answers.LocalAnswers;
 import dev.warptune.cli.answers.Remote;
 import dev.warptune.cli.terminal.Terminal;
@@ -122,7 +122,7 @@ public final class Context {
         }
     }
 
-    Answers answers() throws IOException {
+    FleetAnswers answers() throws IOException {
         return serverNamed().isPresent() ? remote() : new LocalAnswers(data());
     }
 

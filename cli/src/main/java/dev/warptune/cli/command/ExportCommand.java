@@ -1,6 +1,6 @@
 package dev.warptune.cli.command;
 
-import dev.warptune.cli.answers.Answers;
+import dev.warptune.cli.answers.FleetAnswers;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.problem.Spelling;
 import dev.warptune.coordinator.exchange.Archive;
@@ -86,7 +86,7 @@ final class ExportCommand implements Callable<Integer> {
             throw Problem.badInput("there is no format '" + format + "'" + Spelling.advice(format, Names.all()));
         }
         Export export;
-        try (Answers answers = context.answers()) {
+        try (FleetAnswers answers = context.answers()) {
             export = export(answers);
         }
         if (file == null || file.toString().equals("-")) {
@@ -107,7 +107,7 @@ final class ExportCommand implements Callable<Integer> {
         return 0;
     }
 
-    private Export export(Answers answers) {
+    private Export export(FleetAnswers answers) {
         if (format.equals(FLAGS)) {
             Best best = answers.best(selection.name(), selection.selection(), exact);
             Flags.warning(best.config()).ifPresent(context.terminal()::warning);

@@ -1,6 +1,6 @@
 package dev.warptune.cli.command;
 
-import dev.warptune.cli.answers.Answers;
+import dev.warptune.cli.answers.FleetAnswers;
 import dev.warptune.cli.terminal.Choices;
 import dev.warptune.coordinator.query.Holding;
 import java.io.IOException;
@@ -27,7 +27,7 @@ final class ListCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        try (Answers answers = context.answers()) {
+        try (FleetAnswers answers = context.answers()) {
             if (names) {
                 List<String> all = name == null
                         ? answers.names()

@@ -1,6 +1,6 @@
 package dev.warptune.cli.command;
 
-import dev.warptune.cli.answers.Answers;
+import dev.warptune.cli.answers.FleetAnswers;
 import dev.warptune.common.problem.Problem;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -37,7 +37,7 @@ final class ReportCommand implements Callable<Integer> {
             throw Problem.badInput("a report is HTML, so with --json it needs -o FILE");
         }
         byte[] page;
-        try (Answers answers = context.answers()) {
+        try (FleetAnswers answers = context.answers()) {
             page = answers.report(name);
         }
         if (named == null) {

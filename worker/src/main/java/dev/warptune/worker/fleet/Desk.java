@@ -91,7 +91,7 @@ final class Desk {
 
     /** The device is tried again after a rest, which doubles until a job succeeds. */
     synchronized void setAside(String why) {
-        if (fault() == null) {
+        if (fault() == null && !leaving) {
             LOG.warn("{} is set aside for {} s: {}", label, rest.toSeconds(), why);
             fault = why;
             restsUntil = System.nanoTime() + rest.toNanos();

@@ -1,0 +1,36 @@
+package dev.warptune.cli.answers;
+
+import dev.warptune.coordinator.query.Best;
+import dev.warptune.coordinator.query.Comparison;
+import dev.warptune.coordinator.query.Drift;
+import dev.warptune.coordinator.query.Holding;
+import dev.warptune.coordinator.query.Selection;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Also the questions that range over devices, sizes and runs. */
+public interface FleetAnswers extends Answers {
+    /** Only for the very device and size. */
+    @Override
+    default Best best(String name, Selection selection) {
+        return best(name, selection, true);
+    }
+
+    Best best(String name, Selection selection, boolean exact);
+
+    /** The config to use for each architecture and size. */
+    List<Best> choices(String name, Selection selection);
+
+    List<String> names();
+
+    /** @param name null for every campaign */
+    List<Holding> holdings(@Nullable String name);
+
+    Comparison compare(String name, Comparison.Question question);
+
+    /** @param before null for the run before the newest of {@code after} */
+    Drift drift(@Nullable String before, String after, Selection selection, double tolerancePercent);
+
+    /** One HTML page. */
+    byte[] report(String name);
+}
