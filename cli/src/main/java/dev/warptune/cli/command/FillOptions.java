@@ -68,7 +68,7 @@ final class FillOptions {
             Filling started = remote.fill(name, question);
             List<CampaignStatus> ended = new ArrayList<>();
             for (CampaignStatus run : started.campaigns()) {
-                ended.add(SubmitCommand.follow(context, remote, run));
+                ended.add(SubmitCommand.follow(context, remote, run, false));
             }
             return new Filling(ended, started.unmet(), started.warnings());
         });

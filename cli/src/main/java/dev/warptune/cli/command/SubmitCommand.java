@@ -4,7 +4,7 @@ import dev.warptune.cli.answers.Remote;
 import dev.warptune.cli.terminal.ProgressDisplay;
 import dev.warptune.cli.terminal.Summary;
 import dev.warptune.common.campaign.LocalCampaign;
-import dev.warptune.coordinator.history.Request;
+import dev.warptune.coordinator.core.Plan;
 import dev.warptune.coordinator.history.State;
 import dev.warptune.coordinator.query.CampaignStatus;
 import java.io.IOException;
@@ -44,13 +44,13 @@ final class SubmitCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         LocalCampaign read = campaign.read();
-        Request request = campaign.plan(read, on).request();
+        Plan plan = campaign.plan(read, on);
         read.campaign()
                 .remarks()
                 .obstacles()
                 .forEach(obstacle -> context.terminal().warning(obstacle + "; so only a replay worker can take it"));
         Remote remote = context.remote();
-        CampaignStatus submitted = remote.submit(request, read.blobs());
+        CampaignStatus submitted = remote.submit(plan.request(), read.blobs());
         if (!follow) {
             context.answer(
                     new Submitted(submitted.id()), () -> context.terminal().print(submitted.id()));
@@ -58,14 +58,16 @@ final class SubmitCommand implements Callable<Integer> {
             return 0;
         }
         context.terminal().note("Submitted as " + submitted.id() + ". It goes on if this command is stopped.");
-        CampaignStatus status = follow(context, remote, submitted);
+        CampaignStatus status =
+                follow(context, remote, submitted, plan.timeLimit().isPresent());
         context.answer(status, () -> Summary.print(context.terminal(), status));
         return Ending.of(status);
     }
 
-    static CampaignStatus follow(Context context, Remote remote, CampaignStatus submitted) throws InterruptedException {
+    static CampaignStatus follow(Context context, Remote remote, CampaignStatus submitted, boolean timed)
+            throws InterruptedException {
         CampaignStatus status = submitted;
-        try (ProgressDisplay progress = new ProgressDisplay(context.terminal())) {
+        try (ProgressDisplay progress = new ProgressDisplay(context.terminal(), timed)) {
             while (status.state() == State.RUNNING) {
                 Thread.sleep(POLL_INTERVAL.toMillis());
                 try {

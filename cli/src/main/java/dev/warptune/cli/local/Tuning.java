@@ -154,7 +154,7 @@ public final class Tuning implements AutoCloseable {
             station.requireWell();
             Thread.sleep(1);
         }
-        CampaignStatus status = follow(coordinator, coordinator.tune(plan, kinds.keySet()), stop);
+        CampaignStatus status = follow(coordinator, plan, coordinator.tune(plan, kinds.keySet()), stop);
         return new Finish(status, timings(crew, rig));
     }
 
@@ -201,9 +201,10 @@ public final class Tuning implements AutoCloseable {
         }
     }
 
-    private CampaignStatus follow(Coordinator coordinator, String id, CompletableFuture<Void> stop)
+    private CampaignStatus follow(Coordinator coordinator, Plan plan, String id, CompletableFuture<Void> stop)
             throws InterruptedException {
-        try (ProgressDisplay progress = new ProgressDisplay(terminal)) {
+        try (ProgressDisplay progress =
+                new ProgressDisplay(terminal, plan.timeLimit().isPresent())) {
             while (true) {
                 station.requireWell();
                 if (stop.isDone()) {

@@ -25,6 +25,7 @@ public final class ProgressDisplay implements AutoCloseable {
     private static final String ERASE_LINE = "\r\u001b[K";
 
     private final Terminal terminal;
+    private final boolean timed;
     private final long began = System.nanoTime();
     private @Nullable ProgressBar bar;
     private List<String> toldWaiting = List.of();
@@ -33,7 +34,13 @@ public final class ProgressDisplay implements AutoCloseable {
     private long doneBefore = -1;
 
     public ProgressDisplay(Terminal terminal) {
+        this(terminal, false);
+    }
+
+    /** @param timed whether the budget is a time, so that the variants to come tell nothing of the end */
+    public ProgressDisplay(Terminal terminal, boolean timed) {
         this.terminal = terminal;
+        this.timed = timed;
     }
 
     public void show(CampaignStatus status) {
@@ -46,11 +53,7 @@ public final class ProgressDisplay implements AutoCloseable {
         if (status.targets().isEmpty() || status.state() != State.RUNNING) {
             return;
         }
-        long planned = status.targets().stream().anyMatch(target -> target.planned() == null)
-                ? -1
-                : status.targets().stream()
-                        .mapToLong(target -> Objects.requireNonNullElse(target.planned(), 0L))
-                        .sum();
+        long planned = planned(status);
         doneBefore = doneBefore < 0 ? status.done() : doneBefore;
         if (terminal.interactive()) {
             if (bar == null) {
@@ -70,6 +73,15 @@ public final class ProgressDisplay implements AutoCloseable {
             bar.close();
             erase();
         }
+    }
+
+    /** -1 where it is not known, as the bar has it. */
+    long planned(CampaignStatus status) {
+        return timed || status.targets().stream().anyMatch(target -> target.planned() == null)
+                ? -1
+                : status.targets().stream()
+                        .mapToLong(target -> Objects.requireNonNullElse(target.planned(), 0L))
+                        .sum();
     }
 
     private String plainLine(CampaignStatus status, long planned, double seconds) {

@@ -129,7 +129,7 @@ public final class Plan {
         return budget instanceof Budget.Variants variants ? variants.count() : Long.MAX_VALUE;
     }
 
-    Optional<Duration> timeLimit() {
+    public Optional<Duration> timeLimit() {
         return budget instanceof Budget.Time time ? Optional.of(time.limit()) : Optional.empty();
     }
 
