@@ -71,12 +71,14 @@ final class ReplayCommand implements Callable<Integer> {
             throw Problem.badInput("--budget times --seeds is past the limit of 1,000,000 evaluations");
         }
         Replay.Report report = new Replay(recording)
-                .run(new Replay.Terms(
-                        strategy,
-                        most,
-                        seeds,
-                        batch,
-                        warm.stream().map(Recording::read).toList()));
+                .run(
+                        new Replay.Terms(
+                                strategy,
+                                most,
+                                seeds,
+                                batch,
+                                warm.stream().map(Recording::read).toList()),
+                        System::nanoTime);
         if (recording.interrupted()) {
             context.terminal()
                     .warning(file + " was cut off by an interrupted run; the optimum is that of its whole entries");

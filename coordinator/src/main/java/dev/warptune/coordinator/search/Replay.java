@@ -24,6 +24,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a strategy against a recording. The strategy learns which variants there are, and only the results it asks for. */
@@ -80,20 +81,24 @@ public final class Replay {
         optimumUs = fastest(timesUs.keySet()).orElseThrow();
     }
 
-    /** The seeds are 0, 1, 2 and so on. */
-    public Report run(Terms terms) {
+    /**
+     * The seeds are 0, 1, 2 and so on.
+     *
+     * @param nanos a clock, for the time that proposals take
+     */
+    public Report run(Terms terms, LongSupplier nanos) {
         Function<Strategies.Setting, Strategy> named = Strategies.required(terms.strategy(), "");
         List<Experience> others = terms.warm().stream().map(this::experience).toList();
         int budget = (int) Math.min(terms.budget(), timesUs.size());
         SortedSet<Long> variants = new TreeSet<>(timesUs.keySet());
         List<List<Long>> orders = new ArrayList<>();
-        long began = System.nanoTime();
+        long began = nanos.getAsLong();
         for (int seed = 0; seed < terms.seeds(); seed++) {
             Strategy strategy = named.apply(new Strategies.Setting(space, seed, budget == variants.size(), variants));
             strategy.startFrom(others);
             orders.add(search(strategy, budget, terms.batch(), new Random(seed)));
         }
-        double proposalMs = (System.nanoTime() - began) / 1e6 / terms.seeds() / budget;
+        double proposalMs = (nanos.getAsLong() - began) / 1e6 / terms.seeds() / budget;
         SortedMap<Integer, Double> distances = new TreeMap<>();
         for (int spent = 25; !distances.containsKey(budget); spent *= 2) {
             int count = Math.min(spent, budget);
