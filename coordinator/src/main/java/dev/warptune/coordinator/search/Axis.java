@@ -25,7 +25,7 @@ final class Axis {
     private static final double[] FOR_PRODUCTS = {0, 0.11, 0.11, 0.03};
 
     /** Beyond this, values that are close share a level. */
-    private static final int MOST_LEVELS = 64;
+    static final int MOST_LEVELS = 64;
 
     private static final int MOST_PRODUCTS = 4096;
 

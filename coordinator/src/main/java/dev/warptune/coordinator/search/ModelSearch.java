@@ -1,9 +1,12 @@
 package dev.warptune.coordinator.search;
 
+import dev.warptune.common.space.Space;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Bayesian optimisation: after a few variants that are well spread, each proposal is the one from which a Gaussian
@@ -17,9 +20,13 @@ final class ModelSearch extends Learner {
     /** Every so many results, one look at the model yields one more proposal, so a long search gets ever cheaper. */
     private static final int RESULTS_FOR_ANOTHER = 200;
 
-    private static final int MOST_AT_ONE_LOOK = 64;
+    private static final int MOST_AT_ONE_LOOK = 256;
+
+    /** One proposal in so many goes where the model is blind, if there is such a place. */
+    private static final int FINE = 3;
 
     private final List<Axis> axes;
+    private final boolean coarse;
     private final Hunches hunches;
     private final Similarity similarity;
     private final Surrogate model;
@@ -30,6 +37,8 @@ final class ModelSearch extends Learner {
     ModelSearch(Terrain terrain) {
         super(terrain);
         axes = Axis.of(terrain.space());
+        coarse = terrain.space().parameters().stream()
+                .anyMatch(parameter -> parameter.values().size() > Axis.MOST_LEVELS);
         hunches = new Hunches(axes);
         similarity = new Similarity(axes);
         model = new Surrogate(hunches, similarity, terrain.random());
@@ -53,6 +62,12 @@ final class ModelSearch extends Learner {
         if (!ready) {
             return spread();
         }
+        if (coarse && terrain.random().nextInt(FINE) == 0) {
+            List<Long> near = model.leaders(1).stream().flatMap(this::fineSteps).toList();
+            if (!near.isEmpty()) {
+                return OptionalLong.of(near.get(terrain.random().nextInt(near.size())));
+            }
+        }
         chosen.removeIf(terrain::taken);
         if (chosen.isEmpty()) {
             chosen.addAll(shortlist.best(Math.min(MOST_AT_ONE_LOOK, 1 + model.results() / RESULTS_FOR_ANOTHER)));
@@ -72,6 +87,17 @@ final class ModelSearch extends Learner {
     @Override
     void learn(long index, double speed) {
         model.heard(index, speed);
+    }
+
+    /** Short steps along parameters with so many values that the model takes close ones for the same. */
+    private Stream<Long> fineSteps(long from) {
+        Space space = terrain.space();
+        return terrain.openNeighbours(from).stream()
+                .filter(to -> IntStream.range(0, space.parameters().size()).allMatch(p -> {
+                    int values = space.parameters().get(p).values().size();
+                    int band = values > Axis.MOST_LEVELS ? 2 * values / Axis.MOST_LEVELS : 0;
+                    return Math.abs(space.digit(to, p) - space.digit(from, p)) <= band;
+                }));
     }
 
     private boolean proposedEnough() {

@@ -146,6 +146,20 @@ class StrategiesTest {
     }
 
     @Test
+    void theModelFindsTheBottomOfAValleyAlongAParameterWithManyValues() throws IOException {
+        Space space = space("A: range(400)");
+        for (int seed = 0; seed < 10; seed++) {
+            assertThat(run(
+                            strategy("model", space, seed),
+                            space,
+                            60,
+                            1,
+                            config -> 50 + Math.abs(number(config, "A") - 273)))
+                    .contains(273L);
+        }
+    }
+
+    @Test
     void theModelLearnsToKeepAwayFromFailures() throws IOException {
         Space space = space(TILES);
         List<Long> asked = run(
