@@ -100,8 +100,9 @@ final class ExportCommand implements Callable<Integer> {
                 () -> context.terminal()
                         .print(String.format(
                                 Locale.ROOT,
-                                "Wrote %,d results in %,d bytes to %s",
+                                "Wrote %,d result%s in %,d bytes to %s",
                                 written.results(),
+ written.results() == 1 ? "" : "s",
                                 written.bytes(),
                                 written.file())));
         return 0;
