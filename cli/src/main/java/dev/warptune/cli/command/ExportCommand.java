@@ -102,7 +102,7 @@ final class ExportCommand implements Callable<Integer> {
                                 Locale.ROOT,
                                 "Wrote %,d result%s in %,d bytes to %s",
                                 written.results(),
- written.results() == 1 ? "" : "s",
+                                written.results() == 1 ? "" : "s",
                                 written.bytes(),
                                 written.file())));
         return 0;

@@ -88,6 +88,14 @@ class HandoverTest {
     }
 
     @Test
+    void oneConfigIsCountedInTheSingular(@TempDir Path home) throws Exception {
+        String script =
+                "warptune export saxpy --arch gfx90a --format header -o h --data '" + folder.resolve("data") + "'";
+
+        assertThat(new Shell(home).run(script, List.of())).startsWith("Wrote 1 result in ");
+    }
+
+    @Test
     void theHeaderChoosesAsBestDoesAtRunTimeAndInThePreprocessor() throws Exception {
         Files.writeString(folder.resolve("tuned.h"), export("saxpy", "header"));
         shell("g++ -std=c++14 -Wall -Wextra -Werror -I. \"$SOURCES/select.cpp\" -o select");

@@ -62,7 +62,9 @@ class ManualTest {
             Path target = parts[0].isEmpty() ? page.file() : page.file().resolveSibling(parts[0]);
             assertThat(target).as("%s in %s", link, page).exists();
             if (parts.length == 2) {
-                assertThat(Page.read(target).anchors()).as("%s in %s", link, page).contains(parts[1]);
+                assertThat(Page.read(target).anchors())
+                        .as("%s in %s", link, page)
+                        .contains(parts[1]);
             }
         }
     }
@@ -72,7 +74,8 @@ class ManualTest {
     void commandsInTheTextHaveTheOptionsThatTheyAreGiven(Page page) {
         Map<String, CommandLine> commands = commands();
         for (String span : page.codeSpans()) {
-            CommandLine command = commands.get(span.replaceFirst("^warptune ", "").split(" ", 2)[0]);
+            CommandLine command =
+                    commands.get(span.replaceFirst("^warptune ", "").split(" ", 2)[0]);
             if (command != null) {
                 assertThat(OPTION.matcher(span).results().map(MatchResult::group))
                         .as("`%s` in %s", span, page)
@@ -84,8 +87,12 @@ class ManualTest {
     @Test
     void theReadmeListsEveryPageAndTheReferenceEveryCommand() throws IOException {
         assertThat(Page.read(Page.ROOT.resolve("README.md")).links())
-                .containsAll(pages().stream().map(Page::toString).filter(name -> name.startsWith("docs/")).toList());
-        assertThat(Page.read(Page.ROOT.resolve("docs/commands.md")).codeSpans().stream().map(span -> span.split(" ", 2)[0]))
+                .containsAll(pages().stream()
+                        .map(Page::toString)
+                        .filter(name -> name.startsWith("docs/"))
+                        .toList());
+        assertThat(Page.read(Page.ROOT.resolve("docs/commands.md")).codeSpans().stream()
+                        .map(span -> span.split(" ", 2)[0]))
                 .containsAll(commands().keySet());
     }
 
@@ -95,6 +102,7 @@ class ManualTest {
             value = {
                 "```sh~warptune best nothing~```| nothing",
                 "```sh~false && true~true~```| exit status",
+                "```sh~warptune ui~```| ends by itself",
                 "```bash~true~```| bash",
                 "<!-- not run -->~```sh~true~```| not run",
                 "<!-- not run: why -->~```sh~X=1 warptune serve --prot 1~```| --prot",
@@ -111,16 +119,20 @@ class ManualTest {
         Shell shell = new Shell(home);
         String printed = shell.run("cp -R \"$ROOT/configs\" .", List.of());
         for (Page.Block block : page.blocks()) {
-            assertThat(block.language()).as("the language of a block in %s", page).isIn("sh", "text", "yaml", "json", "c", "cpp", "cuda", "python");
+            assertThat(block.language())
+                    .as("the language of a block in %s", page)
+                    .isIn("sh", "text", "yaml", "json", "c", "cpp", "cuda", "python");
             String script = block.text();
             List<String> skipped = new ArrayList<>();
-            for (String text : page.toString().equals(BENCHMARKS) ? List.of("not run: it is a benchmark") : block.marks()) {
+            for (String text :
+                    page.toString().equals(BENCHMARKS) ? List.of("not run: it is a benchmark") : block.marks()) {
                 assertThat(text).as("a comment in %s", page).matches(MARK);
                 Matcher mark = MARK.matcher(text);
                 switch (mark.matches() && mark.group(1) != null ? mark.group(1) : text) {
                     case "given" -> shell.run(mark.group(3), List.of());
                     case "file" -> Files.writeString(shell.folder().resolve(mark.group(3)), block.text());
-                    case "printed" -> assertThat(printed).contains(block.text().lines().toList());
+                    case "printed" ->
+                        assertThat(printed).contains(block.text().lines().toList());
                     default -> {
                         if (mark.group(2).isEmpty()) {
                             skipped.add("*");
@@ -146,6 +158,7 @@ class ManualTest {
     }
 
     private static Map<String, CommandLine> commands() {
-        return Commands.forArguments(new Context(new Terminal(System.out, System.err, 0)), List.of()).getSubcommands();
+        return Commands.forArguments(new Context(new Terminal(System.out, System.err, 0)), List.of())
+                .getSubcommands();
     }
 }

@@ -29,7 +29,9 @@ record Page(Path file, Node document) {
         List<Page> pages = new ArrayList<>();
         for (String place : List.of("README.md", "docs", "configs", "deploy")) {
             try (Stream<Path> files = Files.walk(ROOT.resolve(place))) {
-                for (Path file : files.filter(each -> each.toString().endsWith(".md")).sorted().toList()) {
+                for (Path file : files.filter(each -> each.toString().endsWith(".md"))
+                        .sorted()
+                        .toList()) {
                     pages.add(read(file));
                 }
             }
@@ -62,7 +64,9 @@ record Page(Path file, Node document) {
     List<String> anchors() {
         return within(document, Heading.class)
                 .map(heading -> within(heading, Node.class)
-                        .map(part -> part instanceof Text text ? text.getLiteral() : part instanceof Code code ? code.getLiteral() : "")
+                        .map(part -> part instanceof Text text
+                                ? text.getLiteral()
+                                : part instanceof Code code ? code.getLiteral() : "")
                         .collect(Collectors.joining())
                         .toLowerCase(Locale.ROOT)
                         .replaceAll("[^\\w -]", "")
@@ -85,6 +89,7 @@ record Page(Path file, Node document) {
 
     private static <T> Stream<T> within(Node parent, Class<T> kind) {
         return Stream.iterate(parent.getFirstChild(), child -> child != null, Node::getNext)
-                .flatMap(child -> Stream.concat(Stream.of(child).filter(kind::isInstance).map(kind::cast), within(child, kind)));
+                .flatMap(child ->
+                        Stream.concat(Stream.of(child).filter(kind::isInstance).map(kind::cast), within(child, kind)));
     }
 }

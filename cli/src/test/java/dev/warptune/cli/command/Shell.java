@@ -54,7 +54,9 @@ final class Shell {
         Files.writeString(home.resolve("script"), script);
         ProcessBuilder builder = new ProcessBuilder(
                         "bash",
-                        Page.ROOT.resolve("cli/src/test/resources/dev/warptune/cli/command/manual.bash").toString(),
+                        Page.ROOT
+                                .resolve("cli/src/test/resources/dev/warptune/cli/command/manual.bash")
+                                .toString(),
                         home.toString(),
                         String.join(" ", skipped))
                 .directory(folder().toFile())
@@ -63,7 +65,7 @@ final class Shell {
         builder.environment().putAll(environment);
         Process bash = builder.start();
         CompletableFuture<Void> deadline =
-                CompletableFuture.runAsync(() -> end(bash), CompletableFuture.delayedExecutor(10, TimeUnit.MINUTES));
+                CompletableFuture.runAsync(() -> end(bash), CompletableFuture.delayedExecutor(5, TimeUnit.MINUTES));
         try (BufferedReader requests = bash.inputReader(UTF_8);
                 Writer replies = bash.outputWriter(UTF_8)) {
             for (String request = requests.readLine(); request != null; request = requests.readLine()) {
@@ -75,7 +77,9 @@ final class Shell {
             int status = bash.waitFor();
             String printed = Files.readString(home.resolve("printed"));
             Typed.skipIfLacking(status == LACKING || status == NO_SUCH_PROGRAM, printed);
-            assertThat(status).as("the exit status of%n%s%nwhich printed%n%s", script, printed).isZero();
+            assertThat(status)
+                    .as("the exit status of%n%s%nwhich printed%n%s", script, printed)
+                    .isZero();
             return printed;
         } finally {
             deadline.cancel(false);
@@ -91,6 +95,7 @@ final class Shell {
                     .registerConverter(Path.class, folder::resolve);
             ParseResult command = line.parseArgs(words.toArray(String[]::new)).subcommand();
             if (!skipped.contains("*") && !skipped.contains(words.get(0))) {
+                assertThat(words.get(0)).as("a command that ends by itself").isNotIn("serve", "worker", "ui");
                 Object status = ((Callable<?>) command.commandSpec().userObject()).call();
                 Typed.skipIfLacking(status.equals(LACKING), words + " lacks a tool");
                 assertThat(status).as("the exit status of %s", words).isEqualTo(0);
