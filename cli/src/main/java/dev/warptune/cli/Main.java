@@ -6,6 +6,7 @@ import dev.warptune.cli.terminal.Terminal;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.worker.process.Halt;
 import java.util.List;
+import java.util.Locale;
 import picocli.CommandLine;
 
 public final class Main {
@@ -13,6 +14,8 @@ public final class Main {
 
     /** Halts, since the embedded broker keeps nothing worth the seconds that it takes to stop. */
     public static void main(String[] arguments) {
+        // Libraries change case by the default locale: in a Turkish one, Kafka looks for CLASSİC and cannot start.
+        Locale.setDefault(Locale.ROOT);
         Terminal terminal = Terminal.ofProcess();
         int status = run(terminal, arguments);
         terminal.flush();

@@ -64,6 +64,16 @@ class TuneTest {
     }
 
     @Test
+    void aTurkishLocaleTunesAsAnyOther() throws Exception {
+        user.environment.put("JAVA_TOOL_OPTIONS", "-Duser.language=tr -Duser.country=TR");
+        Samples.kernel(user, 4, "");
+
+        user.ask("tune", "add.yaml", "--device", Samples.recording(user, "A100", 4, 2));
+
+        Samples.assertAsRecorded(user.ask("results", "add"), 4, 2);
+    }
+
+    @Test
     void everyKindOfFailureIsNamedAndNoProcessIsLeft() throws Exception {
         Running selftest = user.start("selftest", "--json");
         Set<ProcessHandle> children = new HashSet<>();
