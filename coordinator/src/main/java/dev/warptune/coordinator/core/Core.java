@@ -39,6 +39,10 @@ public final class Core {
             tick(tick.sinceLast());
         } else if (event instanceof Event.Reported reported) {
             reported(reported.signed());
+        } else if (event instanceof Event.Returned returned) {
+            target(returned.job().campaign(), returned.job().target())
+                    .ifPresent(target -> target.warn("a worker sent back a job that its release cannot read;"
+                            + " such jobs wait for a worker of this kind with a later release"));
         } else if (event instanceof Event.Heard heard) {
             heard(heard.heartbeat());
         } else if (event instanceof Event.Recalled recalled) {

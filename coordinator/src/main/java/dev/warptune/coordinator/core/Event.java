@@ -3,6 +3,7 @@ package dev.warptune.coordinator.core;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.message.Heartbeat;
+import dev.warptune.common.message.Job;
 import dev.warptune.common.message.Signed;
 import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Remembered;
@@ -22,6 +23,9 @@ public sealed interface Event {
     record Heard(Heartbeat heartbeat) implements Event {}
 
     record Reported(Signed signed) implements Event {}
+
+    /** A worker could not read the job, and sent it back. */
+    record Returned(Job.Id job) implements Event {}
 
     /** The answer to {@link Effect.Recall}. */
     record Recalled(long job, Map<Hash, Remembered> found) implements Event {}

@@ -223,6 +223,11 @@ public final class Coordinator implements Roster, AutoCloseable {
         }
 
         @Override
+        public void returned(Job.Id job) {
+            engine.handle(List.of(new Event.Returned(job)));
+        }
+
+        @Override
         public void queueOpened(DeviceKind kind) {
             engine.handle(List.of(new Event.QueueOpened(kind)));
         }

@@ -77,7 +77,7 @@ final class ReportReader implements AutoCloseable {
             try {
                 reports.add(Wire.decode(record, Signed.class));
             } catch (IOException e) {
-                setAside.add(record, e);
+                setAside.add(record, e).ifPresent(listener::returned);
             }
         }
         return reports;

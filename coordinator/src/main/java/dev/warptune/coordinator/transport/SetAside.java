@@ -31,14 +31,15 @@ public final class SetAside {
         return count.get();
     }
 
-    void add(ConsumerRecord<byte[], byte[]> record, IOException why) {
+    /** Gives the job, if the message is one that a worker sent back. */
+    Optional<Job.Id> add(ConsumerRecord<byte[], byte[]> record, IOException why) {
+        Optional<Job.Id> returned = job(record.value());
         count.incrementAndGet();
         Path file = folder.resolve("message-" + record.offset() % KEPT);
         LOG.warn(
                 "set aside a message as {}: {}",
                 file,
-                campaignOfJob(record.value())
-                        .map(campaign -> "a worker could not read a job of campaign " + campaign
+                returned.map(job -> "a worker could not read a job of campaign " + job.campaign()
                                 + ", which needs a later release on every worker of its kind")
                         .orElse(Problem.rootCause(why).lines().findFirst().orElse("")));
         try {
@@ -47,14 +48,15 @@ public final class SetAside {
         } catch (IOException e) {
             LOG.warn("cannot write {}: {}", file, e.toString());
         }
+        return returned;
     }
 
     /** A worker sends back a job that it cannot read. */
-    private static Optional<String> campaignOfJob(byte @Nullable [] value) {
+    private static Optional<Job.Id> job(byte @Nullable [] value) {
         try {
             return Optional.ofNullable(value)
                     .map(json -> Json.read(json, Job.class))
-                    .map(job -> job.id().campaign());
+                    .map(Job::id);
         } catch (UncheckedIOException noJob) {
             return Optional.empty();
         }

@@ -52,6 +52,9 @@ public final class Transport implements AutoCloseable {
         void reports(List<Signed> reports);
 
         void queueOpened(DeviceKind kind);
+
+        /** A worker could not read the job. */
+        default void returned(Job.Id job) {}
     }
 
     private record Outgoing(DeviceKind kind, Job job) {}

@@ -47,6 +47,18 @@ class SchedulingTest {
     }
 
     @Test
+    void aJobThatAWorkerCannotReadIsToldInTheStatus() {
+        world.hire(Campaigns.ALPHA, ALL_PASS);
+        String id = submit("new", 5000);
+        world.run(Duration.ofSeconds(2));
+
+        world.sendBack(world.published.get(0));
+        world.run(Duration.ofSeconds(10));
+
+        assertThat(world.target(id).warnings()).anyMatch(warning -> warning.contains("later release"));
+    }
+
+    @Test
     void aWorkerThatJoinsMidCampaignGetsWorkAtOnce() {
         world.hire(Campaigns.ALPHA, ALL_PASS);
         submit("long", 5000);

@@ -143,6 +143,10 @@ final class World {
         return heartbeat.holding().stream().filter(job -> !core.wanted(job)).toList();
     }
 
+    void sendBack(Job job) {
+        handle(new Event.Returned(job.id()));
+    }
+
     void report(Signed signed) {
         for (int copies = copies(); copies > 0; copies--) {
             int due = steps + (unlucky(1) ? random.nextInt(80) : 0);
