@@ -4,6 +4,7 @@ import dev.warptune.common.expression.Bindings;
 import dev.warptune.common.expression.Datum;
 import dev.warptune.common.workload.ElementType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -127,16 +128,21 @@ final class T1Arguments {
                     "(" + size.text() + ") * " + item.lanes() * item.type().bytes()));
         } else if (memory == Memory.SCALAR
                 || (memory == Memory.SYMBOL && fields.find("Size").isEmpty())) {
-            if (item.lanes() > 1) {
+            Optional<String> vector = ValueType.vectorName(item.type(), item.lanes())
+                    .filter(unused -> memory == Memory.SCALAR
+                            && !fields.require("Type").text().equals("custom"));
+            if (item.lanes() > 1 && vector.isEmpty()) {
                 notes.obstacle(
                         fields.require("Type"),
-                        "a scalar must be one number, not a "
+                        "a scalar must be one number, or for an argument a vector of up to 4, not a "
                                 + Entry.quote(fields.require("Type").text()));
             }
             fields.find("FillType")
                     .filter(fill -> !fill.text().equalsIgnoreCase("Constant"))
                     .ifPresent(fill -> notes.caveat(fill, "a scalar is its FillValue, so this is passed over"));
-            keys.put("value", names.expression(fields.require("FillValue")));
+            Entry value = names.expression(fields.require("FillValue"));
+            vector.ifPresent(type -> keys.put("type", fields.require("Type").as(type)));
+            keys.put("value", vector.isEmpty() ? value : value.as(Collections.nCopies((int) item.lanes(), value)));
             (memory == Memory.SCALAR ? arguments : constants).add(entry.as(keys));
         } else {
             T1Arrays.Shape shape = new T1Arrays.Shape(name, item.type(), length(fields, item));

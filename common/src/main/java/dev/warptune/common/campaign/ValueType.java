@@ -2,6 +2,7 @@ package dev.warptune.common.campaign;
 
 import dev.warptune.common.workload.ElementType;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -42,6 +43,16 @@ record ValueType(ElementType element, int lanes) {
         return lane == null
                 ? new ValueType(entry.oneOf(ElementType.values()), 1)
                 : new ValueType(lane, Integer.parseInt(vector.group(2)));
+    }
+
+    /** What a campaign calls this vector, if CUDA has one. */
+    static Optional<String> vectorName(ElementType element, long lanes) {
+        return LANES.keySet().stream()
+                .filter(lane -> LANES.get(lane) == element && !lane.equals("dim"))
+                .sorted()
+                .map(lane -> lane + lanes)
+                .filter(unused -> lanes >= 2 && lanes <= 4)
+                .findFirst();
     }
 
     /** As in vector_types.h. */

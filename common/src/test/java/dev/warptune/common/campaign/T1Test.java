@@ -230,11 +230,26 @@ class T1Test {
     }
 
     @ParameterizedTest
+    @CsvSource({"float4,4,16,16", "int3,3,12,4", "uint162,2,4,4", "double2,2,16,16"})
+    void aScalarOfVectorTypeIsPassedAsCudaLaysItOut(String type, int lanes, int bytes, int alignment) {
+        Campaign campaign = smooth.with("\"int32\"", '"' + type + '"').read();
+        campaign.requireKernel();
+
+        assertThat(campaign.instances().get(0).workload().structs())
+                .singleElement()
+                .satisfies(vector -> {
+                    assertThat(vector.offsets()).hasSize(lanes);
+                    assertThat(vector.bytes()).isEqualTo(bytes);
+                    assertThat(vector.alignment()).isEqualTo(alignment);
+                });
+    }
+
+    @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             "CUDA" | "OpenCL" | :12: KernelSpecification.Language: only CUDA can be run, not 'OpenCL'
             smooth.cu | gone.cu | :14: KernelSpecification.KernelFile: the kernel's source 'gone.cu' is absent
             "Random" | "BinaryHDF" | :22: Arguments.in.FillType: 'BinaryHDF' is not supported
-            "int32" | "float4" | :23: Arguments.count.Type: a scalar must be one number
+            "int32" | "float8" | :23: Arguments.count.Type: a scalar must be one number
             """)
     void aKernelThatCannotRunIsStillCounted(String old, String replacement, String obstacle) {
         Campaign campaign = smooth.with(old, replacement).read();
