@@ -52,6 +52,9 @@ record Dimension(String name, String origin, List<Item> items) {
                     && written.stream()
                             .anyMatch(other -> Numbers.parse(other.text()).isPresent())) {
                 throw item.mistake(text + " is not a number, as other values here are");
+            } else if (text.length() > MAX_WORD_CHARS && WORD.matcher(text).matches() && !usesSize(text, vocabulary)) {
+                throw item.mistake(
+                        Entry.quote(text) + " is past the limit of " + MAX_WORD_CHARS + " characters for a word");
             } else if (BOOLEANS.contains(text)) {
                 items.add(new Fixed(new Value.Bool(Boolean.parseBoolean(text))));
             } else if (isWord(text, vocabulary) || (hasWords && vocabulary.isSize(text))) {
@@ -88,9 +91,11 @@ record Dimension(String name, String origin, List<Item> items) {
     }
 
     private static boolean isWord(String text, Vocabulary vocabulary) {
-        return isSafeWord(text)
-                && !BOOLEANS.contains(text)
-                && !NAME.matcher(text).results().map(MatchResult::group).anyMatch(vocabulary::isSize);
+        return isSafeWord(text) && !BOOLEANS.contains(text) && !usesSize(text, vocabulary);
+    }
+
+    private static boolean usesSize(String text, Vocabulary vocabulary) {
+        return NAME.matcher(text).results().map(MatchResult::group).anyMatch(vocabulary::isSize);
     }
 
     private static boolean isSafeWord(String text) {
@@ -154,6 +159,7 @@ record Dimension(String name, String origin, List<Item> items) {
             return new Value.Word(text.value());
         }
         throw formula.mistake("gives " + Entry.quote(datum.toString()) + ", but a value is a 64-bit integer, a finite"
-                + " float, true, false, or a word of letters, digits, spaces and _ : < > . -");
+                + " float, true, false, or a word of up to " + MAX_WORD_CHARS
+                + " letters, digits, spaces and _ : < > . -");
     }
 }

@@ -40,6 +40,7 @@ class MistakesTest {
             range(32, 1025, 32) | 9**9**9 | 9 | limit of 512 bits
             range(32, 1025, 32) | m * 2 | 9 | unknown name 'm'
             VEC: [1, 2, 4] | VEC: [1 2 4] | 10 | expected an operator
+            VEC: [1, 2, 4] | VEC: [wwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwwww] | 10 | limit of 100 characters
             VEC: [1, 2, 4] | VEC: [1, 2, 2] | 10 | listed twice
             VEC: [1, 2, 4] | VEC: [1, 010] | 10 | starts with a zero
             VEC: [1, 2, 4] | VEC-WIDTH: [1] | 10 | cannot be a name
