@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -24,6 +25,10 @@ final class KernelReader {
             Pattern.compile("(--pre-include|--include(?!-)|-include|-imacros)([= ]*)(.*)");
     private static final Pattern INPUT_FILE =
             Pattern.compile("@.*|--options-file.*|[^-=][^=]*\\.(c|cc|cpp|cu|s|S|o|a|so)");
+
+    /** A space within quotes does not end it. */
+    private static final Pattern WORD = Pattern.compile("(?:\"[^\"]*+\"|'[^']*+'|\\S)++");
+
     private static final Pattern CONTROL = Pattern.compile("\\p{Cntrl}");
 
     /** An option, or the part of it before a header's name. */
@@ -79,7 +84,7 @@ final class KernelReader {
 
     private void readOptions(Entry entry) {
         Iterator<String> words = entry.isText()
-                ? Pattern.compile("\\s+").splitAsStream(entry.text()).iterator()
+                ? WORD.matcher(entry.text()).results().map(MatchResult::group).iterator()
                 : entry.items().stream().map(Entry::text).iterator();
         while (words.hasNext()) {
             String word = words.next();
@@ -109,7 +114,7 @@ final class KernelReader {
 
     private static Path operand(Entry entry, String option, String attached, Iterator<String> words) {
         String operand = attached.isEmpty() && words.hasNext() ? words.next() : attached;
-        return Tree.path(operand.replaceAll("^\"(.*)\"$", "$1"))
+        return Tree.path(operand.replaceAll("^([\"'])(.*)\\1$", "$2"))
                 .filter(path -> !operand.isEmpty() && !CONTROL.matcher(operand).find())
                 .orElseThrow(() -> entry.mistake("the option " + Entry.quote(option) + " needs a valid path"));
     }

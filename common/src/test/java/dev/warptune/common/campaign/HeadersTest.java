@@ -36,6 +36,18 @@ class HeadersTest {
     }
 
     @ParameterizedTest
+    @ValueSource(strings = {"-I \"my inc\"", "-I\"my inc\"", "-I'my inc'", "--include-path=\"my inc\""})
+    void aStringOfOptionsIsNotSplitWithinQuotes(String include) {
+        Kernel kernel = sample("#include <a.h>", include + " -DNOTE=\"a b\" -O3")
+                .beside("my inc/a.h", "")
+                .workload()
+                .kernel();
+
+        assertThat(kernel.includeFolders()).containsExactly("my inc");
+        assertThat(kernel.options()).containsExactly("-DNOTE=\"a b\"", "-O3");
+    }
+
+    @ParameterizedTest
     @ValueSource(
             strings = {
                 "[-Iinc, -O3]",
