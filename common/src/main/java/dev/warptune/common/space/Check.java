@@ -64,6 +64,13 @@ final class Check {
         return Arrays.copyOf(missing, count);
     }
 
+    /** The same in no order, which is far quicker for a check with many. */
+    BitSet open(BitSet assigned) {
+        BitSet open = (BitSet) parameters.clone();
+        open.andNot(assigned);
+        return open;
+    }
+
     boolean reads(int parameter) {
         return parameters.get(parameter);
     }
@@ -77,9 +84,7 @@ final class Check {
     }
 
     List<Expression> piecesOver(BitSet assigned) {
-        BitSet open = (BitSet) parameters.clone();
-        open.andNot(assigned);
-        return expression.piecesOver(assigned, open);
+        return expression.piecesOver(assigned, open(assigned));
     }
 
     boolean canFault(Grid grid) {

@@ -39,8 +39,8 @@ final class Plan {
             checks.add(takeDecided(pending, assigned));
             List<Check> nearlyDecided = new ArrayList<>();
             for (Check check : pending) {
-                int[] open = check.missing(assigned);
-                if (open.length == 1 && open[0] != order[level + 1] && check.reads(order[level])) {
+                BitSet open = check.open(assigned);
+                if (open.cardinality() == 1 && !open.get(order[level + 1]) && check.reads(order[level])) {
                     nearlyDecided.add(check);
                 }
             }
@@ -116,7 +116,7 @@ final class Plan {
         List<Check> decided = new ArrayList<>();
         for (Iterator<Check> checks = pending.iterator(); checks.hasNext(); ) {
             Check check = checks.next();
-            if (check.missing(assigned).length == 0) {
+            if (check.open(assigned).isEmpty()) {
                 decided.add(check);
                 checks.remove();
             }
