@@ -71,7 +71,10 @@ final class Document {
         } catch (YAMLException e) {
             throw Problem.badInput(file + ": "
                     + String.valueOf(e.getMessage())
-                            .replace("Nesting Depth exceeded max", "it nests deeper than the limit of"));
+                            .replace("Nesting Depth exceeded max", "it nests deeper than the limit of")
+                            .replace(
+                                    "Number of aliases for non-scalar nodes exceeds the specified max=",
+                                    "it has more aliases of lists or maps than the limit of "));
         }
     }
 

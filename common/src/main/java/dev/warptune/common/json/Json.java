@@ -56,6 +56,11 @@ public final class Json {
                 });
     }
 
+    /** The parser's account of a mistake, without its place or the names of its own settings. */
+    public static String cause(JsonProcessingException mistake) {
+        return String.valueOf(mistake.getOriginalMessage()).replaceAll(", from `[^`]*`", "");
+    }
+
     public static byte[] write(Object value) {
         try {
             return MAPPER.writeValueAsBytes(value);

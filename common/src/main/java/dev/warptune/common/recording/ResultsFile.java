@@ -14,6 +14,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import dev.warptune.common.config.Config;
+import dev.warptune.common.json.Json;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.problem.Problem;
 import java.io.BufferedInputStream;
@@ -172,8 +173,8 @@ public final class ResultsFile {
                 return pass.over(json, input);
             } catch (JsonProcessingException e) {
                 JsonLocation at = Objects.requireNonNullElse(e.getLocation(), json.currentLocation());
-                throw Problem.badInput(shownAs + ":" + at.getLineNr() + ": "
-                        + (input.ended() ? "it ends too soon" : e.getOriginalMessage()));
+                throw Problem.badInput(
+                        shownAs + ":" + at.getLineNr() + ": " + (input.ended() ? "it ends too soon" : Json.cause(e)));
             }
         } catch (NoSuchFileException e) {
             throw Problem.badInput(shownAs + ": there is no such file");

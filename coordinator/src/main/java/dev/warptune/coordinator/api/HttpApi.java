@@ -28,6 +28,9 @@ final class HttpApi implements AutoCloseable {
     /** For JSON. Files and backups are streamed, and have no such limit. */
     private static final long MOST_BODY_BYTES = 4 << 20;
 
+    private static final String TOO_LARGE =
+            "the request's body is larger than the limit of " + (MOST_BODY_BYTES >> 20) + " MiB";
+
     private final Javalin server;
 
     /** @param identity null for plain HTTP */
@@ -45,7 +48,8 @@ final class HttpApi implements AutoCloseable {
             }));
             config.routes.exception(Exception.class, HttpApi::fail);
             config.routes.exception(
-                    HttpResponseException.class, (e, http) -> refuse(http, e.getStatus(), Problem.rootCause(e)));
+                    HttpResponseException.class,
+                    (e, http) -> refuse(http, e.getStatus(), e.getStatus() == 413 ? TOO_LARGE : Problem.rootCause(e)));
         });
         try {
             server.start();

@@ -1,5 +1,6 @@
 package dev.warptune.coordinator.api;
 
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.http.Server;
 import dev.warptune.common.http.Token;
@@ -270,7 +271,9 @@ final class Routes {
             return Optional.ofNullable(Json.wary().readValue(http.bodyAsBytes(), type))
                     .orElseThrow(() -> Problem.badInput("the request's body is null"));
         } catch (IOException e) {
-            String cause = Problem.rootCause(e) + (e.getCause() instanceof NullPointerException ? " is missing" : "");
+            String cause = e instanceof StreamConstraintsException limit
+                    ? Json.cause(limit)
+                    : Problem.rootCause(e) + (e.getCause() instanceof NullPointerException ? " is missing" : "");
             throw Problem.badInput("the request's body is not as openapi.yaml describes it: " + cause);
         }
     }

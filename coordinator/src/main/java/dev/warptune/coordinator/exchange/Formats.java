@@ -132,6 +132,6 @@ public final class Formats {
         } else if (failure instanceof NullPointerException) {
             return failure.getMessage() == null ? "a value is missing" : failure.getMessage() + " is missing";
         }
-        return failure instanceof JsonProcessingException json ? json.getOriginalMessage() : Problem.rootCause(failure);
+        return failure instanceof JsonProcessingException json ? Json.cause(json) : Problem.rootCause(failure);
     }
 }

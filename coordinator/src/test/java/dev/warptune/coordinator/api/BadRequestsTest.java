@@ -182,6 +182,9 @@ class BadRequestsTest {
                                 BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(large)))
                         .statusCode())
                 .isEqualTo(413);
+        assertThat(post("campaigns", " ".repeat((4 << 20) + 1)).body())
+                .asString()
+                .contains("limit of 4 MiB");
         assertThat(post("campaigns", "{\"a\":".repeat(100_000)).statusCode()).isEqualTo(400);
         assertThat(post("import", T4.replace("[1]", "[" + "1,".repeat(5 << 20) + "1]"))
                         .body())
