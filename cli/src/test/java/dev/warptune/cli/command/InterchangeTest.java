@@ -99,6 +99,19 @@ class InterchangeTest {
     }
 
     @Test
+    void anExportWhoseSizeWasRewrittenWithAPointHasTheSameSize() throws Exception {
+        Path file = folder.resolve("export.json");
+        in("a", "import", cache("c.json"), "--name", "k");
+        in("a", "export", "k", "-o", file);
+        assertThat(Files.readString(file)).contains("\"n\":64");
+        Files.writeString(file, Files.readString(file).replace("\"n\":64", "\"n\":64.0"));
+
+        in("b", "import", file);
+
+        assertThat(in("b", "best", "k").json().get("size")).hasToString("{\"n\":64}");
+    }
+
+    @Test
     void theUsersLabelsStandInForTheFiles() throws Exception {
         Path file = cache("c.json");
         in("a", "import", file, "--name", "k", "--device", "NVIDIA H200");

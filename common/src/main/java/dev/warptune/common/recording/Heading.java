@@ -2,7 +2,9 @@ package dev.warptune.common.recording;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.warptune.common.config.Config;
-import dev.warptune.common.json.Json;
+import dev.warptune.common.config.Value;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /**
  * What a file says of all its results. Text is empty where it says nothing.
@@ -22,8 +24,21 @@ public record Heading(
                 extras.path("kernel").asText(kernel),
                 device.strip(),
                 extras.path("arch").asText(""),
-                extras.path("size").isObject() ? Json.mapper().convertValue(extras.get("size"), Config.class) : size,
+                extras.path("size").isObject() ? size(extras.get("size")) : size,
                 objective,
                 extras.path("replayed").asBoolean());
+    }
+
+    private static Config size(JsonNode stated) {
+        Map<String, Value> size = new LinkedHashMap<>();
+        for (Map.Entry<String, JsonNode> entry : stated.properties()) {
+            JsonNode number = Entries.unquoted(entry.getValue());
+            if (!number.isNumber() || !Double.isFinite(number.asDouble())) {
+                throw new IllegalArgumentException("its size " + entry.getKey() + " is not a number");
+            }
+            boolean whole = number.canConvertToLong() && number.canConvertToExactIntegral();
+            size.put(entry.getKey(), whole ? new Value.Int(number.asLong()) : new Value.Real(number.asDouble()));
+        }
+        return new Config(size);
     }
 }

@@ -62,6 +62,34 @@ class ResultsFileTest {
                 .containsExactly("A=1 2000.0");
     }
 
+    private static byte[] cacheOfSize(String n) {
+        return ("{'tune_params_keys': ['A'], 'warptune': {'size': {'n': " + n
+                        + "}}, 'cache': {'1': {'A': 1, 'time': 1}}}")
+                .replace('\'', '"')
+                .getBytes(StandardCharsets.UTF_8);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"12,n=12", "12.0,n=12", "\"12\",n=12", "0.5,n=0.5"})
+    void aSizeIsTheSameHoweverAScriptRewroteIt(String written, String size) {
+        assertThat(open(cacheOfSize(written)).heading().size()).hasToString(size);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"\"n/a\"", "null", "NaN", "true"})
+    void aSizeThatIsNoNumberIsBadInput(String written) {
+        assertThatThrownBy(() -> open(cacheOfSize(written)))
+                .isInstanceOf(Problem.class)
+                .hasMessage("f: its size n is not a number");
+    }
+
+    @Test
+    void nestingPastTheLimitIsRefusedWithoutNamingTheParsersSettings() {
+        assertThatThrownBy(() -> open(cacheOfSize("[".repeat(1001) + "]".repeat(1001))))
+                .hasMessageContaining("(1000)")
+                .hasMessageNotContaining("StreamReadConstraints");
+    }
+
     @Test
     void aCacheCutAtAnyByteGivesItsWholeEntries() throws IOException {
         byte[] whole = OPEN_CACHE.getBytes(StandardCharsets.UTF_8);

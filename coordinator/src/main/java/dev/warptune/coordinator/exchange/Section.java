@@ -11,6 +11,7 @@ import dev.warptune.coordinator.history.Verdict;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -51,6 +52,17 @@ public record Section(
                 .allMatch(value -> value instanceof Value.Int || value instanceof Value.Real)) {
             throw new IllegalArgumentException("the size " + size + " is not made of numbers");
         }
+        size = withWholeNumbers(size);
+    }
+
+    /** A script may have rewritten 12 as 12.0, which is the same size. */
+    private static Config withWholeNumbers(Config size) {
+        Map<String, Value> values = new LinkedHashMap<>(size.values());
+        values.replaceAll((name, value) ->
+                value instanceof Value.Real real && Math.abs(real.value()) < 0x1p63 && real.value() % 1 == 0
+                        ? new Value.Int((long) real.value())
+                        : value);
+        return new Config(values);
     }
 
     public DeviceKind kind() {
