@@ -1,5 +1,6 @@
 package dev.warptune.cli.command;
 
+import dev.warptune.cli.terminal.Words;
 import dev.warptune.common.campaign.Campaign;
 import dev.warptune.common.campaign.Instance;
 import dev.warptune.common.campaign.LocalCampaign;
@@ -87,10 +88,10 @@ final class CheckCommand implements Callable<Integer> {
                 () -> context.terminal()
                         .print(String.format(
                                 Locale.ROOT,
-                                "%s: %,d variants of %,d combinations%s%s",
+                                "%s: %s of %s%s%s",
                                 counts.name(),
-                                counts.variants(),
-                                counts.combinations(),
+                                Words.count(counts.variants(), "variant"),
+                                Words.count(counts.combinations(), "combination"),
                                 campaign.instances().size() > 1
                                         ? ", over " + campaign.instances().size() + " sizes"
                                         : "",

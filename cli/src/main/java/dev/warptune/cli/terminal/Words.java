@@ -52,6 +52,10 @@ public final class Words {
         return String.format(Locale.ROOT, "%,d", value);
     }
 
+    public static String count(Number value, String thing) {
+        return String.format(Locale.ROOT, "%,d %s%s", value, thing, value.doubleValue() == 1 ? "" : "s");
+    }
+
     static String time(double us) {
         return figure(us / scale(us)) + unit(us);
     }
