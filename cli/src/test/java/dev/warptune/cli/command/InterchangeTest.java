@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.warptune.common.recording.Recording;
+import dev.warptune.coordinator.exchange.Formats;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -98,15 +99,48 @@ class InterchangeTest {
         survivesEachFormat("k-float");
     }
 
-    @Test
-    void anExportWhoseSizeWasRewrittenWithAPointHasTheSameSize() throws Exception {
+    private Path editedExport(String old, String replacement) throws Exception {
         Path file = folder.resolve("export.json");
         in("a", "import", cache("c.json"), "--name", "k");
         in("a", "export", "k", "-o", file);
-        assertThat(Files.readString(file)).contains("\"n\":64");
-        Files.writeString(file, Files.readString(file).replace("\"n\":64", "\"n\":64.0"));
+        assertThat(Files.readString(file)).contains(old);
+        return Files.writeString(file, Files.readString(file).replace(old, replacement));
+    }
 
-        in("b", "import", file);
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"/* mine */", "\"note\": [1,],", "\"note\": NaN,"})
+    void anExportWithANoteAtItsStartIsNotTakenForAnotherTunersFile(String note) throws Exception {
+        Path file = editedExport("\"warptune_export\"", note + "\"warptune_export\"");
+
+        assertThat(Formats.isOwn(() -> Files.newInputStream(file))).isTrue();
+    }
+
+    @Test
+    void anExportWithACommentKeepsItsName() throws Exception {
+        Path file = editedExport("\"warptune_export\"", "// mine\n\"warptune_export\"");
+
+        assertThat(in("b", "import", file).json().at("/campaign/name").asText()).isEqualTo("k");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            "passed" | "fine" | 'fine' is none of ["passed","wrong_result",
+            "n":64 | "n":null | a value is null
+            "n":64 | "n":NaN | 'NaN'
+            """)
+    void aMistakeInAnExportIsToldWithoutJavasNames(String old, String replacement, String cause) throws Exception {
+        Path file = editedExport(old, replacement);
+
+        assertThatThrownBy(() -> in("b", "import", file))
+                .hasMessageContaining(cause)
+                .hasMessageNotContaining("`");
+    }
+
+    @Test
+    void anExportWhoseSizeWasRewrittenWithAPointHasTheSameSize() throws Exception {
+        in("b", "import", editedExport("\"n\":64", "\"n\":64.0"));
 
         assertThat(in("b", "best", "k").json().get("size")).hasToString("{\"n\":64}");
     }

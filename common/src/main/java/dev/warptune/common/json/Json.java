@@ -9,6 +9,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
+import com.fasterxml.jackson.databind.exc.InvalidFormatException;
+import com.fasterxml.jackson.databind.exc.InvalidNullException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
@@ -58,7 +60,14 @@ public final class Json {
 
     /** The parser's account of a mistake, without its place or the names of its own settings. */
     public static String cause(JsonProcessingException mistake) {
-        return String.valueOf(mistake.getOriginalMessage()).replaceAll(", from `[^`]*`", "");
+        if (mistake instanceof InvalidNullException) {
+            return "a value is null";
+        } else if (mistake instanceof InvalidFormatException wrong
+                && wrong.getTargetType().isEnum()) {
+            return "'" + wrong.getValue() + "' is none of "
+                    + MAPPER.valueToTree(wrong.getTargetType().getEnumConstants());
+        }
+        return String.valueOf(mistake.getOriginalMessage()).replaceAll(", from `[^`]*`|: enable `[^`]*` to allow", "");
     }
 
     public static byte[] write(Object value) {

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonEOFException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.warptune.common.json.Json;
 import dev.warptune.common.outcome.MachineCode;
 import dev.warptune.common.problem.Problem;
@@ -76,7 +77,9 @@ public final class Formats {
     /** Whether it is for {@link #read}. Any other file is for {@link Foreign}, which also says what is wrong with it. */
     public static boolean isOwn(Source file) {
         try (InputStream raw = file.open();
-                JsonParser json = Json.mapper().createParser(ResultsFile.unpacked(raw))) {
+                JsonParser json = JsonFormat.parser(ResultsFile.unpacked(raw))) {
+            // Foreign takes NaN, and would keep only the times of an export that was passed on to it.
+            json.enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS.mappedFeature());
             return seek(json, Set.of(JsonFormat.MARK, "cache", "results")::contains)
                     .filter(JsonFormat.MARK::equals)
                     .isPresent();

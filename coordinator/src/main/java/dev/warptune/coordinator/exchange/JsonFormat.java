@@ -5,6 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.warptune.common.json.Json;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 
 /** warptune's own format: an {@link Archive} as it is. */
@@ -18,9 +19,17 @@ final class JsonFormat {
         out.write('\n');
     }
 
+    /** Takes what an editor leaves, as the reader of other tuners' files does. */
+    static JsonParser parser(InputStream content) throws IOException {
+        return Json.mapper()
+                .createParser(content)
+                .enable(JsonReadFeature.ALLOW_TRAILING_COMMA.mappedFeature())
+                .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS.mappedFeature());
+    }
+
     static Archive read(Formats.Source source) throws IOException {
         // A later version need not fit our records, so its number is looked at first.
-        try (JsonParser json = Json.mapper().createParser(source.open())) {
+        try (JsonParser json = parser(source.open())) {
             if (Formats.seek(json, MARK::equals).isEmpty()) {
                 throw new IOException("it is not what `warptune export --format json` writes");
             } else if (json.nextToken() == null || json.getValueAsDouble(-1) != Archive.VERSION) {
@@ -28,8 +37,7 @@ final class JsonFormat {
                         + ", and this release reads version " + Archive.VERSION + ". Upgrade warptune.");
             }
         }
-        try (JsonParser json = Json.mapper().createParser(source.open())) {
-            json.enable(JsonReadFeature.ALLOW_TRAILING_COMMA.mappedFeature());
+        try (JsonParser json = parser(source.open())) {
             Archive archive = Json.wary().readValue(json, Archive.class);
             // This also reads a gzipped file as far as its checksum.
             if (json.nextToken() != null) {
