@@ -10,9 +10,11 @@ import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.query.Filling;
 import dev.warptune.coordinator.query.Gaps;
 import dev.warptune.worker.runner.Runner;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +34,9 @@ public final class Refill implements AutoCloseable {
             throws IOException, InterruptedException {
         this.tuning = tuning;
         this.inputs = inputs;
+        for (Map.Entry<String, Hash> file : first.submission().files().entrySet()) {
+            requireFile(file.getKey(), file.getValue());
+        }
         Plan plan = plan(first);
         rig = tuning.devicesFor(plan, this::open, choice);
         kinds = rig.runnersFor(plan.campaign()).stream().map(Runner::kind).collect(Collectors.toSet());
@@ -58,6 +63,15 @@ public final class Refill implements AutoCloseable {
 
     private Plan plan(Request request) {
         return new Plan(Campaign.of(request.submission(), this::open), request);
+    }
+
+    private void requireFile(String name, Hash content) throws IOException {
+        try {
+            open(content).close();
+        } catch (FileNotFoundException absent) {
+            throw Problem.badInput(
+                    "the campaign of --inputs does not have the " + name + " that these results were measured with");
+        }
     }
 
     private InputStream open(Hash file) throws IOException {

@@ -71,8 +71,11 @@ public final class Choices {
             best.devices()
                     .forEach(cell ->
                             table.add(cell.device(), Words.optional(cell.timeUs(), Words::time), Matrix.cell(cell)));
-            terminal.print("Of all configs, this has the least worst slowdown on " + best.arch() + ":\n"
-                    + table.toString().indent(2).stripTrailing());
+            String claim = best.devices().stream().allMatch(cell -> cell.status() != null)
+                    ? "Of all configs, this has the least worst slowdown on "
+                    : "No config has passed on every device; this one has failed on none of ";
+            terminal.print(
+                    claim + best.arch() + ":\n" + table.toString().indent(2).stripTrailing());
         }
     }
 }

@@ -156,9 +156,9 @@ class HandoverTest {
                 "2.linux",
                 WORD,
                 "",
-                "\"\": {\"class\": true, \"a b\": 2, \"a_b\": 3, \"EOF\": -9223372036854775808, \"__LINE__\": 1e-7, \"PLACE\": \"shared\", \"WORD\": "
+                "\"\": {\"class\": true, \"unix\": 4, \"a b\": 2, \"a_b\": 3, \"EOF\": -9223372036854775808, \"__LINE__\": 1e-7, \"PLACE\": \"shared\", \"WORD\": "
                         + word + ", \"time\": 1}",
-                "\"class\", \"a b\", \"a_b\", \"EOF\", \"__LINE__\", \"PLACE\", \"WORD\"");
+                "\"class\", \"unix\", \"a b\", \"a_b\", \"EOF\", \"__LINE__\", \"PLACE\", \"WORD\"");
         Files.writeString(folder.resolve("tuned.h"), export("2.linux", "header"));
 
         assertThat(shell("g++ -std=c++14 -Wall -Werror -I. \"$SOURCES/awkward.cpp\" -o awkward && ./awkward"))

@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.warptune.cli.command.Typed;
 import dev.warptune.common.message.Heartbeat;
+import dev.warptune.common.npy.Npy;
+import dev.warptune.common.workload.ElementType;
+import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -102,12 +105,21 @@ class CompareTest {
     @Test
     void withNoFleetThisMachineFillsTheCellsOfTheDevicesThatItHas() throws Exception {
         Samples.kernel(user, 40, "");
+        Files.move(user.file("add.yaml"), user.file("other.yaml"));
+        // Too large for `tune` to store.
+        byte[] header = Npy.header(ElementType.INT8, 17 << 20);
+        Files.write(user.file("table.npy"), Arrays.copyOf(header, header.length + (17 << 20)));
+        Samples.kernel(user, 40, "", "constants: [{name: table, type: int8, file: table.npy}]");
         String a100 = Samples.recording(user, "NVIDIA A100", 40, 2);
         String h100 = Samples.recording(user, "NVIDIA H100", 40, 30);
         user.ask("tune", "add.yaml", "--device", a100, "--strategy", "exhaustive", "--budget", "5");
         user.ask("tune", "add.yaml", "--device", h100);
 
-        assertThat(user.ask("compare", "add", "--fill", "--using", a100, "--using", h100)
+        assertThat(user.start("compare", "add", "--fill", "--using", a100, "--inputs", "other.yaml")
+                        .exits(2)
+                        .err())
+                .contains("--inputs does not have the table.npy");
+        assertThat(user.ask("compare", "add", "--fill", "--using", a100, "--using", h100, "--inputs", "add.yaml")
                         .get("transfer")
                         .toString())
                 .isEqualTo(FILLED);

@@ -8,6 +8,7 @@ import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.ColorScheme;
+import dev.warptune.common.message.Heartbeat;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -119,14 +120,20 @@ class DashboardTest {
         assertThat(page.locator("main")).containsText("No workers yet");
         Samples.kernel(ROOM.user, 20_000, "", "search: {strategy: exhaustive}");
         String device = Samples.recording(ROOM.user, "Recorded", 20_000, 3);
-        try (Running worker = ROOM.user.start("worker", "--device", device, "--replay-delay", "20ms")) {
+        String second = Samples.recording(ROOM.user, "Second", 20_000, 3);
+        try (Running worker =
+                ROOM.user.start("worker", "--device", device, "--device", second, "--replay-delay", "20ms")) {
+            ROOM.served().awaitWorkers(2, Heartbeat.State.IDLE);
             ROOM.user.ask("submit", "add.yaml");
-            assertRows(page.locator("main"), ".* Recorded replayed busy .*");
+            assertRows(page.locator("main"), ".* replayed busy .*", ".* replayed busy .*");
             page.getByText("Campaigns").click();
-            assertText(page.locator("tbody tr").first(), "add running Recorded replayed 1.000 ms .* of 20,000 .*");
+            assertText(page.locator("tbody tr").first(), "add running .* replayed 1.000 ms .* of 40,000 .*");
             page.getByText("Recorded").click();
             Locator measured = page.locator(".tiles .card").last();
             assertThat(measured).not().hasText(Objects.requireNonNull(measured.textContent()));
+            assertThat(page.locator("main")).not().containsText("no compiler");
+            tab(page, "Compare");
+            assertRows(page.locator(".matrix"), "Recorded ~1.00× .*", "Second ~1.00× .*");
             ROOM.served().request("POST", "/api/v1/cancel?name=add", ROOM.token("token"), "");
             assertText(page.locator(".row:has(> h1)"), "add cancelled replayed");
         }

@@ -5,7 +5,7 @@
 #define WARPTUNE_MACROS
 #include "tuned.h"
 
-#if !PLACE_shared || class_ != 1 || a_b != 2 || a_b_ != 3
+#if !PLACE_shared || class_ != 1 || unix_ != 4 || a_b != 2 || a_b_ != 3
 #error wrong macros
 #endif
 const char* by_macro = WORD;

@@ -38,7 +38,7 @@ public final class Instance {
         this.size = size;
         Bindings sizes = definition.vocabulary().bindings(size);
         arguments = definition.signature().arguments(sizes);
-        space = Space.of(definition.places().apply("parameters"), parameters(sizes), definition.constraints(), size);
+        space = space(size, sizes);
         baseline = definition.baseline().find(space, size, definition.vocabulary(), index -> obstacle(index, effort));
         workload = new Workload(
                 definition.program().language(),
@@ -65,6 +65,11 @@ public final class Instance {
 
     public Space space() {
         return space;
+    }
+
+    /** The variants at another size, where the baseline need not be one and the .npy files need not fit. */
+    public Space spaceAt(Config other) {
+        return space(other, definition.vocabulary().bindings(other));
     }
 
     public Workload workload() {
@@ -180,6 +185,10 @@ public final class Instance {
                 definition.places().apply("launch")
                         + obstacle.map(why -> ": " + why).orElse(""));
         return obstacle;
+    }
+
+    private Space space(Config at, Bindings sizes) {
+        return Space.of(definition.places().apply("parameters"), parameters(sizes), definition.constraints(), at);
     }
 
     private List<Parameter> parameters(Bindings sizes) {

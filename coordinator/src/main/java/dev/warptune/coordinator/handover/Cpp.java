@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 
 /** Users' names and text as C++ that means nothing else. */
 final class Cpp {
-    /** The words of C++20 and of its preprocessor, and those that the header itself needs. */
+    /** The words of C++20 and of its preprocessor, the header's own, and macros that nvcc defines anew in each pass. */
     private static final Set<String> TAKEN =
             Set.of(("alignas alignof and and_eq asm auto bitand bitor bool break case catch"
                             + " char char8_t char16_t char32_t class compl concept const consteval constexpr constinit const_cast"
@@ -19,7 +19,7 @@ final class Cpp {
                             + " not not_eq nullptr operator or or_eq private protected public register reinterpret_cast requires"
                             + " return short signed sizeof static static_assert static_cast struct switch template this"
                             + " thread_local throw true try typedef typeid typename typeof union unsigned using virtual void"
-                            + " volatile wchar_t while xor xor_eq defined Config")
+                            + " volatile wchar_t while xor xor_eq defined Config linux unix")
                     .split(" "));
 
     /** Types, qualified names and arithmetic: nothing that ends a line or a statement, or opens a comment or a string. */

@@ -1,11 +1,11 @@
 package dev.warptune.coordinator.query;
 
-import dev.warptune.common.campaign.Instance;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.config.Value;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.common.space.Space;
 import dev.warptune.common.statistics.Estimate;
 import dev.warptune.coordinator.history.Pick;
 import dev.warptune.coordinator.history.Result;
@@ -110,12 +110,18 @@ final class Choice {
         Standing standing = match.standings().get(0);
         Map<String, Value> size = new LinkedHashMap<>(standing.size().values());
         size.putAll(match.size().values());
-        Optional<Instance> instance = derived.instance(standing.run(), new Config(size));
-        if (instance.isEmpty()) {
-            warnings.add("the campaign's constraints could not be checked at " + match.size());
+        String unchecked = "the campaign's constraints could not be checked at " + match.size();
+        Optional<Space> space;
+        try {
+            space = derived.instance(standing.run(), standing.size()).map(tuned -> tuned.spaceAt(new Config(size)));
+        } catch (Problem impossible) {
+            warnings.add(unchecked + ": " + impossible.getMessage());
+            return config -> true;
         }
-        return config -> instance.filter(there -> there.space().indexOf(config).isEmpty())
-                .isEmpty();
+        if (space.isEmpty()) {
+            warnings.add(unchecked);
+        }
+        return config -> space.filter(there -> there.indexOf(config).isEmpty()).isEmpty();
     }
 
     /** A final round keeps intervals only for its winner and the ties, so this one is as wide as screening's. */

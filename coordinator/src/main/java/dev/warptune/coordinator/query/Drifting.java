@@ -58,8 +58,7 @@ final class Drifting {
 
     private Drift of(List<Standing> before, Runs runs, List<Standing> after) {
         Stream.concat(before.stream(), after.stream())
-                .filter(standing -> standing.newest().stage() != TargetRecord.Stage.DONE
-                        && standing.entries().get(0).searched())
+                .filter(standing -> standing.search().target().stage() != TargetRecord.Stage.DONE)
                 .findFirst()
                 .ifPresent(early -> {
                     throw Problem.noAnswer("the run " + early.run().id() + " has not finished on " + early.described()
@@ -116,8 +115,8 @@ final class Drifting {
         if (was.run().id().equals(is.run().id())) {
             warnings.add("on " + place.described() + ", both are the run "
                     + is.run().campaign().id());
-        } else if (after.newest().progress().reused()
-                == after.newest().progress().done()) {
+        } else if (after.search().target().progress().reused()
+                == after.search().target().progress().done()) {
             warnings.add("the later run took all its results from the store; --fresh measures them again");
         }
         if (finding == Drift.Finding.SAME && later.value() > earlier.value() * limit) {

@@ -45,7 +45,9 @@ record Match(
         List<Standing> there = asked.stream()
                 .filter(standing -> selection.hasSize(standing.newest()))
                 .toList();
-        if (!there.isEmpty()) {
+        if (!there.isEmpty() && passed(there).isEmpty()) {
+            throw runs.nothingPassed(Standing.preferred(there).get(0));
+        } else if (!there.isEmpty()) {
             return new Match(
                     unambiguous(runs, Standing.preferred(there), selection.arch() != null),
                     Kind.EXACT,
@@ -75,7 +77,11 @@ record Match(
                 known.stream().filter(each -> Architecture.same(each, arch)).findFirst();
         String taken = same.or(() -> Architecture.of(arch).flatMap(wanted -> wanted.nearestOf(known)))
                 .orElseThrow(() -> runs.nothingFor(
-                        selection, " No other maker's device, and no CPU, stands in for " + arch + "."));
+                        selection,
+                        Architecture.of(arch).isPresent()
+                                ? " No other maker's device, and no CPU, stands in for " + arch + "."
+                                : " '" + arch + "' is not a GPU's architecture, such as sm_90 or gfx90a, so nothing"
+                                        + " stands in for it. A device's name goes with --device."));
         return nearestSize(
                 runs,
                 selection,

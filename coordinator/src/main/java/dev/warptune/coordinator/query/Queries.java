@@ -23,6 +23,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A name is a campaign's name or its id. A name stands for the runs of that campaign's latest source. */
@@ -118,12 +119,21 @@ public final class Queries {
                         standing -> List.of(standing.arch(), standing.size()),
                         LinkedHashMap::new,
                         Collectors.toList()));
+        List<String> leftOut = Stream.concat(
+                        runs.outdated(selection).stream(),
+                        places.values().stream()
+                                .map(Standing::preferred)
+                                .filter(standings -> standings.stream().noneMatch(Standing::anyPassed))
+                                .map(standings -> "no variant has passed on "
+                                        + standings.get(0).described()
+                                        + ", so it is left out; a header falls back there, to a config that may fail"))
+                .toList();
         List<Best> choices = places.values().stream()
                 .map(Standing::preferred)
                 .filter(standings -> standings.stream().anyMatch(Standing::anyPassed))
                 .map(standings -> new Choice(
                                 store, derived, runs, new Match(standings, Match.Kind.EXACT, Config.EMPTY, null))
-                        .best(List.of()))
+                        .best(leftOut))
                 .sorted(Comparator.comparing(Best::arch))
                 .toList();
         if (choices.isEmpty()) {

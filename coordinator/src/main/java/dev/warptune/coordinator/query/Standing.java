@@ -130,12 +130,12 @@ record Standing(List<Entry> entries) {
     }
 
     /** The newest that was a search. The oldest always is one. */
+    Entry search() {
+        return entries.stream().filter(Entry::searched).findFirst().orElseThrow();
+    }
+
     CampaignRecord run() {
-        return entries.stream()
-                .filter(Entry::searched)
-                .findFirst()
-                .orElseThrow()
-                .campaign();
+        return search().campaign();
     }
 
     /** Whatever its driver and compiler. */

@@ -33,8 +33,9 @@ const described = (target) =>
 /** @type {(campaign: Campaign, target: Target | undefined) => Child} */
 function heading({ runs }, target) {
   const run = runs.findLast(({ state }) => state === "running") ?? runs[runs.length - 1];
-  const tools =
-    target && [target.arch, `driver ${target.driver}`, target.compiler].filter((part) => !part.endsWith("unknown"));
+  // A replay's driver names its recording, and a CPU has none.
+  const stack = target && (target.replayed ? [target.driver] : [`driver ${target.driver}`, target.compiler]);
+  const tools = target && [target.arch, ...(stack ?? [])].filter((part) => !/(unknown|^driver none)$/.test(part));
   const origin = target?.imported_from != null && `from ${target.imported_from}`;
   return [
     h("div.row", {}, h("h1", {}, run.name), badge(run.state), target && marks(target)),

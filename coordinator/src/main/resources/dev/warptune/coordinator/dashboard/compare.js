@@ -8,6 +8,8 @@ import { factor, spaced, time, typed } from "./words.js";
 function bests({ devices }) {
   const names = [...new Set(devices.flatMap(({ best }) => Object.keys(best.config)))];
   const differs = (/** @type {string} */ name) => new Set(devices.map(({ best }) => best.config[name])).size > 1;
+  // A wide table scrolls, and what differs should be in sight.
+  names.sort((one, other) => Number(differs(other)) - Number(differs(one)));
   return card(
     "Each device's best",
     "Values that they agree on are dimmed.",
@@ -38,12 +40,19 @@ function bests({ devices }) {
   );
 }
 
+/** @type {(slowdown: number, screened: boolean) => string} */
+const marked = (slowdown, screened) => `${screened ? "~" : ""}${factor(slowdown)}`;
+
+/** @param {Cell[]} cells */
+const legend = (cells) =>
+  cells.some(({ screened }) => screened) && h("p.muted.small", {}, "~ was only screened there, with few samples.");
+
 /** @type {(cell: Cell, tolerated: number) => Child} */
-function shaded({ status, slowdown, time_us }, tolerated) {
+function shaded({ status, slowdown, time_us, screened }, tolerated) {
   if (status === null) return h("span.cell.missing", {}, "missing");
   if (slowdown === null) return h("span.cell.bad", {}, spaced(status));
   const tone = slowdown <= tolerated ? "good" : slowdown <= 1.5 ? "warn" : "bad";
-  return h(`span.cell.${tone}`, {}, factor(slowdown), time_us !== null && h("p.small", {}, time(time_us)));
+  return h(`span.cell.${tone}`, {}, marked(slowdown, screened), time_us !== null && h("p.small", {}, time(time_us)));
 }
 
 /** @param {Comparison} comparison */
@@ -62,6 +71,7 @@ const matrix = ({ devices, cells, cover }) =>
       [...devices.keys()],
       "matrix",
     ),
+    legend(cells.flat()),
     cells.flat().some(({ status }) => status === null) &&
       h(
         "p.muted.small",
@@ -75,7 +85,7 @@ const matrix = ({ devices, cells, cover }) =>
 /** @param {Shared} shared */
 const serving = ({ config, devices }) => [
   h("pre", {}, typed(config, " ")),
-  pairs(devices.map(({ device, slowdown }) => [device, slowdown !== null && factor(slowdown)])),
+  pairs(devices.map(({ device, slowdown, screened }) => [device, slowdown !== null && marked(slowdown, screened)])),
 ];
 
 /** @param {Comparison} comparison */
@@ -88,7 +98,7 @@ const advice = ({ portable, cover }) =>
       portable
         ? `It takes at most ${factor(portable.worst_slowdown)} as much as a device's own best.`
         : "No config has passed on every device.",
-      portable && serving(portable),
+      portable && [serving(portable), legend(portable.devices)],
     ),
     cover.configs.length > 1 &&
       card(
@@ -97,6 +107,7 @@ const advice = ({ portable, cover }) =>
           ? "The fewest configs that keep every device this close to its best."
           : "These keep every device this close to its best. Fewer might do.",
         cover.configs.map(serving),
+        legend(cover.configs.flatMap(({ devices }) => devices)),
       ),
   );
 

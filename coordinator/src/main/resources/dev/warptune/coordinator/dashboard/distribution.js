@@ -47,7 +47,7 @@ export function distribution() {
       const best = verdict?.best.time_us ?? times[0];
       const baseline = verdict?.baseline?.time_us;
       const near = times.filter((us) => us <= 1.05 * best).length;
-      about.textContent = `${count(near)} of ${count(times.length)} are within 5% of the best. The median takes ${factor(quantile(times, 0.5) / best)} as long.`;
+      about.textContent = `${count(near)} of ${count(times.length)} ${near === 1 ? "is" : "are"} within 5% of the best. The median takes ${factor(quantile(times, 0.5) / best)} as long.`;
       const bins = binned(times);
       const [low, high] = [Math.min(bins[0].from, best), Math.max(bins[bins.length - 1].to, baseline ?? 0)];
       const apart = baseline !== undefined && Math.log(baseline / best) > 0.1 * Math.log(high / low);

@@ -48,7 +48,7 @@ const influences = (parameters) =>
 
 /** @param {Interaction} pair */
 function interaction({ first, second, share, strongest, weakest }) {
-  const at = (/** @type {Case} */ one) => `${factor(one.factor)} at ${first}=${one.when} (best: ${one.best})`;
+  const at = (/** @type {Case} */ one) => `${factor(one.factor)} at ${first}=${one.when} (best:\u00a0${one.best})`;
   return h(
     "div",
     {},

@@ -16,7 +16,7 @@ function tiles({ verdict }, variants) {
   const measured = tile(
     "Variants",
     count(all),
-    failed > 0 ? `${count(failed)} failed (${percent(failed / all)})` : "none failed",
+    failed > 0 ? `${count(failed)} failed (${percent(failed / all)})` : all > 0 ? "none failed" : "none measured",
   );
   if (!verdict) return [tile("Best", "–", "no variant has passed"), measured];
   const { best, baseline, finalists } = verdict;

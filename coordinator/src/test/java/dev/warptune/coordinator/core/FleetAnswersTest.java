@@ -1,6 +1,7 @@
 package dev.warptune.coordinator.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.warptune.common.campaign.Campaign;
@@ -120,6 +121,21 @@ class FleetAnswersTest {
     }
 
     @Test
+    void aFillDoesNotMakeACancelledRunCountAsFinished() throws IOException {
+        hire(Campaigns.ALPHA, 500, 100, 400, 60);
+        String whole = run(4, "Alpha");
+        String cut = world.submit(Campaigns.plan(Campaigns.of(folder, "kernel", 4), true, "Alpha"));
+        while (world.campaign(cut).targets().stream().allMatch(target -> target.verdict() == null)) {
+            world.step();
+        }
+        world.cancel(cut);
+        assertThat(fill(cut, Campaigns.ALPHA).campaigns()).hasSize(1);
+
+        assertThatThrownBy(() -> world.queries(store).drift(whole, cut, ALL, 2))
+                .hasMessageContainingAll("has not finished", "cancelled");
+    }
+
+    @Test
     void theNearestSizeNeverGivesAConfigThatBreaksAConstraintAtTheSizeAsked() throws IOException {
         hire(Campaigns.ALPHA, 400, 300, 200, 100);
         run(4, "Alpha", "sizes: {n: 1200}", "constraints: ['n % (P + 1) == 0']", "metrics: {rate: 1 / time}");
@@ -131,6 +147,16 @@ class FleetAnswersTest {
         assertThat(at.apply("n=1010").metrics().get("rate")).isCloseTo(1e6 / 300, within(1e-6));
         assertThat(at.apply("n=1010").warnings())
                 .anyMatch(warning -> warning.contains("P=3, breaks a constraint at n=1010"));
+    }
+
+    @Test
+    void constraintsAreCheckedAtASizeWhereTheBaselineBreaksThemToo() throws IOException {
+        hire(Campaigns.ALPHA, 400, 300, 200, 100);
+        run(4, "Alpha", "sizes: {n: 1200}", "constraints: ['n % (P + 1) == 0']", "baseline: {P: 2}");
+
+        Best best = world.queries(store).best("kernel", new Selection(null, null, List.of("n=1010")), false);
+
+        assertThat(best.config()).isEqualTo(Campaigns.config(1));
     }
 
     @Test

@@ -69,6 +69,7 @@ class BestTest {
         shelf.add("EPYC x86_64 rows=8", 1);
 
         assertThatThrownBy(() -> shelf.best("sm_90", null)).hasMessageContainingAll("stands in for sm_90", "MI250X");
+        assertThatThrownBy(() -> shelf.best("H100", null)).hasMessageContainingAll("'H100' is not", "--device");
         assertThatThrownBy(() -> shelf.best(null, "Prototype")).hasMessageContaining("--arch");
         assertThatThrownBy(() -> shelf.best("gfx90a", null, "row=8")).hasMessageContaining("no size 'row'");
     }
@@ -126,6 +127,22 @@ class BestTest {
     }
 
     @Test
+    void anAnswerForAllNamesWhereNothingPassed() {
+        shelf.add("A100 sm_80 n=1", FAILS);
+        shelf.add("A100 sm_80 n=2", FAILS);
+        shelf.add("H100 sm_90 n=1", 5);
+
+        assertThat(shelf.queries
+                        .choices("kernel", Shelf.select(null, null, "n=1"))
+                        .get(0)
+                        .warnings())
+                .singleElement()
+                .asString()
+                .contains("no variant has passed on A100 (sm_80) n=1");
+        assertThatThrownBy(() -> shelf.best("sm_80", null)).hasMessageContaining("no variant of kernel has passed");
+    }
+
+    @Test
     void importsAnswerWhereNothingWasMeasuredAndNeverShareARankingWithWhatWas() {
         shelf.add("H100 sm_90", 100, 101);
         shelf.imported = true;
@@ -158,6 +175,13 @@ class BestTest {
                 .asString()
                 .contains("older source", "A100", older);
         assertThat(shelf.best("sm_90", null).warnings()).isEmpty();
+        assertThat(shelf.queries
+                        .choices("kernel", Shelf.select(null, null))
+                        .get(0)
+                        .warnings())
+                .singleElement()
+                .asString()
+                .contains("older source", "A100", older);
         assertThat(shelf.queries.best(older, Shelf.select(null, null)).config()).hasToString("P=0");
         assertThat(shelf.queries.holdings(null))
                 .extracting(holding -> holding.device() + " " + holding.latestSource())
