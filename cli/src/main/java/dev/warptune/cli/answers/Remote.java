@@ -56,14 +56,21 @@ public final class Remote implements FleetAnswers {
 
     /** Uploads the files that the coordinator lacks. */
     public CampaignStatus submit(Request request, Blobs files) {
-        return once(() -> {
-            for (Hash hash : server.post(
-                    "blobs/missing", Set.copyOf(request.submission().files().values()), Hash[].class)) {
+        upload(request.submission(), files);
+        return once(() -> server.post("campaigns", request, CampaignStatus.class));
+    }
+
+    /** Only the files that the coordinator lacks. */
+    public void upload(Submission submission, Blobs files) {
+        once(() -> {
+            Hash[] missing =
+                    server.post("blobs/missing", Set.copyOf(submission.files().values()), Hash[].class);
+            for (Hash hash : missing) {
                 try (InputStream content = files.open(hash)) {
                     server.send("PUT", "blobs/" + hash, content, Hash.class);
                 }
             }
-            return server.post("campaigns", request, CampaignStatus.class);
+            return missing;
         });
     }
 

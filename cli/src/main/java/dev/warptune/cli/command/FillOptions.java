@@ -39,7 +39,7 @@ final class FillOptions {
     @Option(
             names = "--inputs",
             paramLabel = "CAMPAIGN",
-            description = "With no fleet, the campaign file whose large .npy files --fill needs.")
+            description = "The campaign file, if --fill needs .npy files that were too large for `tune` to store.")
     private @Nullable Path inputs;
 
     private interface Round {
@@ -47,7 +47,7 @@ final class FillOptions {
     }
 
     boolean wanted() {
-        if (!fill && forHere()) {
+        if (!fill && (!using.isEmpty() || inputs != null)) {
             throw Problem.badInput("--using and --inputs go with --fill");
         }
         return fill;
@@ -59,11 +59,14 @@ final class FillOptions {
         if (context.serverNamed().isEmpty()
                 && !(context.data().claimed() && Files.exists(context.data().url()))) {
             return here(context, name, question);
-        } else if (forHere()) {
-            throw Problem.badInput(
-                    "a coordinator has these results, so its workers measure: leave out --using and --inputs");
+        } else if (!using.isEmpty()) {
+            throw Problem.badInput("a coordinator has these results, so its workers measure: leave out --using");
         }
         Remote remote = context.remote();
+        if (inputs != null) {
+            LocalCampaign local = LocalCampaign.read(inputs, List.of());
+            remote.upload(local.campaign().submission(), local.blobs());
+        }
         return rounds(context, () -> {
             Filling started = remote.fill(name, question);
             List<CampaignStatus> ended = new ArrayList<>();
@@ -72,10 +75,6 @@ final class FillOptions {
             }
             return new Filling(ended, started.unmet(), started.warnings());
         });
-    }
-
-    private boolean forHere() {
-        return !using.isEmpty() || inputs != null;
     }
 
     private List<String> here(Context context, String name, Comparison.Question question)

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.warptune.cli.command.Typed;
+import dev.warptune.common.campaign.LocalCampaign;
 import dev.warptune.common.message.Heartbeat;
 import dev.warptune.common.npy.Npy;
 import dev.warptune.common.workload.ElementType;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -70,8 +72,20 @@ class CompareTest {
         submit(served, "H100", 32);
         assertThat(remote(served, "compare", "add").get("transfer").toString()).isEqualTo("[[1.0,2.75],[null,1.0]]");
 
-        assertThat(local("served", "compare", "add", "--fill").get("transfer").toString())
+        user.write("more.yaml", Files.readString(user.file("add.yaml")) + "# The coordinator lacks this file.\n");
+        Path more = user.file("more.yaml");
+        assertThat(local("served", "compare", "add", "--fill", "--inputs", more.toString())
+                        .get("transfer")
+                        .toString())
                 .isEqualTo(FILLED);
+        var uploaded = LocalCampaign.read(more, List.of())
+                .campaign()
+                .submission()
+                .files()
+                .get("more.yaml");
+        String token = Files.readString(user.file("served/token")).strip();
+        assertThat(served.request("GET", "/api/v1/blobs/" + uploaded, token, "").body())
+                .contains("lacks this file");
 
         String running = remote(served, "submit", file, "--strategy", "exhaustive")
                 .get("id")

@@ -184,7 +184,8 @@ public final class Coordinator implements Roster, AutoCloseable {
     private Plan plan(Request request) {
         request.submission().files().forEach((name, hash) -> {
             if (!store.blobs().has(hash)) {
-                throw Problem.badInput(name + " has not been uploaded");
+                throw Problem.badInput(name + " has not been uploaded"
+                        + (request.fill() == null ? "" : "; name the campaign's file with --inputs"));
             }
         });
         return new Plan(Campaign.of(request.submission(), store.blobs()), request);

@@ -68,6 +68,7 @@ function listing(variants, verdict, change, open) {
   const found = [...variants.time_us.keys()].filter(
     (row) => (!wanted || (wanted === "failed" ? statusOf(row) !== "passed" : statusOf(row) === wanted)) && matches(row),
   );
+  if (variants.time_us.length === 0) return notice("No variants", "None has been measured here.");
   if (found.length === 0)
     return notice(
       "No variant matches",
