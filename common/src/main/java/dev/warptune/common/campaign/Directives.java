@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * What a C or CUDA file may include. No condition is evaluated, since any variant may take any branch; naming a file
@@ -25,7 +26,12 @@ record Directives(List<Include> includes, boolean computed, List<String> macroLi
     record Include(String name, boolean quoted) {}
 
     static Directives of(byte[] file) {
-        String text = SPLICE.matcher(new String(file, StandardCharsets.UTF_8)).replaceAll("");
+        String whole = new String(file, StandardCharsets.UTF_8);
+        // The patterns would take seconds over a large table of numbers.
+        String text = (whole.indexOf('\\') < 0 ? whole : SPLICE.matcher(whole).replaceAll(""))
+                .lines()
+                .filter(line -> line.contains("#") || line.contains("__has_include"))
+                .collect(Collectors.joining("\n"));
         List<Include> includes = new ArrayList<>();
         for (Matcher named = NAMED.matcher(text); named.find(); ) {
             boolean quoted = named.group(1) != null;

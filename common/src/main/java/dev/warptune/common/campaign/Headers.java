@@ -6,6 +6,7 @@ import dev.warptune.common.syntax.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -43,6 +44,7 @@ final class Headers {
     private final Set<Path> found = new HashSet<>();
     private final Deque<Path> unread = new ArrayDeque<>();
     private final Map<Path, Hash> hashes = new HashMap<>();
+    private final List<byte[]> contents = new ArrayList<>();
     private final Set<Path> usedFolders = new HashSet<>();
 
     /** Folders with a file whose {@code #include} is a macro, and the paths that such a macro might spell. */
@@ -84,6 +86,8 @@ final class Headers {
                 computingFolders.forEach(this::guess);
             }
         }
+        // Last, since it is the slow part and a kernel past a limit is to be refused soon.
+        contents.forEach(content -> mentions.read(Text.code(Text.decode(content))));
     }
 
     String name(Path file) {
@@ -130,7 +134,7 @@ final class Headers {
         if (lookups > MAX_LOOKUPS) {
             throw blame.mistake("its #include lines times its include folders are past the limit of " + MAX_LOOKUPS);
         }
-        mentions.read(Text.code(Text.decode(content)));
+        contents.add(content);
         for (Directives.Include include : directives.includes()) {
             Optional<Path> first = include.quoted() ? Optional.of(here) : Optional.empty();
             Tree.path(include.name()).ifPresent(written -> search(first, folder -> take(folder, written)));

@@ -35,6 +35,17 @@ class HeadersTest {
         assertThat(sample.beside("sub dir/c.h", "edited").workload().kernel()).isNotEqualTo(before);
     }
 
+    @Test
+    void headersPastTheLimitInAllAreRefused() {
+        byte[] large = new byte[15 << 20];
+        Sample sample = sample("#include HEADER", "-O3");
+        for (int i = 0; i < 9; i++) {
+            sample.beside(i + ".h", large);
+        }
+
+        assertThat(sample.refusal()).contains("128 MiB");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"-I \"my inc\"", "-I\"my inc\"", "-I'my inc'", "--include-path=\"my inc\""})
     void aStringOfOptionsIsNotSplitWithinQuotes(String include) {
