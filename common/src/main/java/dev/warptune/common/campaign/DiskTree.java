@@ -108,6 +108,11 @@ final class DiskTree extends Tree {
     }
 
     @Override
+    long knownBytes(Path name) {
+        return onDisk(name).toFile().length();
+    }
+
+    @Override
     byte[] read(Path name, int maxBytes) throws IOException {
         byte[] bytes = held.get(used.get(name));
         if (bytes == null) {

@@ -52,6 +52,10 @@ final class Headers {
 
     private final Set<String> fragments = new LinkedHashSet<>();
     private long bytes;
+
+    /** Of the files found so far, read or not. One that is too large by itself has a message of its own. */
+    private long knownBytes;
+
     private long lookups;
 
     /** @param writtenFolders the include folders, as written in the campaign file */
@@ -124,7 +128,7 @@ final class Headers {
             throw blame.mistake(Entry.quote(Tree.fileName(file)) + Text.NOT_UTF_8);
         }
         bytes += content.length;
-        if (bytes > MAX_TOTAL_BYTES || found.size() > Tree.MAX_FILES) {
+        if (Math.max(bytes, knownBytes) > MAX_TOTAL_BYTES || found.size() > Tree.MAX_FILES) {
             throw blame.mistake("with its headers, it is past the limit of " + Tree.MAX_FILES + " files or "
                     + (MAX_TOTAL_BYTES >> 20) + " MiB");
         }
@@ -210,6 +214,7 @@ final class Headers {
         if (found.add(file)) {
             root.cover(Tree.folderOf(file));
             unread.add(file);
+            knownBytes += Math.min(tree.knownBytes(file), MAX_FILE_BYTES);
         }
     }
 }

@@ -43,6 +43,11 @@ abstract sealed class Tree permits DiskTree, SubmittedTree {
     /** Notes that a path was followed to something that the campaign needs. */
     abstract void followed(Path folder, Path written);
 
+    /** A file's length where that is known without reading it, else 0. */
+    long knownBytes(Path name) {
+        return 0;
+    }
+
     /** For a file small enough to hold in memory. */
     byte[] read(Path name, int maxBytes) throws IOException {
         try (InputStream content = open(name)) {
