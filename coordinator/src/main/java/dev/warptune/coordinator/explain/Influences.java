@@ -29,6 +29,9 @@ final class Influences {
     /** Neighbours vouch for a parameter's doing nothing when so much of the results has one. */
     private static final double MOST_ROWS = 0.5;
 
+    /** With more noise than this, neighbours that seem alike prove nothing. */
+    private static final double MOST_NOISE = 0.1;
+
     private final Observations seen;
     private final MainEffects main;
     private final List<Row> all;
@@ -90,7 +93,7 @@ final class Influences {
         if (shows || (fitted && (!covered || typicalGap(groups) >= LEAST_EFFECT))) {
             return Influence.Finding.MATTERS;
         }
-        return covered || main.uncertainty(column) < LEAST_EFFECT / 2
+        return (covered && seen.noise() <= MOST_NOISE) || main.uncertainty(column) < LEAST_EFFECT / 2
                 ? Influence.Finding.NO_EFFECT
                 : Influence.Finding.UNCLEAR;
     }

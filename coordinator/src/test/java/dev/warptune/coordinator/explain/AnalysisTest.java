@@ -62,9 +62,13 @@ class AnalysisTest {
                 .toList();
     }
 
+    private static Section section(long seed, List<int[]> points, Formula formula) {
+        return section(seed, NOISE, points, formula);
+    }
+
     /** The parameters are A, B, C and so on. B adds 8 registers a step, and D does not reach the program. */
     @SuppressWarnings("NullAway") // It misses @Nullable on a nested type in a class file.
-    private static Section section(long seed, List<int[]> points, Formula formula) {
+    private static Section section(long seed, double noise, List<int[]> points, Formula formula) {
         Random random = new Random(seed);
         Map<List<Value>, Row> programs = new HashMap<>();
         List<Row> rows = new ArrayList<>();
@@ -81,7 +85,7 @@ class AnalysisTest {
             Row twin = programs.get(program);
             List<Double> samples = twin != null
                     ? twin.samplesUs()
-                    : Stream.generate(() -> time * (1 + NOISE * random.nextGaussian()))
+                    : Stream.generate(() -> time * (1 + noise * random.nextGaussian()))
                             .limit(time > 0 ? 3 : 0)
                             .toList();
             Row row = new Row(
@@ -143,6 +147,13 @@ class AnalysisTest {
         return analysis.parameters().stream()
                 .map(each -> each.parameter() + ":" + each.finding())
                 .collect(Collectors.joining(" "));
+    }
+
+    @Test
+    void onANoisyMachineNoParameterIsAcquitted() {
+        Section section = section(1, 0.25, grid(2, 3), at -> 40);
+
+        assertThat(findings(Analysis.of(section, verdict(section)))).doesNotContain("no_effect");
     }
 
     @ParameterizedTest

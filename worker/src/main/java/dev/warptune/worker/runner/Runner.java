@@ -5,7 +5,7 @@ import dev.warptune.common.message.Job;
 import dev.warptune.common.message.Report;
 import java.util.function.Consumer;
 
-/** Runs jobs on one device. Every back end is held to this by one contract test. */
+/** Runs jobs on one device. */
 public interface Runner extends AutoCloseable {
     DeviceKind kind();
 
