@@ -10,7 +10,7 @@ import { count, counted, factor, figure, firstLine, interval, moment, percent, t
 const MOST_ROWS = 10;
 
 /** @type {(target: Target, variants: Variants) => Child} */
-function tiles({ verdict }, variants) {
+function tiles({ verdict, imported_from }, variants) {
   const all = variants.time_us.length;
   const failed = variants.time_us.filter((us) => us === null).length;
   const measured = tile(
@@ -24,7 +24,7 @@ function tiles({ verdict }, variants) {
   return [
     finalists > 0
       ? tile("Best", time(best.time_us), `95% interval ${interval(best.interval_us)}`)
-      : tile("Best so far", time(best.time_us), "not confirmed by a final round"),
+      : tile(imported_from ? "Best" : "Best so far", time(best.time_us), "not confirmed by a final round"),
     baseline &&
       tile("Speed-up", factor(baseline.time_us / best.time_us), `${unclear} the baseline's ${time(baseline.time_us)}`),
     measured,
