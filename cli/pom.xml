@@ -9,6 +9,10 @@
   </parent>
   <artifactId>warptune-cli</artifactId>
 
+  <properties>
+    <forks>2</forks>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.warptune</groupId>
@@ -63,6 +67,13 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- End-to-end tests spend half their time waiting for other processes. -->
+          <forkCount>${forks}</forkCount>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
