@@ -1,11 +1,11 @@
 package dev.warptune.coordinator.store;
 
 import dev.warptune.common.config.Config;
-import dev.warptune.common.content.Hash;
+import dev.warptune.common.config.Value;
 import dev.warptune.coordinator.history.Result;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.TreeMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,10 +50,37 @@ public final class Costs {
         }
     }
 
-    /** The order of the parameters makes no difference. */
+    /** The order of the parameters makes no difference. It is stored, and made for every result, so SHA-256 is too dear. */
     public static long key(Config config) {
-        return ByteBuffer.wrap(Hash.ofValues(new TreeMap<>(config.values())).bytes())
-                .getLong();
+        long sum = 0;
+        for (Map.Entry<String, Value> entry : config.values().entrySet()) {
+            Value value = entry.getValue();
+            long name = mix(1, entry.getKey());
+            if (value instanceof Value.Int whole) {
+                sum += mix(name + 1, whole.value());
+            } else if (value instanceof Value.Real real) {
+                sum += mix(name + 2, Double.doubleToLongBits(real.value()));
+            } else {
+                sum += mix(name + (value instanceof Value.Word ? 3 : 4), value.toString());
+            }
+        }
+        return sum;
+    }
+
+    private static long mix(long state, String text) {
+        long mixed = mix(state, text.length());
+        for (int i = 0; i < text.length(); i++) {
+            mixed = mix(mixed, text.charAt(i));
+        }
+        return mixed;
+    }
+
+    /** The finaliser of SplitMix64. */
+    private static long mix(long state, long next) {
+        long z = state * 0x9E3779B97F4A7C15L + next;
+        z = (z ^ (z >>> 30)) * 0xBF58476D1CE4E5B9L;
+        z = (z ^ (z >>> 27)) * 0x94D049BB133111EBL;
+        return z ^ (z >>> 31);
     }
 
     /** @param cost null if it has none */
