@@ -32,7 +32,7 @@ class DashboardTest {
         Page page = ROOM.open("campaigns?filter=til");
         assertRows(page.locator("main"), "tiles finished Small imported Large imported 100.0 µs 40.00 µs – – 6 5 .*");
         page.getByText("Large").click();
-        assertText(page.locator(".tiles"), "Best so far 100.0 µs not confirmed .* Variants 6 1 failed \\(17%\\)");
+        assertText(page.locator(".tiles"), "Best 100.0 µs not confirmed .* Variants 6 1 failed \\(17%\\)");
         assertText(card(page, "Leader").locator("dl"), "TILE 16 MODE plain");
         assertThat(card(page, "Time distribution"))
                 .containsText("2 of 5 are within 5% of the best. The median takes 1.50× as long");

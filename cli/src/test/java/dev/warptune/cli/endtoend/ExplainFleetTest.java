@@ -53,7 +53,7 @@ class ExplainFleetTest {
         user.write("wait.yaml", """
                 name: wait
                 kernel: {source: wait.c, function: pause_for}
-                parameters: {MS: [20, 1], UNUSED: [a, b, c]}
+                parameters: {MS: [40, 1], UNUSED: [a, b, c]}
                 constraints: ["MS > 1 or UNUSED != 'c'"]
                 arguments: [{name: x, type: int32, length: 1, fill: zeros, output: true}]
                 bytes: 4
@@ -87,9 +87,13 @@ class ExplainFleetTest {
         JsonNode rows = ask("read-token", "results", "wait");
         assertThat(rows).hasSize(10);
         assertThat(rows.findValuesAsText("imported_from")).hasSize(5).containsOnly("wait.json.gz");
-        assertThat(rows.at("/0/metrics/per_s").asDouble()
-                        * rows.at("/0/time_us").asDouble())
-                .isCloseTo(1e6, within(1e-3));
+        assertThat(rows)
+                .filteredOn(row -> !row.has("imported_from"))
+                .hasSize(5)
+                .allSatisfy(row -> assertThat(row.at("/metrics/per_s").asDouble()
+                                * row.get("time_us").asDouble())
+                        .isCloseTo(1e6, within(1e-3)));
+        assertThat(ask("read-token", "status", "wait").get("id").asText()).isEqualTo(id);
 
         ask("read-token", "export", "wait", "--format", "t4", "-o", file);
         JsonNode t4 = ask("token", "import", file, "--name", "é+1", "--device", "Big & NVIDIA L4", "--size", "n=2");

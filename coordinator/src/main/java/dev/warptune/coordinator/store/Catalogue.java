@@ -63,7 +63,8 @@ final class Catalogue {
         return (ids.size() > MANY ? ids.parallelStream() : ids.stream())
                 .map(id -> records.get(
                         id, () -> Json.read(database.get(Keys.campaign(id)).orElseThrow(), CampaignRecord.class)))
-                .sorted(Comparator.comparing(CampaignRecord::created))
+                // A run's own export, imported again, has its time, and must not pass for the newer.
+                .sorted(Comparator.comparing(CampaignRecord::created).thenComparing(run -> run.origin() == null))
                 .toList();
     }
 
