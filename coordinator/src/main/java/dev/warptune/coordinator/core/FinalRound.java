@@ -32,12 +32,11 @@ final class FinalRound {
     FinalRound(Scoring scoring, List<List<Leaders.Leader>> finalists, List<Candidate> candidates, boolean peak) {
         this.scoring = scoring;
         this.finalists = finalists;
-        // Samples are paired by round, so they can be reused only by a round with the very same entrants.
-        Hash round = Hash.ofValues(
-                peak ? "final with peak" : "final",
-                candidates.stream().map(Candidate::key).toList());
+        Hash round =
+                ResultKeys.finalRound(candidates.stream().map(Candidate::key).toList(), peak);
         this.candidates = candidates.stream()
-                .map(entrant -> new Candidate(entrant.index(), entrant.variant(), Hash.ofValues(round, entrant.key())))
+                .map(entrant ->
+                        new Candidate(entrant.index(), entrant.variant(), ResultKeys.finalist(round, entrant.key())))
                 .toList();
     }
 

@@ -8,7 +8,6 @@ import dev.warptune.common.content.Hash;
 import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.message.Job;
 import dev.warptune.common.outcome.Outcome;
-import dev.warptune.common.workload.Timing;
 import dev.warptune.common.workload.Variant;
 import dev.warptune.coordinator.history.Remembered;
 import java.util.List;
@@ -29,7 +28,7 @@ final class Subject {
         this.instance = campaign.instances().get(instance);
         seed = plan.seed();
         fills = plan.request().fill() != null;
-        sharedKey = Hash.ofValues(Timing.METHOD, kind, this.instance.size(), this.instance.workload());
+        sharedKey = ResultKeys.target(kind, this.instance.size(), this.instance.workload());
     }
 
     Instance instance() {
@@ -38,7 +37,7 @@ final class Subject {
 
     Candidate candidate(long index) throws UnlaunchableException {
         Variant variant = instance.variant(index);
-        return new Candidate(index, variant, Hash.ofValues(sharedKey, variant));
+        return new Candidate(index, variant, ResultKeys.variant(sharedKey, variant));
     }
 
     Remembered remembered(Outcome outcome, String card) {
