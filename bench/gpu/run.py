@@ -16,7 +16,7 @@ import traceback
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from sections import accuracy, demo, fleet, one_core, speed, ties, winners
+from sections import accuracy, check_cost, checks, demo, fleet, one_core, speed, ties, winners
 from session import Session
 from sheet import Sheet
 
@@ -25,6 +25,8 @@ SECTIONS = {
     "speed": speed,
     "demo": demo,
     "winners": winners,
+    "checks": checks,
+    "check_cost": check_cost,
     "accuracy": accuracy,
     "ties": ties,
     "fleet": fleet,

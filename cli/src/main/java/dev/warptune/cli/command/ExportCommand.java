@@ -1,10 +1,12 @@
 package dev.warptune.cli.command;
 
 import dev.warptune.cli.answers.FleetAnswers;
+import dev.warptune.common.outcome.FinalistCheck;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.problem.Spelling;
 import dev.warptune.coordinator.exchange.Archive;
 import dev.warptune.coordinator.exchange.Formats;
+import dev.warptune.coordinator.exchange.Portable;
 import dev.warptune.coordinator.handover.Flags;
 import dev.warptune.coordinator.handover.Header;
 import dev.warptune.coordinator.query.Best;
@@ -115,17 +117,32 @@ final class ExportCommand implements Callable<Integer> {
             return chosen(Flags.of(best.config()), List.of(best));
         } else if (format.equals(HEADER)) {
             List<Best> choices = answers.choices(selection.name(), selection.selection());
+            warnOfUnchecked(choices.stream()
+                    .filter(best -> !best.size().values().isEmpty()
+                            && best.unchecked().containsKey(FinalistCheck.OTHER_SIZES.toString()))
+                    .count());
             return chosen(Header.of(answers.status(selection.name()).name(), choices), choices);
         }
         Archive archive = answers.export(selection.name(), selection.selection());
+        long results = archive.targets().stream()
+                .mapToLong(target -> target.results().size())
+                .sum();
+        if (format.equals(WISDOM)) {
+            Portable portable = new Portable(archive);
+            portable.warnings().forEach(context.terminal()::warning);
+            warnOfUnchecked(archive.targets().stream()
+                    .filter(target -> target.verdict() != null
+                            && !target.size().values().isEmpty()
+                            && !target.verdict().best().passed(FinalistCheck.OTHER_SIZES))
+                    .count());
+            results = archive.targets().stream()
+                    .flatMap(target -> portable.of(target).stream())
+                    .count();
+        }
         return new Export(
                 out -> Formats.exporter(format).write(archive, out),
                 archive.targets().size(),
-                archive.targets().stream()
-                        .mapToLong(target -> format.equals(WISDOM)
-                                ? Stream.ofNullable(target.verdict()).count()
-                                : target.results().size())
-                        .sum());
+                results);
     }
 
     private Export chosen(String text, List<Best> choices) {
@@ -139,6 +156,15 @@ final class ExportCommand implements Callable<Integer> {
         }
         warnings.forEach(context.terminal()::warning);
         return new Export(out -> out.write(text.getBytes(StandardCharsets.UTF_8)), choices.size(), choices.size());
+    }
+
+    private void warnOfUnchecked(long configs) {
+        if (configs > 0) {
+            context.terminal()
+                    .warning(
+                            configs
+                                    + " of the configs did not pass a check at other sizes than their own, where this export also gives them; `warptune best` says why");
+        }
     }
 
     private static OutputFile.Content gzipped(OutputFile.Content body) {

@@ -6,14 +6,13 @@ import dev.warptune.cli.terminal.Words;
 import dev.warptune.common.content.Scratch;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.problem.Problem;
-import dev.warptune.coordinator.query.ResultRow;
-import dev.warptune.coordinator.query.Selection;
 import dev.warptune.coordinator.store.DataFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 
@@ -27,15 +26,7 @@ final class SelftestCommand implements Callable<Integer> {
             String device,
             Status status,
             boolean ok,
-            @Nullable String message) {
-        static Check of(ResultRow row) {
-            String fault = String.valueOf(row.config().values().get("FAULT"));
-            // A GPU that has no clusters is right to refuse one.
-            boolean ok = fault.startsWith(row.status() + "_")
-                    || String.valueOf(row.message()).startsWith("clusters need ");
-            return new Check(fault, row.device(), row.status(), ok, row.message());
-        }
-    }
+            @Nullable String message) {}
 
     SelftestCommand(Context context) {
         this.context = context;
@@ -47,14 +38,12 @@ final class SelftestCommand implements Callable<Integer> {
         List<Check> checks = new ArrayList<>();
         try (Scratch scratch = Scratch.temporary();
                 Tuning tuning = new Tuning(new DataFolder(scratch.folder("data")), context.terminal())) {
-            List<Tuning.Finish> finishes = tuning.runOnGpuOrCpu(campaigns(".yaml"), campaigns("-cpu.yaml"));
+            List<Tuning.Finish> finishes = tuning.runOnGpuOrCpu(
+                    campaigns("faults", "passing", "finalists", "sanitized"),
+                    campaigns("faults-cpu", "passing-cpu", "finalists-cpu"));
             for (Tuning.Finish finish : finishes) {
                 Ending.of(finish.status());
-                tuning.queries()
-                        .results(
-                                finish.status().id(),
-                                new Selection(null, null, List.of()),
-                                row -> checks.add(Check.of(row)));
+                checks.addAll(new FaultChecks(tuning.queries(), finish.status(), context.terminal()).all());
             }
             if (finishes.get(0).status().targets().stream()
                     .anyMatch(target -> target.arch().startsWith("sm_"))) {
@@ -77,7 +66,9 @@ final class SelftestCommand implements Callable<Integer> {
         return 0;
     }
 
-    private List<Path> campaigns(String ending) {
-        return List.of(context.shipped("faults/faults" + ending), context.shipped("faults/passing" + ending));
+    private List<Path> campaigns(String... names) {
+        return Stream.of(names)
+                .map(name -> context.shipped("faults/" + name + ".yaml"))
+                .toList();
     }
 }

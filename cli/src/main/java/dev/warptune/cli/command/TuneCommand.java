@@ -3,7 +3,10 @@ package dev.warptune.cli.command;
 import dev.warptune.cli.local.Rig;
 import dev.warptune.cli.local.Tuning;
 import dev.warptune.common.campaign.LocalCampaign;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.workload.Sanitize;
 import dev.warptune.coordinator.core.Plan;
+import dev.warptune.worker.devices.Devices;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -40,6 +43,14 @@ final class TuneCommand implements Callable<Integer> {
             LocalCampaign read = campaign.read();
             Plan plan = campaign.plan(read, List.of());
             try (Rig rig = tuning.devicesFor(plan, read.blobs(), devices.choice())) {
+                if (plan.campaign().sanitize() == Sanitize.REQUIRED
+                        && rig.runners().stream()
+                                .anyMatch(runner -> !runner.kind().replayed())) {
+                    Devices.lackOfSanitizer().ifPresent(why -> {
+                        throw Problem.environment(plan.campaign().place("verify") + ": sanitize is true, but " + why
+                                + ". It comes with the CUDA Toolkit.");
+                    });
+                }
                 return Ending.ofTuning(context, tuning.run(plan, read.blobs(), rig), timings);
             }
         }

@@ -15,7 +15,7 @@ public final class Choices {
     private Choices() {}
 
     public static void print(Terminal terminal, List<Best> choices) {
-        Table table = new Table("arch", "size", "config", "time", "worst slowdown", "for");
+        Table table = new Table("arch", "size", "config", "time", "worst slowdown", "for", "not checked");
         for (Best best : choices) {
             table.add(
                     best.arch(),
@@ -25,7 +25,10 @@ public final class Choices {
                     best.devices().size() > 1 ? Matrix.slowdown(best.worstSlowdown()) : "",
                     best.devices().stream().map(Cell::device).collect(Collectors.joining(", "))
                             + (best.importedFrom() == null ? "" : " (imported)")
-                            + (best.replayed() ? " (replayed)" : ""));
+                            + (best.replayed() ? " (replayed)" : ""),
+                    best.checked().isEmpty()
+                            ? "all"
+                            : String.join(", ", best.unchecked().keySet()));
         }
         terminal.print(table.toString());
         choices.stream().flatMap(best -> best.warnings().stream()).distinct().forEach(terminal::warning);

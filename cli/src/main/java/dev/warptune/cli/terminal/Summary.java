@@ -37,6 +37,9 @@ public final class Summary {
                 terminal.print((picks(target, best) + "\n" + conclusion(target, best, status.objective()))
                         .indent(2)
                         .stripTrailing());
+                terminal.print(Checks.lines(Objects.requireNonNullElse(best.checked(), List.of()), best.unchecked())
+                        .indent(2)
+                        .stripTrailing());
             }
             target.failures().forEach(failure -> terminal.print("  " + failure(failure, target.counts())));
             target.warnings().forEach(warning -> terminal.print("  warning: " + warning));
@@ -63,6 +66,7 @@ public final class Summary {
                                 ? ""
                                 : "; tied with " + best.ties().size() + " more"));
         Choices.explain(terminal, best);
+        terminal.print(Checks.lines(best.checked(), best.unchecked()));
         best.warnings().forEach(terminal::warning);
     }
 

@@ -6,6 +6,7 @@ import dev.warptune.common.content.Hash;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.workload.Language;
 import dev.warptune.common.workload.Limits;
+import dev.warptune.common.workload.Sanitize;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -36,6 +37,8 @@ public final class Campaign {
         for (Config size : definition.sizes()) {
             Instance instance = new Instance(definition, size, effort);
             all.add(instance);
+            // Only so that a mistake in verify.also_at is reported now.
+            instance.otherSizes().required(effort);
             values += instance.space().parameters().stream()
                     .mapToLong(p -> p.values().size())
                     .sum();
@@ -134,6 +137,10 @@ public final class Campaign {
 
     public Limits limits() {
         return definition.settings().limits();
+    }
+
+    public Sanitize sanitize() {
+        return definition.verification().sanitize();
     }
 
     public Objective objective() {

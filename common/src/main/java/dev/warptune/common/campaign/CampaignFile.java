@@ -100,7 +100,8 @@ final class CampaignFile {
         String name = name();
         Section kernel = top.require("kernel").section("source", "function", "options", "compiler");
         Program program = program(kernel, kernel, top, null);
-        Optional<Section> verify = top.find("verify").map(entry -> entry.section("rtol", "atol", "reference"));
+        Optional<Section> verify =
+                top.find("verify").map(entry -> entry.section("rtol", "atol", "reference", "also_at", "sanitize"));
         Program reference = verify.flatMap(section -> section.find("reference"))
                 .map(entry -> entry.section("source", "function", "options", "compiler", "launch"))
                 .map(section -> program(section, kernel, section, program))
@@ -109,13 +110,16 @@ final class CampaignFile {
         top.entries("parameters")
                 .forEach((key, values) -> parameters.add(Dimension.parameter(key, values, vocabulary)));
         Map<String, Expression> metrics = metrics();
+        List<Dimension> sizeRules = new ArrayList<>();
+        top.entries("sizes").forEach((key, values) -> sizeRules.add(Dimension.size(key, values, vocabulary)));
         Map<String, String> places = new HashMap<>();
         KEYS.forEach(key -> top.find(key).ifPresent(entry -> places.put(key, entry.place())));
         return new Definition(
                 name,
                 top.find("description").map(Entry::text).orElse(""),
                 vocabulary,
-                Sizes.read(top.entries("sizes"), sizes, vocabulary),
+                sizeRules,
+                Sizes.combinations(sizeRules, sizes, vocabulary),
                 parameters,
                 top.items("constraints").stream().map(this::constraint).toList(),
                 program,
@@ -128,6 +132,7 @@ final class CampaignFile {
                 metrics,
                 top.find("bytes").map(vocabulary::perVariant).orElse(null),
                 Settings.read(top, metrics.keySet()),
+                Verification.read(verify, top.entries("sizes").keySet(), vocabulary, program.language()),
                 key -> top.find(key).map(Entry::outline).orElse(""),
                 key -> places.getOrDefault(key, shownAs),
                 remarks == null ? Remarks.NONE : remarks);

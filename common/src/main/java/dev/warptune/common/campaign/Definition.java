@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A campaign as written, with its files found and its expressions compiled, but not yet evaluated at any size.
  *
+ * @param sizeRules the sizes as the file writes them, whatever the command line says
  * @param reference null unless the file names a separate one
  * @param bytes null unless the file says how much memory one run moves
  * @param outlines gives what a top-level key says, without its layout
@@ -23,6 +24,7 @@ record Definition(
         String name,
         String description,
         Vocabulary vocabulary,
+        List<Dimension> sizeRules,
         List<Config> sizes,
         List<Dimension> parameters,
         List<Constraint> constraints,
@@ -33,6 +35,7 @@ record Definition(
         Map<String, Expression> metrics,
         @Nullable Formula bytes,
         Settings settings,
+        Verification verification,
         UnaryOperator<String> outlines,
         UnaryOperator<String> places,
         Remarks remarks) {

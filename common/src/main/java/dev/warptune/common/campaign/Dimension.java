@@ -8,11 +8,13 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** A parameter or a size as written: words, and formulas that each give one value or a list of them. */
 record Dimension(String name, String origin, List<Item> items) {
@@ -115,6 +117,35 @@ record Dimension(String name, String origin, List<Item> items) {
             }
         }
         return text;
+    }
+
+    boolean usesSizes() {
+        return items.stream().anyMatch(Dimension::usesSizes);
+    }
+
+    /**
+     * An expression that is true at the sizes where this parameter has the value. Empty if it has it at every size.
+     *
+     * @param sizes any at which the formulas can be evaluated
+     */
+    Optional<String> condition(Value value, Bindings sizes) {
+        List<Item> fixed = items.stream().filter(item -> !usesSizes(item)).toList();
+        if (!usesSizes()
+                || (!fixed.isEmpty()
+                        && new Dimension(name, origin, fixed).values(sizes).contains(value))) {
+            return Optional.empty();
+        }
+        return Optional.of(items.stream()
+                .filter(Dimension::usesSizes)
+                .map(item -> ((Computed) item).formula())
+                .map(formula -> name + (formula.evaluate(sizes) instanceof Datum.Sequence ? " in (" : " == (")
+                        + formula.expression() + ")")
+                .collect(Collectors.joining(" or ")));
+    }
+
+    private static boolean usesSizes(Item item) {
+        return item instanceof Computed computed
+                && computed.formula().expression().slots().findAny().isPresent();
     }
 
     /** Formulas that happen to give the same value give it once. */

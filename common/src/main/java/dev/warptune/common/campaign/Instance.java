@@ -72,6 +72,10 @@ public final class Instance {
         return space(other, definition.vocabulary().bindings(other));
     }
 
+    public OtherSizes otherSizes() {
+        return new OtherSizes(definition, this);
+    }
+
     public Workload workload() {
         return workload;
     }

@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Works out the combinations of sizes, from the file and from the command line. */
 final class Sizes {
@@ -25,13 +26,13 @@ final class Sizes {
 
     private Sizes() {}
 
-    static List<Config> read(Map<String, Entry> written, List<String> overrides, Vocabulary vocabulary) {
-        Map<String, List<Dimension.Item>> overridden = overrides(overrides, written.keySet(), vocabulary);
+    static List<Config> combinations(List<Dimension> written, List<String> overrides, Vocabulary vocabulary) {
+        Set<String> names = written.stream().map(Dimension::name).collect(Collectors.toCollection(LinkedHashSet::new));
+        Map<String, List<Dimension.Item>> overridden = overrides(overrides, names, vocabulary);
         Effort effort = new Effort();
         List<Config> combinations = List.of(Config.EMPTY);
-        for (Map.Entry<String, Entry> size : written.entrySet()) {
-            String name = size.getKey();
-            Dimension inFile = Dimension.size(name, size.getValue(), vocabulary);
+        for (Dimension inFile : written) {
+            String name = inFile.name();
             List<Dimension.Item> items = overridden.get(name);
             combinations = extend(
                     combinations,
@@ -83,7 +84,7 @@ final class Sizes {
         return List.copyOf(extended);
     }
 
-    private static Value number(Value value, Dimension size) {
+    static Value number(Value value, Dimension size) {
         if (value instanceof Value.Word) {
             throw Problem.badInput(size.origin() + ": a size is a number, not '" + value + "'");
         }

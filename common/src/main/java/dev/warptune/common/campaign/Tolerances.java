@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 final class Tolerances {
     private Tolerances() {}
 
-    /** The defaults allow for sums taken in another order, which is what most tuning parameters change. */
+    /**
+     * The defaults allow for sums taken in another order, which is what most tuning parameters change. A worker replaces
+     * the default atol with one that fits the right answer, where it can.
+     */
     static Argument.Output output(
             ElementType type, Section argument, Optional<Section> verify, @Nullable Hash expected) {
         double rtol = switch (type) {

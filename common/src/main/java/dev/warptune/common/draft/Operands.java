@@ -34,6 +34,8 @@ final class Operands {
     private enum Use {
         READ,
         WRITTEN,
+        /** Given to atomics, which add to what is there. */
+        ACCUMULATED,
         UPDATED,
         /** Handed on or cast, so that what becomes of it cannot be seen here. */
         UNKNOWN
@@ -113,7 +115,8 @@ final class Operands {
         String range = range(name, parameter.type(), layout.element());
         return switch (parameter.constant() ? Use.READ : use(name)) {
             case READ -> new Line("- {" + keys + range + "}", (parameter.constant() ? "const" : "only read") + note);
-            case WRITTEN -> new Line("- {" + keys + ", fill: zeros, output: true}", "written" + note);
+            case WRITTEN -> new Line("- {" + keys + ", output: true}", "written" + note);
+            case ACCUMULATED -> new Line("- {" + keys + ", fill: zeros, output: true}", "written by atomics" + note);
             case UPDATED -> new Line("- {" + keys + range + ", output: true}", "read and written" + note);
             case UNKNOWN ->
                 new Line("- {" + keys + range + ", output: true}", "not const, so guessed to be an output" + note);
@@ -181,12 +184,15 @@ final class Operands {
                     .stripTrailing();
             Matcher assigns = ASSIGNS.matcher(body).region(end, body.length());
             if (before.matches("(?s).*atomic\\w+\\s*\\(\\s*&?")) {
-                uses.add(Use.WRITTEN);
+                uses.add(Use.ACCUMULATED);
             } else if (end == mention.end() || before.matches("(?s).*([(,=)]\\s*&|\\+\\+|--)")) {
                 uses.add(Use.UNKNOWN);
             } else {
                 uses.add(!assigns.lookingAt() ? Use.READ : assigns.group(1) != null ? Use.WRITTEN : Use.UPDATED);
             }
+        }
+        if (uses.contains(Use.ACCUMULATED)) {
+            uses.remove(Use.WRITTEN);
         }
         // What the baseline never touches, another variant may.
         return uses.isEmpty() || uses.contains(Use.UNKNOWN)

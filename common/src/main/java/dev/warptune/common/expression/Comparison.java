@@ -76,6 +76,10 @@ enum Comparison {
                 : a.number().orElseThrow().compareTo(b.number().orElseThrow());
     }
 
+    String symbol() {
+        return symbol;
+    }
+
     boolean orders() {
         return this != IN && this != NOT_IN;
     }

@@ -27,6 +27,14 @@ final class Comprehension implements Node {
         this.stepsPerItem = survey(new BitSet());
     }
 
+    Node element() {
+        return element;
+    }
+
+    List<Clause> clauses() {
+        return clauses;
+    }
+
     /** Whether it is a generator, which {@code any} and {@code all} leave once they know the answer. */
     boolean lazy() {
         return lazy;

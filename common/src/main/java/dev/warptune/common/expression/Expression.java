@@ -47,6 +47,10 @@ public final class Expression {
         return shortcut != null && !shortcut.divides();
     }
 
+    Node root() {
+        return root;
+    }
+
     /** The slots that it may read, ascending. */
     public IntStream slots() {
         return slots.stream();

@@ -30,6 +30,10 @@ enum Operator {
         this.precedence = precedence;
     }
 
+    String symbol() {
+        return symbol;
+    }
+
     static @Nullable Operator written(String text) {
         for (Operator operator : values()) {
             if (operator.symbol.equals(text)) {

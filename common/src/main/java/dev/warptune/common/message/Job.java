@@ -1,5 +1,6 @@
 package dev.warptune.common.message;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.Limits;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param race false when a slow variant can still win, as when the objective is not time
  * @param seed for the order of a final round and for its fresh inputs
  * @param peak whether a final round also measures the bandwidth of the device's memory
+ * @param checking for a job of checks; a final round has it too, so that the worker can prepare for them
  */
 public record Job(
         Id id,
@@ -27,7 +29,8 @@ public record Job(
         @Nullable Double bestUs,
         boolean race,
         long seed,
-        boolean peak) {
+        boolean peak,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Checking checking) {
     public Job {
         Objects.requireNonNull(id, "id");
         Objects.requireNonNull(purpose, "purpose");
@@ -46,6 +49,24 @@ public record Job(
             boolean race,
             long seed) {
         this(id, purpose, workload, limits, entries, bestUs, race, seed, false);
+    }
+
+    public Job(
+            Id id,
+            Purpose purpose,
+            Workload workload,
+            Limits limits,
+            List<Entry> entries,
+            @Nullable Double bestUs,
+            boolean race,
+            long seed,
+            boolean peak) {
+        this(id, purpose, workload, limits, entries, bestUs, race, seed, peak, null);
+    }
+
+    /** The same job for other variants, of another workload. */
+    public Job with(Workload other, List<Entry> variants) {
+        return new Job(id, purpose, other, limits, variants, bestUs, race, seed, peak, checking);
     }
 
     /** Whether it has no struct, scratch array, launch attribute or deferred expression, which not every worker knows. */
@@ -79,6 +100,9 @@ public record Job(
         ISOLATE,
         /** Verify the leaders again on fresh inputs, then time them in rounds, each round in a new order. */
         @JsonProperty("final")
-        FINAL
+        FINAL,
+        /** Make the checks that a variant must pass before it is handed out. Nothing is timed. */
+        @JsonProperty("check")
+        CHECK
     }
 }

@@ -2,9 +2,11 @@ package dev.warptune.common.message;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.warptune.common.outcome.Findings;
 import dev.warptune.common.outcome.Outcome;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 
 /** A worker's word about a job. Any report may arrive twice, late, or never. */
@@ -12,6 +14,7 @@ import java.util.Objects;
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Report.Screened.class, name = "screened"),
     @JsonSubTypes.Type(value = Report.FinalRound.class, name = "final_round"),
+    @JsonSubTypes.Type(value = Report.Checked.class, name = "checked"),
     @JsonSubTypes.Type(value = Report.ReferenceFailed.class, name = "reference_failed"),
     @JsonSubTypes.Type(value = Report.Started.class, name = "started"),
     @JsonSubTypes.Type(value = Report.Finished.class, name = "finished"),
@@ -43,6 +46,14 @@ public sealed interface Report {
         }
     }
 
+    /** The findings for every entry of a job of checks, by its index. */
+    record Checked(Job.Id job, Map<Long, Findings> findings) implements Report {
+        public Checked {
+            Objects.requireNonNull(job, "job");
+            findings = Map.copyOf(findings);
+        }
+    }
+
     /** There is no right answer to compare with, so nothing of the job was measured. */
     record ReferenceFailed(Job.Id job, Outcome.Failed failure) implements Report {
         public ReferenceFailed {
@@ -51,7 +62,7 @@ public sealed interface Report {
         }
     }
 
-    /** An isolated or final job is about to run: if its worker now vanishes, the job is the likely cause. */
+    /** A job other than screening is about to run: if its worker now vanishes, the job is the likely cause. */
     record Started(Job.Id job) implements Report {
         public Started {
             Objects.requireNonNull(job, "job");

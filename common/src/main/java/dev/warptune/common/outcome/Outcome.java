@@ -80,12 +80,19 @@ public sealed interface Outcome {
     }
 
     record Failed(Status status, Phase phase, String message) implements Outcome {
+        /** In the message of a wrong result whose every difference is small. */
+        public static final String MAY_BE_ROUNDING = "every difference is small enough to be rounding";
+
         public Failed {
             Objects.requireNonNull(phase);
             Objects.requireNonNull(message);
             if (Objects.requireNonNull(status) == Status.PASSED) {
                 throw new IllegalArgumentException("a failure cannot have passed");
             }
+        }
+
+        public boolean mayBeRounding() {
+            return status == Status.WRONG_RESULT && message.contains(MAY_BE_ROUNDING);
         }
     }
 

@@ -48,12 +48,18 @@ public sealed interface Argument {
             String name,
             ElementType type,
             Fill fill,
-            @Nullable Array answer) implements Argument {}
+            @Nullable Array answer) implements Argument {
+
+        /** As one variant has it. */
+        public Array sized(long length) {
+            return new Array(name, type, length, fill, null);
+        }
+    }
 
     /**
      * An element is right when |actual - expected| is at most atol + rtol * |expected|. NaN is never right.
      *
-     * @param atolGuessed whether atol is only the type's default, which is lowered for answers that it would swamp
+     * @param atolGuessed whether the campaign gives no atol, so that it follows the size of the right answer
      * @param expected a .npy file with the right answer, or null when the workload's reference gives it
      */
     record Output(

@@ -65,6 +65,26 @@ public record Workload(
         return formals;
     }
 
+    /** An answer in a file is right only for the campaign's own inputs and size. */
+    public boolean hasAnswerFile() {
+        return arrays().anyMatch(
+                        array -> array.output() != null && array.output().expected() != null);
+    }
+
+    /** Whether it can be run on other inputs than its own, and still be verified. */
+    public boolean takesFreshInputs() {
+        return !hasAnswerFile() && arrays().anyMatch(array -> array.fill() instanceof Fill.Random);
+    }
+
+    /** The same with another kernel, which may differ in its options. */
+    public Workload with(Kernel other) {
+        return new Workload(language, other, arguments, constants, reference, timing, structs);
+    }
+
+    public Workload with(Reference other) {
+        return new Workload(language, kernel, arguments, constants, other, timing, structs);
+    }
+
     public boolean needsNvcc() {
         return kernel.nvcc() || (reference != null && reference.kernel().nvcc());
     }

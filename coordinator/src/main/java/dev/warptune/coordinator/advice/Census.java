@@ -30,6 +30,7 @@ public final class Census {
     private final SortedSet<String> zeroOutputs = new TreeSet<>();
     private final Set<Config> promoting = new HashSet<>();
     private long size;
+    private long nearlyRight;
 
     public Census(Instance instance) {
         this.instance = instance;
@@ -38,6 +39,9 @@ public final class Census {
 
     public void add(Result result, OptionalDouble cost) {
         size++;
+        if (result.outcome() instanceof Outcome.Failed failed && failed.mayBeRounding()) {
+            nearlyRight++;
+        }
         for (int p = 0; p < space.parameters().size(); p++) {
             if (space.parameters().get(p).values().size() > 1) {
                 marginal(p).add(space.digit(result.index(), p), result.outcome().status(), cost);
@@ -68,6 +72,11 @@ public final class Census {
     /** How many variants have a result. */
     public long size() {
         return size;
+    }
+
+    /** How many wrong results may be only rounding. */
+    long nearlyRight() {
+        return nearlyRight;
     }
 
     Instance instance() {

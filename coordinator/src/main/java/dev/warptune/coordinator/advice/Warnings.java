@@ -18,6 +18,7 @@ public final class Warnings {
             NoOutput::warnings,
             ZeroInputs::warnings,
             ZeroOutputs::warnings,
+            Rounding::warnings,
             WrongByParameter::warnings,
             TooShort::warnings,
             DoubleArithmetic::warnings,

@@ -59,9 +59,13 @@ final class WrongByParameter {
         boolean settled = suspects.stream().anyMatch(suspect -> suspect.unexplained == 0);
         return suspects.stream()
                 .filter(suspect -> !settled || suspect.unexplained == 0)
-                .map(suspect -> suspect.rule(evidence.instance().size()).orElseThrow() + " fails (" + suspect.explained
-                        + " wrong results). Fix the kernel or, if it is meant only for the other values, say so in a"
-                        + " constraint");
+                .map(
+                        suspect ->
+                                suspect.rule(evidence.instance().size()).orElseThrow() + " fails (" + suspect.explained
+                                        + " wrong results). "
+                                        + (measured.census().nearlyRight() >= suspect.explained
+                                                ? "That may be only rounding, as when they sum in another order"
+                                                : "Fix the kernel or, if it is meant only for the other values, say so in a constraint"));
     }
 
     private boolean convincing(boolean whole) {

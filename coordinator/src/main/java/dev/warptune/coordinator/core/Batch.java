@@ -9,6 +9,11 @@ import java.util.List;
  * @param losses how many workers vanished while they held these
  */
 record Batch(Job.Purpose purpose, List<Candidate> candidates, int losses) {
+    /** As opposed to a final round or its checks, which are never split into several jobs. */
+    boolean screens() {
+        return purpose == Job.Purpose.SCREEN || purpose == Job.Purpose.ISOLATE;
+    }
+
     Batch with(List<Candidate> remaining) {
         return new Batch(purpose, remaining, losses);
     }

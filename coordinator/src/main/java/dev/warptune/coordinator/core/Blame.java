@@ -2,6 +2,7 @@ package dev.warptune.coordinator.core;
 
 import dev.warptune.common.campaign.Campaign;
 import dev.warptune.common.campaign.Instance;
+import dev.warptune.common.outcome.FinalistCheck;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.workload.Workload;
 import dev.warptune.coordinator.history.TargetRecord;
@@ -19,10 +20,24 @@ public record Blame(Campaign campaign, Instance instance) {
 
     /**
      * Whether there is no going on without the baseline. There is when it is merely the first variant of the space,
-     * failed when run, and is not what the others are checked against.
+     * failed when run, and is not what the others are checked against; and when it gave right outputs, and only a finalist's
+     * check rejected it.
      */
     boolean fatal(Outcome.Failed ofBaseline) {
-        return ofBaseline.phase() != Outcome.Phase.RUN || campaign.has("baseline") || baselineIsReference();
+        return !FinalistCheck.caused(ofBaseline)
+                && (ofBaseline.phase() != Outcome.Phase.RUN || campaign.has("baseline") || baselineIsReference());
+    }
+
+    TargetRecord.Stop unsanitized(String why) {
+        return new TargetRecord.Stop(
+                campaign.place("verify") + ": sanitize is true, but " + why
+                        + ". The times are stored, so the same command goes on from here",
+                false);
+    }
+
+    TargetRecord.Stop unchecked(String why) {
+        return new TargetRecord.Stop(
+                campaign.place("verify") + ": the checks that it asks for could not be made: " + why, false);
     }
 
     private boolean baselineIsReference() {

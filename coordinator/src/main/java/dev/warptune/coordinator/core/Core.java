@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /** All running campaigns and the fleet that serves them. Not safe for use by several threads at once. */
 public final class Core {
@@ -40,9 +41,7 @@ public final class Core {
         } else if (event instanceof Event.Reported reported) {
             reported(reported.signed());
         } else if (event instanceof Event.Returned returned) {
-            target(returned.job().campaign(), returned.job().target())
-                    .ifPresent(target -> target.warn("a worker sent back a job that its release cannot read;"
-                            + " such jobs wait for a worker of this kind with a later release"));
+            returned(returned.job());
         } else if (event instanceof Event.Heard heard) {
             heard(heard.heartbeat());
         } else if (event instanceof Event.Recalled recalled) {
@@ -115,6 +114,17 @@ public final class Core {
                         .toList()));
     }
 
+    private void returned(Job.Id id) {
+        OpenJob job = dispatcher.find(id);
+        if (job != null && job.batch().purpose() == Job.Purpose.CHECK) {
+            dispatcher.returned(job);
+        } else {
+            target(id.campaign(), id.target())
+                    .ifPresent(target -> target.warn("a worker sent back a job that its release cannot read;"
+                            + " such jobs wait for a worker of this kind with a later release"));
+        }
+    }
+
     private void heard(Heartbeat heartbeat) {
         fleet.heard(heartbeat, uptime);
         heartbeat.holding().stream()
@@ -140,7 +150,7 @@ public final class Core {
         }
     }
 
-    /** Screening results are good whichever job they come from. A final round must be the one that is awaited. */
+    /** Screening results are good whichever job they come from. A final round or checks must be awaited. */
     private static void inform(Target target, Signed signed, boolean jobOpen) {
         Report report = signed.report();
         if (report instanceof Report.Screened screened) {
@@ -149,6 +159,9 @@ public final class Core {
         } else if (report instanceof Report.FinalRound round && jobOpen) {
             round.warnings().forEach(target::warn);
             target.finalRound(round.measurements(), signed.card());
+        } else if (report instanceof Report.Checked checked && jobOpen) {
+            new TreeMap<>(checked.findings())
+                    .forEach((index, findings) -> target.checked(index, findings, signed.card(), false));
         } else if (report instanceof Report.ReferenceFailed failed) {
             target.referenceFailed(failed.failure());
         } else if (report instanceof Report.Finished finished) {

@@ -23,7 +23,7 @@ final class Dispatcher {
     /** After so many lost workers, a job's variants are tried one at a time. */
     private static final int LOSSES_TO_ISOLATE = 2;
 
-    /** After so many, an isolated variant has crashed, and a final round is given up. */
+    /** After so many, an isolated variant has crashed, and a final round or its checks are given up. */
     private static final int LOSSES_TO_CONDEMN = 4;
 
     private final Consumer<Effect> effects;
@@ -84,8 +84,10 @@ final class Dispatcher {
             Batch rest = job.unanswered();
             List<Candidate> missing = rest.candidates();
             JobSize size = job.target().jobSize();
-            size.recalled(job.batch().candidates().size(), missing.size());
-            int most = rest.purpose() == Job.Purpose.FINAL ? missing.size() : size.next(Long.MAX_VALUE, 1);
+            if (rest.purpose() != Job.Purpose.CHECK) {
+                size.recalled(job.batch().candidates().size(), missing.size());
+            }
+            int most = rest.screens() ? size.next(Long.MAX_VALUE, 1) : missing.size();
             for (int from = 0; from < missing.size(); from += most) {
                 List<Candidate> part = List.copyOf(missing.subList(from, Math.min(missing.size(), from + most)));
                 effects.accept(add(job.target(), rest.with(part)).publish());
@@ -125,11 +127,20 @@ final class Dispatcher {
                     .publish());
         } else if (rest.purpose() == Job.Purpose.FINAL) {
             target.giveUpFinalRound(losses + " workers were lost during the final round");
+        } else if (rest.purpose() == Job.Purpose.CHECK) {
+            target.giveUpChecks(
+                    losses + " workers were lost during the checks, or are of a release that cannot make them");
         } else {
             target.condemn(
                     rest.candidates().get(0),
                     "it took down " + losses + " workers, the last two while nothing else ran on them");
         }
+    }
+
+    /** A worker of an earlier release cannot read a job of checks. Another worker may, so it is tried a few times. */
+    void returned(OpenJob job) {
+        job.started();
+        redo(job, true);
     }
 
     void queueOpened(DeviceKind kind) {

@@ -1,37 +1,81 @@
 package dev.warptune.coordinator.core;
 
+import dev.warptune.common.config.Config;
+import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.message.Job;
 import dev.warptune.common.message.Measurement;
+import dev.warptune.common.outcome.Findings;
 import dev.warptune.common.outcome.Outcome;
+import dev.warptune.coordinator.history.Pick;
 import dev.warptune.coordinator.history.Verdict;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds final rounds until there is a verdict. A finalist that fails is struck off, and the round is held again. So it
- * is, once and with more entrants, if the leaders were only lucky.
+ * Takes a target from the end of screening to its verdict: a final round, and then the checks of what would be handed
+ * out. When a finalist fails either, it is struck off and the round is held again. The round is also held a second time,
+ * with more entrants, if it shows that screening flattered the leaders.
  */
 final class Finals {
+    private final Subject subject;
     private final Ledger ledger;
-    private final long baseline;
+    private final DeviceKind kind;
+    private @Nullable FinalistChecks checks;
     private @Nullable FinalRound round;
+    private FinalRound.@Nullable Conclusion unchecked;
     private @Nullable Verdict verdict;
     private double trueCost;
+    /** Once one finalist is rejected others are likely to be, so all entrants are then checked before they are timed. */
+    private boolean checkFirst;
 
-    Finals(Ledger ledger, long baseline) {
+    Finals(Subject subject, Ledger ledger, DeviceKind kind) {
+        this.subject = subject;
         this.ledger = ledger;
-        this.baseline = baseline;
+        this.kind = kind;
     }
 
-    /** The entrants of a new round: none if nothing has passed. */
-    List<Candidate> hold() {
+    /** The next job's variants. None when there is a verdict, or nothing has passed. */
+    Batch next() {
+        FinalRound.Conclusion conclusion = unchecked;
+        if (conclusion != null) {
+            List<Leaders.Leader> ranking = ledger.leaders().ranking(conclusion);
+            Set<Config> picks = conclusion.verdict().picks().map(Pick::config).collect(Collectors.toSet());
+            List<Leaders.Leader> handedOut = ranking.stream()
+                    .filter(leader -> subject.allAreFinalists() || picks.contains(leader.config()))
+                    .toList();
+            List<Candidate> wanted = checks().askAbout(handedOut, ranking);
+            if (wanted.isEmpty()) {
+                settle(conclusion, checks().annotate(conclusion, ranking));
+            }
+            return new Batch(Job.Purpose.CHECK, wanted, 0);
+        }
+        List<Candidate> wanted = checkFirst
+                ? checks().askAbout(ledger.leaders().finalists(trueCost).stream()
+                        .flatMap(List::stream)
+                        .toList())
+                : List.of();
+        if (!wanted.isEmpty()) {
+            return new Batch(Job.Purpose.CHECK, wanted, 0);
+        }
         round = ledger.finalRound(trueCost).orElse(null);
-        return round == null ? List.of() : round.candidates();
+        return new Batch(Job.Purpose.FINAL, round == null ? List.of() : round.candidates(), 0);
     }
 
-    boolean held() {
-        return round != null;
+    /** Whether a job of its is out. */
+    boolean waiting() {
+        return round != null || (checks != null && checks.waiting());
+    }
+
+    /** Those of the batch's variants that are still awaited. */
+    List<Candidate> unanswered(Batch batch) {
+        if (batch.purpose() == Job.Purpose.CHECK) {
+            return batch.candidates().stream().filter(checks()::awaits).toList();
+        }
+        return round == null ? List.of() : batch.candidates();
     }
 
     @Nullable
@@ -39,7 +83,14 @@ final class Finals {
         return verdict;
     }
 
-    /** Whether no further round is needed. Does nothing unless every finalist is among the measurements. */
+    FinalistChecks checks() {
+        if (checks == null) {
+            checks = new FinalistChecks(subject, ledger, kind);
+        }
+        return checks;
+    }
+
+    /** Whether nothing further is needed. Does nothing unless every finalist is among the measurements. */
     boolean heard(List<Measurement> measurements, String card, Consumer<Outcome.Failed> baselineFailed) {
         FinalRound held = round;
         List<Outcome> outcomes = held == null ? List.of() : held.inOrder(measurements);
@@ -54,13 +105,24 @@ final class Finals {
             } else if (outcomes.get(i) instanceof Outcome.Failed failed) {
                 for (Leaders.Leader twin : held.twins(i)) {
                     ledger.overturn(twin, failed, card);
-                    if (twin.result().index() == baseline) {
+                    if (twin.result().index() == subject.instance().baseline()) {
                         baselineFailed.accept(failed);
                     }
                 }
             }
         }
         return passed.size() == outcomes.size() && conclude(held, passed, card);
+    }
+
+    /** Gives whether this rejects the variant. */
+    boolean checked(long index, Findings findings, String card, boolean reused) {
+        boolean rejected = checks().heard(index, findings, card, reused);
+        if (rejected
+                && (unchecked == null || unchecked.results().stream().anyMatch(result -> result.index() == index))) {
+            unchecked = null;
+            checkFirst = true;
+        }
+        return rejected;
     }
 
     void giveUp(String why) {
@@ -80,11 +142,17 @@ final class Finals {
         double cost = conclusion.verdict().cost().value();
         if (trueCost == 0 && ledger.leaders().flattered(cost)) {
             trueCost = cost;
-            return false;
+        } else if (kind.replayed()) {
+            settle(conclusion, conclusion.verdict());
+        } else {
+            unchecked = conclusion;
         }
+        return verdict != null;
+    }
+
+    private void settle(FinalRound.Conclusion conclusion, Verdict settled) {
         conclusion.results().forEach(ledger::keep);
         conclusion.results().forEach(ledger.census()::addFinalist);
-        verdict = conclusion.verdict();
-        return true;
+        verdict = settled;
     }
 }

@@ -1,5 +1,6 @@
 package dev.warptune.coordinator.core;
 
+import dev.warptune.common.config.Config;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.statistics.Estimate;
@@ -15,8 +16,10 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The cheapest results of a target, from which its finalists are drawn. The order of arrival makes no difference. */
@@ -47,6 +50,10 @@ final class Leaders {
     private @Nullable Leader baseline;
 
     record Leader(Result result, Outcome.Passed passed, double cost) {
+        Config config() {
+            return result.config();
+        }
+
         double timeUs() {
             return Estimate.location(passed.samplesUs());
         }
@@ -75,9 +82,28 @@ final class Leaders {
         }
     }
 
+    boolean baselinePassed() {
+        return baseline != null;
+    }
+
     @Nullable
     Double bestUs() {
         return leaders.isEmpty() ? null : leaders.first().timeUs();
+    }
+
+    /** Every leader and the baseline: a final round's winner and ties, and then the others by the best figure that each has. */
+    List<Leader> ranking(FinalRound.Conclusion round) {
+        Map<Config, Double> finalUs = new HashMap<>();
+        round.results().forEach(result -> finalUs.put(result.config(), Objects.requireNonNull(result.finalUs())));
+        Map<Config, Leader> rest = new LinkedHashMap<>();
+        Stream.concat(leaders.stream(), Stream.ofNullable(baseline))
+                .sorted(Comparator.comparingDouble(leader ->
+                        leader.cost() * finalUs.getOrDefault(leader.config(), leader.timeUs()) / leader.timeUs()))
+                .forEach(leader -> rest.put(leader.config(), leader));
+        List<Leader> ranking = new ArrayList<>();
+        round.verdict().picks().forEach(pick -> ranking.add(Objects.requireNonNull(rest.remove(pick.config()))));
+        ranking.addAll(rest.values());
+        return ranking;
     }
 
     /** The leader so far, by the very samples that chose it. */
@@ -86,10 +112,10 @@ final class Leaders {
         return leaders.isEmpty()
                 ? null
                 : new Verdict(
-                        pick(leaders.first()),
+                        pick(leaders.first(), null),
                         Estimate.of(costs(leaders.first())),
                         List.of(),
-                        baseline == null ? null : pick(baseline),
+                        baseline == null ? null : pick(baseline, null),
                         false,
                         0);
     }
@@ -159,10 +185,13 @@ final class Leaders {
         return scoring.costs(leader.result().config(), leader.passed());
     }
 
-    private Pick pick(Leader leader) {
+    /** @param finalUs its time in the final round, if it got there; the interval is still as wide as screening's */
+    Pick pick(Leader leader, @Nullable Double finalUs) {
+        Estimate screening = Estimate.of(leader.passed().samplesUs());
+        double scale = finalUs == null ? 1 : finalUs / screening.value();
         return scoring.pick(
-                leader.result().config(),
+                leader.config(),
                 leader.passed(),
-                Estimate.of(leader.passed().samplesUs()));
+                new Estimate(screening.value() * scale, screening.low() * scale, screening.high() * scale));
     }
 }

@@ -1,9 +1,11 @@
 package dev.warptune.coordinator.core;
 
 import dev.warptune.common.campaign.UnlaunchableException;
+import dev.warptune.common.outcome.Findings;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.statistics.Estimate;
 import dev.warptune.coordinator.advice.Census;
+import dev.warptune.coordinator.history.Remembered;
 import dev.warptune.coordinator.history.Result;
 import dev.warptune.coordinator.history.TargetId;
 import java.util.List;
@@ -68,16 +70,26 @@ final class Ledger {
 
     /** A variant that passed screening failed in the final round, and that is now its result. */
     void overturn(Leaders.Leader leader, Outcome.Failed failure, String card) {
+        reject(leader, failure, card, false);
+        tally.warn("a variant that passed once failed in the final round: look for a race, or for a dependence on"
+                + " the data");
+        remember(candidate(leader), failure, card);
+    }
+
+    /** Makes the failure a leader's result in this run alone: another run may ask for other checks. */
+    void reject(Leaders.Leader leader, Outcome.Failed failure, String card, boolean reused) {
         Result passed = leader.result();
-        Result failed = new Result(passed.index(), passed.config(), failure, card, false, null);
+        Result failed = new Result(passed.index(), passed.config(), failure, card, reused, null);
         leaders.remove(leader);
         tally.retract(passed);
         tally.add(failed);
         census.overturn(failed);
-        tally.warn("a variant that passed once failed in the final round: look for a race, or for a dependence on"
-                + " the data");
         keep(failed);
-        remember(candidate(leader), failure, card);
+    }
+
+    /** @param checked the leader under the key of its findings */
+    void remember(Candidate checked, Leaders.Leader leader, Findings findings, String card) {
+        effects.accept(new Effect.Remember(checked.key(), new Remembered(leader.passed(), card, null, null, findings)));
     }
 
     /** A screening that the final round shows to have been far too slow must not keep the variant out of later ones. */
@@ -96,7 +108,7 @@ final class Ledger {
                 : Optional.of(new FinalRound(scoring, finalists, entrants, subject.wantsPeak()));
     }
 
-    private Candidate candidate(Leaders.Leader leader) {
+    Candidate candidate(Leaders.Leader leader) {
         try {
             return subject.candidate(leader.result().index());
         } catch (UnlaunchableException e) {

@@ -35,6 +35,9 @@ final class ResultKeys {
     /** The first value in every key. A new one makes all stored results unusable. */
     static final int VERSION = Timing.METHOD;
 
+    /** A new one has every finalist checked again, and keeps all times. */
+    private static final int CHECKS_VERSION = 1;
+
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
     private ResultKeys() {}
@@ -51,13 +54,29 @@ final class ResultKeys {
 
     /** Samples are paired by round, so they can be reused only by a round with the very same entrants. */
     static Hash finalRound(List<Hash> entrants, boolean peak) {
-        return hash(NODES.arrayNode()
-                .add(peak ? "final with peak" : "final")
-                .add(list(entrants, entrant -> NODES.textNode(entrant.hex()))));
+        return hash(NODES.arrayNode().add(peak ? "final with peak" : "final").add(hashes(entrants)));
     }
 
     static Hash finalist(Hash finalRound, Hash entrant) {
         return hash(NODES.arrayNode().add(finalRound.hex()).add(entrant.hex()));
+    }
+
+    /**
+     * @param required the variant's keys at the sizes of {@code verify.also_at}
+     * @param awkward its keys at the awkward sizes
+     */
+    static Hash checks(Hash variant, boolean sanitized, List<Hash> required, List<Hash> awkward) {
+        return hash(NODES.arrayNode()
+                .add("checks")
+                .add(CHECKS_VERSION)
+                .add(variant.hex())
+                .add(sanitized)
+                .add(hashes(required))
+                .add(hashes(awkward)));
+    }
+
+    private static JsonNode hashes(List<Hash> hashes) {
+        return list(hashes, hash -> NODES.textNode(hash.hex()));
     }
 
     private static Hash hash(JsonNode text) {

@@ -5,10 +5,14 @@ import dev.warptune.common.campaign.Instance;
 import dev.warptune.common.campaign.Objective;
 import dev.warptune.common.campaign.UnlaunchableException;
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.message.Checking;
 import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.message.Job;
 import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.workload.Language;
+import dev.warptune.common.workload.Sanitize;
 import dev.warptune.common.workload.Variant;
+import dev.warptune.common.workload.Workload;
 import dev.warptune.coordinator.history.Remembered;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -46,14 +50,20 @@ final class Subject {
 
     /**
      * A failed baseline is tried again, since it stops a campaign and its cause may have passed. So is a time that was
-     * throttled, or that was cut short for being slow when a slow variant can now win.
+     * throttled, or that was cut short for being slow when a slow variant can now win; and a wrong result that
+     * older default tolerances may have caused.
      */
     boolean reusable(long index, Remembered remembered) {
         if (remembered.outcome() instanceof Outcome.Passed passed) {
             boolean droppedEarly = passed.samplesUs().size() < FEWEST_UNRACED_SAMPLES && passed.code() != null;
             return !passed.throttled() && !(droppedEarly && campaign.objective() instanceof Objective.Metric);
         }
-        return remembered.holdsUnder(campaign.limits()) && index != instance.baseline();
+        boolean defaultTolerance = instance.workload()
+                .arrays()
+                .anyMatch(array -> array.output() != null && array.output().atolGuessed());
+        return remembered.holdsUnder(campaign.limits())
+                && index != instance.baseline()
+                && !(defaultTolerance && remembered.wrongByOlderTolerances());
     }
 
     Job job(Job.Id id, Job.Purpose purpose, List<Candidate> candidates, @Nullable Double bestUs) {
@@ -67,7 +77,30 @@ final class Subject {
                 race ? bestUs : null,
                 race,
                 seed ^ id.number(),
-                purpose == Job.Purpose.FINAL && wantsPeak());
+                purpose == Job.Purpose.FINAL && wantsPeak(),
+                purpose == Job.Purpose.FINAL ? new Checking(sanitize(), List.of()) : null);
+    }
+
+    /** @param baselinePassed where files give all the answers, the baseline then shows what a right kernel needs */
+    Job checkJob(Job.Id id, List<Candidate> candidates, Checking checking, boolean baselinePassed) {
+        Workload workload = instance.workload();
+        return new Job(
+                id,
+                Job.Purpose.CHECK,
+                workload.reference() == null && baselinePassed
+                        ? workload.with(new Workload.Reference(workload.kernel(), instance.baselineVariant()))
+                        : workload,
+                campaign.limits(),
+                candidates.stream().map(Candidate::entry).toList(),
+                null,
+                false,
+                seed,
+                false,
+                checking);
+    }
+
+    Sanitize sanitize() {
+        return campaign.language() == Language.CUDA ? campaign.sanitize() : Sanitize.OFF;
     }
 
     /** Whether every variant that passes goes to the final round, however slow. */

@@ -5,9 +5,11 @@ import dev.warptune.common.content.Hash;
 import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.message.Job;
 import dev.warptune.common.message.Measurement;
+import dev.warptune.common.outcome.Findings;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.common.workload.Sanitize;
 import dev.warptune.coordinator.advice.Warnings;
 import dev.warptune.coordinator.history.Remembered;
 import dev.warptune.coordinator.history.Result;
@@ -18,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * One size of a campaign on one kind of device, while it runs.
  *
  * <pre>
- * screening -> final round -> done
+ * screening -> final round -> done    the checks are part of this stage
  * screening -> done                   nothing passed
  * either    -> done                   the baseline or the reference failed
  * </pre>
@@ -55,7 +58,7 @@ final class Target {
         subject = new Subject(plan, opened.instance(), opened.kind());
         Scoring scoring = new Scoring(plan.campaign().objective(), subject.instance());
         ledger = new Ledger(id, subject, scoring, opened.warnings(), effects);
-        finals = new Finals(ledger, subject.instance().baseline());
+        finals = new Finals(subject, ledger, opened.kind());
         screening = new Screening(
                 plan.strategy(opened.instance()), subject.instance().baseline(), plan.mostVariants());
         this.effects = effects;
@@ -106,17 +109,17 @@ final class Target {
     boolean hasWork() {
         return stage == TargetRecord.Stage.SCREENING
                 ? screening.canPropose()
-                : stage == TargetRecord.Stage.FINAL_ROUND && !finals.held();
+                : stage == TargetRecord.Stage.FINAL_ROUND && !finals.waiting();
     }
 
     /** The next job's variants, which may be none. */
     Batch next(int workers) {
         if (stage == TargetRecord.Stage.FINAL_ROUND) {
-            List<Candidate> entrants = finals.hold();
-            if (entrants.isEmpty()) {
+            Batch batch = finals.next();
+            if (batch.candidates().isEmpty()) {
                 finish();
             }
-            return new Batch(Job.Purpose.FINAL, entrants, 0);
+            return batch;
         }
         if (needsAdvice) {
             effects.accept(new Effect.Consult(id, plan, opened));
@@ -148,8 +151,8 @@ final class Target {
 
     /** Those of the batch's variants that are still wanted. */
     List<Candidate> unanswered(Batch batch) {
-        if (batch.purpose() == Job.Purpose.FINAL) {
-            return stage == TargetRecord.Stage.FINAL_ROUND && finals.held() ? batch.candidates() : List.of();
+        if (!batch.screens()) {
+            return stage == TargetRecord.Stage.FINAL_ROUND ? finals.unanswered(batch) : List.of();
         }
         return batch.candidates().stream()
                 .filter(candidate ->
@@ -159,6 +162,13 @@ final class Target {
 
     Job job(long number, Batch batch) {
         Job.Id jobId = new Job.Id(id.campaign(), id.place(), number);
+        if (batch.purpose() == Job.Purpose.CHECK) {
+            return subject.checkJob(
+                    jobId,
+                    batch.candidates(),
+                    finals.checks().checking(batch.candidates()),
+                    ledger.leaders().baselinePassed());
+        }
         return subject.job(
                 jobId, batch.purpose(), batch.candidates(), ledger.leaders().bestUs());
     }
@@ -167,10 +177,11 @@ final class Target {
         List<Measurement> ofFinalRound = new ArrayList<>();
         for (Candidate candidate : unanswered(batch)) {
             Remembered known = found.get(candidate.key());
-            if (known == null || !subject.reusable(candidate.index(), known)) {
+            if (known != null && known.findings() != null) {
+                checked(candidate.index(), known.findings(), known.card(), true);
+            } else if (known == null || !subject.reusable(candidate.index(), known)) {
                 continue;
-            }
-            if (batch.purpose() == Job.Purpose.FINAL) {
+            } else if (batch.purpose() == Job.Purpose.FINAL) {
                 ofFinalRound.add(new Measurement(candidate.index(), known.outcome()));
             } else {
                 accept(candidate.result(known.outcome(), known.card(), true));
@@ -209,6 +220,29 @@ final class Target {
         if (result.index() == subject.instance().baseline() && result.outcome() instanceof Outcome.Failed failed) {
             baselineFailed(failed);
         }
+    }
+
+    void checked(long index, Findings findings, String card, boolean reused) {
+        if (stage != TargetRecord.Stage.FINAL_ROUND) {
+            return;
+        }
+        finals.checks()
+                .shortfall(findings)
+                .ifPresent(why -> stop(subject.blame().unsanitized(why)));
+        if (finals.checked(index, findings, card, reused)
+                && index == subject.instance().baseline()) {
+            baselineFailed(Objects.requireNonNull(findings.rejection()));
+        }
+    }
+
+    /** Goes on with the finalists unchecked, unless the campaign asks for checks by name. */
+    void giveUpChecks(String why) {
+        if (subject.sanitize() == Sanitize.REQUIRED
+                || !subject.instance().otherSizes().required().isEmpty()) {
+            stop(subject.blame().unchecked(why));
+        }
+        warn("the finalists could not be checked: " + why);
+        finals.checks().giveUp(why);
     }
 
     /** Does nothing unless every finalist is among the measurements. */

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.io.SerializedString;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.config.Value;
 import dev.warptune.common.problem.Problem;
-import dev.warptune.coordinator.history.Pick;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.math.BigDecimal;
@@ -31,11 +30,12 @@ final class WisdomFormat {
     static void write(Archive archive, OutputStream out) throws IOException {
         Preface heading = null;
         List<Line> lines = new ArrayList<>();
+        Portable portable = new Portable(archive);
         for (Section target : archive.targets()) {
-            if (target.verdict() == null) {
+            Portable.Winner best = portable.of(target).orElse(null);
+            if (best == null) {
                 continue;
             }
-            Pick best = target.verdict().best();
             Map<String, Value> values = best.config().values();
             if (heading == null) {
                 String key = Interchange.kernel(archive, target).replaceFirst("\\s*<.*", "");
@@ -51,7 +51,8 @@ final class WisdomFormat {
                     new Environment(target.device())));
         }
         if (heading == null) {
-            throw Problem.noAnswer("no variant of " + archive.name() + " has passed");
+            throw Problem.noAnswer(
+                    "no variant of " + archive.name() + " has passed without being wrong at another size");
         }
         try (JsonGenerator json = Interchange.generator(out).setRootValueSeparator(new SerializedString("\n"))) {
             json.writePOJO(heading);

@@ -8,6 +8,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,7 +35,9 @@ final class Defines {
         Defines defines = new Defines(parameters, sizes);
         groups.stream()
                 .flatMap(group -> group.choices().stream())
-                .flatMap(choice -> defines.macros(choice).stream())
+                .flatMap(choice -> Stream.concat(
+                        Stream.of(choice.config()), fallbacks(choice).stream().map(Fallback::config)))
+                .flatMap(config -> defines.macros(config).stream())
                 .map(Macro::name)
                 .distinct()
                 .forEach(name -> defines.line("#undef " + name));
@@ -108,13 +111,51 @@ final class Defines {
         return "WARPTUNE_SIZE_" + size.replaceAll("\\W", "_");
     }
 
-    private void define(Best choice) {
-        macros(choice).forEach(macro -> line("#    define " + macro.name() + " " + Cpp.tokens(macro.text())));
+    private static String valueMacro(String size) {
+        return "WARPTUNE_AT_" + size.replaceAll("\\W", "_");
     }
 
-    private List<Macro> macros(Best choice) {
+    private static List<Fallback> fallbacks(Best choice) {
+        return Fallback.of(choice, Defines::valueMacro);
+    }
+
+    /** A size that the application does not define is taken to be the tuned one. */
+    private void define(Best choice) {
+        List<Fallback> fallbacks = fallbacks(choice);
+        if (Fallback.needless(choice, fallbacks)) {
+            define(choice.config());
+            return;
+        }
+        List<String> tuned = new ArrayList<>(List.of(Fallback.ALWAYS));
+        choice.size().values().forEach((size, value) -> {
+            if (value instanceof Value.Int) {
+                line("#    undef " + valueMacro(size));
+                line("#    ifdef " + sizeMacro(size));
+                line("#      define " + valueMacro(size) + " (" + sizeMacro(size) + ")");
+                line("#    else");
+                line("#      define " + valueMacro(size) + " (" + value + ")");
+                line("#    endif");
+                tuned.add(valueMacro(size) + " == " + value);
+            }
+        });
+        line("#    if " + String.join(" && ", tuned));
+        define(choice.config());
+        for (Fallback fallback : fallbacks) {
+            line("#    elif " + fallback.condition());
+            define(fallback.config());
+        }
+        line("#    else");
+        line("#    error \"no tuned config is known to be right at that size: tune it\"");
+        line("#    endif");
+    }
+
+    private void define(Config config) {
+        macros(config).forEach(macro -> line("#    define " + macro.name() + " " + Cpp.tokens(macro.text())));
+    }
+
+    private List<Macro> macros(Config config) {
         Map<String, Value> values = new LinkedHashMap<>();
-        choice.config().values().forEach((name, value) -> values.put(parameters.getOrDefault(name, name), value));
+        config.values().forEach((name, value) -> values.put(parameters.getOrDefault(name, name), value));
         return Macro.all(new Config(values));
     }
 

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -29,11 +30,15 @@ public final class Header {
 
     private final List<Group> groups;
     private final List<Best> choices;
+    /** What {@code choice(index)} gives: the tuned choices, and then the other configs that serve in their place. */
+    private final List<Entry> entries = new ArrayList<>();
 
     /** Each by its name, to its identifier. */
     private final Map<String, String> parameters;
 
     private final Map<String, String> sizes;
+
+    private record Entry(Best tuned, Config config, double timeUs) {}
 
     private Header(List<Best> unordered) {
         parameters = identifiers(unordered, Best::config);
@@ -46,6 +51,12 @@ public final class Header {
         }
         groups = Group.of(unordered, List.copyOf(sizes.keySet()));
         choices = groups.stream().flatMap(group -> group.choices().stream()).toList();
+        choices.forEach(choice -> entries.add(new Entry(choice, choice.config(), choice.timeUs())));
+        for (Best choice : choices) {
+            fallbacks(choice).stream()
+                    .filter(fallback -> !fallback.config().equals(choice.config()))
+                    .forEach(fallback -> entries.add(new Entry(choice, fallback.config(), fallback.timeUs())));
+        }
     }
 
     /** @param choices one for each architecture and size */
@@ -78,9 +89,20 @@ public final class Header {
                         groups.stream().filter(group -> group.number() < 0).toList(),
                         group -> "constexpr int " + others.identifier("arch_" + group.arch()) + " = " + group.number()
                                 + ";"));
-        blanks.put("count", Integer.toString(choices.size()));
-        blanks.put("choices", cases(index -> "return " + initializer(choices.get(index)) + ";"));
-        blanks.put("distances", cases(index -> "return " + distance(choices.get(index)) + ";"));
+        blanks.put("count", Integer.toString(entries.size()));
+        blanks.put("tuned", Integer.toString(choices.size()));
+        blanks.put(
+                "fallbacks",
+                lines(
+                        IntStream.range(0, choices.size())
+                                .boxed()
+                                .filter(index -> !Fallback.needless(choices.get(index), fallbacks(choices.get(index))))
+                                .toList(),
+                        this::fallback));
+        blanks.put("choices", cases(index -> "return " + initializer(entries.get(index)) + ";"));
+        blanks.put(
+                "distances",
+                cases(index -> "return " + distance(entries.get(index).tuned()) + ";"));
         blanks.put("calls", cases(index -> "return call(Chosen<" + index + ">{});"));
         blanks.put(
                 "sizes",
@@ -97,9 +119,30 @@ public final class Header {
         return blanks;
     }
 
-    private String initializer(Best choice) {
+    private List<Fallback> fallbacks(Best choice) {
+        return Fallback.of(choice, size -> "(long long)at_" + sizes.get(size));
+    }
+
+    /** The statement that gives the index to use at an untuned size that is nearest to this choice. */
+    private String fallback(int index) {
+        Best choice = choices.get(index);
+        StringBuilder statement = new StringBuilder("    if (found == " + index + ") return ");
+        for (Fallback each : fallbacks(choice)) {
+            int entry = each.config().equals(choice.config())
+                    ? index
+                    : entries.indexOf(new Entry(choice, each.config(), each.timeUs()));
+            if (each.always()) {
+                return statement + Integer.toString(entry) + ";";
+            }
+            statement.append(each.condition()).append(" ? ").append(entry).append(" : ");
+        }
+        return statement + "-1;";
+    }
+
+    private String initializer(Entry entry) {
+        Best choice = entry.tuned();
         String values = parameters.keySet().stream()
-                .map(name -> type(name).literal(value(choice.config(), name)))
+                .map(name -> type(name).literal(value(entry.config(), name)))
                 .collect(Collectors.joining(", "));
         String origin = Stream.concat(
                                 Stream.of(choice.device()),
@@ -118,7 +161,7 @@ public final class Header {
                         values,
                         Group.literal(arch),
                         Cpp.string(choice.size().toString()),
-                        choice.timeUs(),
+                        entry.timeUs(),
                         Cpp.string(origin));
     }
 
@@ -137,13 +180,13 @@ public final class Header {
     }
 
     private Cpp.Type type(String parameter) {
-        return Cpp.Type.of(choices.stream().map(choice -> value(choice.config(), parameter)));
+        return Cpp.Type.of(entries.stream().map(entry -> value(entry.config(), parameter)));
     }
 
     private String cases(IntFunction<String> statement) {
         return lines(
-                IntStream.range(0, choices.size()).boxed().toList(),
-                index -> (index == choices.size() - 1 ? "    default: " : "    case " + index + ": ")
+                IntStream.range(0, entries.size()).boxed().toList(),
+                index -> (index == entries.size() - 1 ? "    default: " : "    case " + index + ": ")
                         + statement.apply(index));
     }
 

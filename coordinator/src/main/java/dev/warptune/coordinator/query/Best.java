@@ -17,6 +17,10 @@ import org.jspecify.annotations.Nullable;
  * @param match exact, nearest_size, same_arch or nearest_arch
  * @param fallback how the answer differs from the question, in words; null for an exact match
  * @param devices the config on each device that it was chosen for. The time above is from the one where it loses most.
+ * @param checked the checks that the config has passed
+ * @param unchecked the reason for each that could not be made
+ * @param alternatives only in the answers for every size: what to use at sizes that were not tuned and are nearest to
+ *     this one, which is the first that such a size allows
  */
 public record Best(
         Config config,
@@ -35,10 +39,81 @@ public record Best(
         List<String> warnings,
         @Nullable String fallback,
         List<Cell> devices,
-        double worstSlowdown) {
-    /** A coordinator of an earlier release gives no devices. */
+        double worstSlowdown,
+        List<String> checked,
+        Map<String, String> unchecked,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Alternative> alternatives) {
+    /** A coordinator of an earlier release gives no devices and no checks. */
     public Best {
         devices = Objects.requireNonNullElse(devices, List.of());
+        checked = Objects.requireNonNullElse(checked, List.of());
+        unchecked = Objects.requireNonNullElse(unchecked, Map.of());
+    }
+
+    /** With no record of checks. */
+    public Best(
+            Config config,
+            double timeUs,
+            List<Double> intervalUs,
+            Map<String, Double> metrics,
+            String device,
+            String arch,
+            Config size,
+            String match,
+            String campaign,
+            boolean confirmed,
+            boolean replayed,
+            @Nullable String importedFrom,
+            List<Pick> ties,
+            List<String> warnings,
+            @Nullable String fallback,
+            List<Cell> devices,
+            double worstSlowdown) {
+        this(
+                config,
+                timeUs,
+                intervalUs,
+                metrics,
+                device,
+                arch,
+                size,
+                match,
+                campaign,
+                confirmed,
+                replayed,
+                importedFrom,
+                ties,
+                warnings,
+                fallback,
+                devices,
+                worstSlowdown,
+                List.of(),
+                Map.of(),
+                null);
+    }
+
+    Best with(List<Alternative> around) {
+        return new Best(
+                config,
+                timeUs,
+                intervalUs,
+                metrics,
+                device,
+                arch,
+                size,
+                match,
+                campaign,
+                confirmed,
+                replayed,
+                importedFrom,
+                ties,
+                warnings,
+                fallback,
+                devices,
+                worstSlowdown,
+                checked,
+                unchecked,
+                around);
     }
 
     /** One device's own winner. */

@@ -1,11 +1,10 @@
 package dev.warptune.coordinator.query;
 
 import dev.warptune.common.config.Config;
-import dev.warptune.common.config.Value;
+import dev.warptune.common.outcome.FinalistCheck;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.problem.Problem;
-import dev.warptune.common.space.Space;
 import dev.warptune.common.statistics.Estimate;
 import dev.warptune.coordinator.history.Pick;
 import dev.warptune.coordinator.history.Result;
@@ -15,12 +14,13 @@ import dev.warptune.coordinator.store.Costs;
 import dev.warptune.coordinator.store.Store;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the config for a match: one device's winner, or the least worst slowdown over an architecture's devices. */
 final class Choice {
@@ -28,24 +28,36 @@ final class Choice {
     private final Derived derived;
     private final Runs runs;
     private final Match match;
+    private final KnownWrong wrong;
     private final List<String> warnings = new ArrayList<>();
+    private @Nullable Lineup lineup;
+    private @Nullable Eligibility eligibility;
 
-    Choice(Store store, Derived derived, Runs runs, Match match) {
+    Choice(Store store, Derived derived, Runs runs, Match match, KnownWrong wrong) {
         this.store = store;
         this.derived = derived;
         this.runs = runs;
         this.match = match;
+        this.wrong = wrong;
     }
 
     /** @param notes warnings about the question rather than the answer */
     Best best(List<String> notes) {
         warnings.addAll(notes);
-        Predicate<Config> allowed = allowedAtTheSizeAsked();
+        boolean measured = match.size().values().isEmpty();
+        if (!measured && !eligibility().knowsConstraints()) {
+            warnings.add("the campaign's constraints could not be checked at " + match.size());
+        }
+        Predicate<Config> fits = measured ? config -> true : eligibility().withinConstraints(match.size());
+        Predicate<Config> allowed = measured
+                ? fits
+                : fits.and(config -> eligibility().wrongAt(config).isEmpty());
         if (match.standings().size() == 1) {
             Standing only = match.standings().get(0);
             Standing.Answer answer = only.answer(store).orElseThrow(() -> runs.nothingPassed(only));
             Verdict verdict = answer.verdict();
-            if (allowed.test(verdict.best().config())) {
+            Config winner = verdict.best().config();
+            if (allowed.test(winner)) {
                 warnings.addAll(only.warnings(answer));
                 Cell cell = new Cell(
                         only.device(),
@@ -58,18 +70,30 @@ final class Choice {
                         .toList();
                 return best(answer, verdict.best(), ties, List.of(cell), verdict.confirmed());
             }
-            warnings.add("the winner there, " + verdict.best().config() + ", breaks a constraint at " + match.size()
-                    + "; this is the best that does not");
+            warnings.add("the winner there, " + winner
+                    + (fits.test(winner)
+                            ? ", is wrong at " + eligibility().wrongAt(winner).orElseThrow()
+                                    + "; this is the best that is not known to be wrong"
+                            : ", breaks a constraint at " + match.size() + "; this is the best that does not"));
         }
-        return across(Lineup.of(store, derived, runs, match.standings()), allowed);
+        Optional<Long> key = measured
+                ? lineup().portable(each -> true).map(Lineup.Score::key)
+                : eligibility().best(fits);
+        return across(
+                lineup(),
+                key.orElseThrow(() -> Problem.noAnswer("every measured config of " + runs.name()
+                        + " fails on one of these"
+                        + (measured ? "" : ", is wrong at some size, or breaks a constraint at " + match.size()) + ":"
+                        + Standing.listed(match.standings()))));
     }
 
-    private Best across(Lineup lineup, Predicate<Config> allowed) {
-        long key = lineup.portable(each -> match.size().values().isEmpty() || allowed.test(lineup.config(each)))
-                .orElseThrow(() -> Problem.noAnswer("every measured config of " + runs.name() + " fails on one of these"
-                        + (match.size().values().isEmpty() ? "" : ", or breaks a constraint at " + match.size()) + ":"
-                        + Standing.listed(match.standings())))
-                .key();
+    /** The same answer, with what may serve at the sizes around it. */
+    Best withAlternatives(List<String> notes) {
+        Best best = best(notes);
+        return best.size().values().isEmpty() ? best : best.with(eligibility().alternatives());
+    }
+
+    private Best across(Lineup lineup, long key) {
         warnings.addAll(lineup.warnings());
         List<Cell> cells = lineup.cells(key);
         Slowdowns worst = lineup.devices().stream()
@@ -103,25 +127,55 @@ final class Choice {
         return best(worst.answer(), worst.pick(key).orElseGet(() -> pick(worst, key)), List.of(), cells, confirmed);
     }
 
-    private Predicate<Config> allowedAtTheSizeAsked() {
-        if (match.size().values().isEmpty()) {
-            return config -> true;
+    private Lineup lineup() {
+        if (lineup == null) {
+            lineup = Lineup.of(store, derived, runs, match.standings());
         }
-        Standing standing = match.standings().get(0);
-        Map<String, Value> size = new LinkedHashMap<>(standing.size().values());
-        size.putAll(match.size().values());
-        String unchecked = "the campaign's constraints could not be checked at " + match.size();
-        Optional<Space> space;
-        try {
-            space = derived.instance(standing.run(), standing.size()).map(tuned -> tuned.spaceAt(new Config(size)));
-        } catch (Problem impossible) {
-            warnings.add(unchecked + ": " + impossible.getMessage());
-            return config -> true;
+        return lineup;
+    }
+
+    private Eligibility eligibility() {
+        if (eligibility == null) {
+            eligibility = new Eligibility(match.standings(), wrong, derived, this::lineup);
         }
-        if (space.isEmpty()) {
-            warnings.add(unchecked);
+        return eligibility;
+    }
+
+    /** With the checks that the config passed on any of the devices, in the newest run that made any. */
+    private Pick withChecks(Standing.Answer answer, Pick pick) {
+        Stream<Pick> recorded = match.standings().stream()
+                .flatMap(standing -> standing.entries().stream())
+                .flatMap(run -> Stream.ofNullable(run.target().verdict()))
+                .flatMap(Verdict::picks);
+        return Stream.concat(Stream.of(pick), recorded)
+                .filter(each -> each.checked() != null && Costs.key(each.config()) == Costs.key(pick.config()))
+                .findFirst()
+                .map(each -> pick.withChecks(Objects.requireNonNull(each.checked()), each.unchecked()))
+                .orElseGet(() -> pick.orUnchecked(
+                        answer.verdict().best().checked() == null
+                                ? Unchecked.reason(
+                                        answer.run().target(),
+                                        answer.run().campaign().importedFrom())
+                                : "it was no device's winner; `warptune compare " + runs.name()
+                                        + " --fill` checks it"));
+    }
+
+    private void warnOfLimits(Standing.Answer answer, Pick pick) {
+        TargetRecord target = answer.run().target();
+        if (!match.size().values().isEmpty() && !pick.passed(FinalistCheck.OTHER_SIZES)) {
+            warnings.add("this config was not checked at other sizes: "
+                    + pick.unchecked().getOrDefault(FinalistCheck.OTHER_SIZES.toString(), "the check failed"));
         }
-        return config -> space.filter(there -> there.indexOf(config).isEmpty()).isEmpty();
+        // The run's own warnings say what its checks found of its winner.
+        boolean winner = pick.config().equals(answer.verdict().best().config());
+        if (!winner && pick.failed(FinalistCheck.INITIAL_CONTENTS)) {
+            warnings.add(pick.config() + " is right only thanks to what an output held before it ran");
+        }
+        boolean told = winner && pick.failed(FinalistCheck.OTHER_SIZES);
+        wrong.elsewhere(pick.config(), target.size())
+                .filter(size -> !told)
+                .ifPresent(size ->
+                        warnings.add(pick.config() + " is wrong at " + size + ", so use it only at " + target.size()));
     }
 
     /** A final round keeps intervals only for its winner and the ties, so this one is as wide as screening's. */
@@ -146,7 +200,9 @@ final class Choice {
                 null);
     }
 
-    private Best best(Standing.Answer answer, Pick pick, List<Pick> ties, List<Cell> cells, boolean confirmed) {
+    private Best best(Standing.Answer answer, Pick timed, List<Pick> ties, List<Cell> cells, boolean confirmed) {
+        Pick pick = withChecks(answer, timed);
+        warnOfLimits(answer, pick);
         TargetRecord target = answer.run().target();
         return new Best(
                 pick.config(),
@@ -161,7 +217,7 @@ final class Choice {
                 confirmed,
                 target.kind().replayed(),
                 answer.run().campaign().importedFrom(),
-                ties,
+                ties.stream().map(tie -> withChecks(answer, tie)).toList(),
                 List.copyOf(warnings),
                 match.fallback(),
                 cells,
@@ -169,6 +225,9 @@ final class Choice {
                         .map(Cell::slowdown)
                         .filter(Objects::nonNull)
                         .max(Double::compare)
-                        .orElseThrow());
+                        .orElseThrow(),
+                Objects.requireNonNull(pick.checked()),
+                pick.unchecked(),
+                null);
     }
 }

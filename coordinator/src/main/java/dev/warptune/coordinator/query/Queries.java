@@ -14,6 +14,7 @@ import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Verdict;
 import dev.warptune.coordinator.store.Store;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -104,7 +105,13 @@ public final class Queries {
     /** Unless it must be exact, falls back to the nearest size, then the same architecture, then the nearest one. */
     public Best best(String name, Selection selection, boolean exact) {
         Runs runs = runs(name);
-        return new Choice(store, derived, runs, Match.of(runs, selection, exact))
+        Match match = Match.of(runs, selection, exact);
+        return new Choice(
+                        store,
+                        derived,
+                        runs,
+                        match,
+                        knownWrong(runs, match.standings().get(0).precedence()))
                 .best(runs.outdated(selection).stream().toList());
     }
 
@@ -128,12 +135,18 @@ public final class Queries {
                                         + standings.get(0).described()
                                         + ", so it is left out; a header falls back there, to a config that may fail"))
                 .toList();
+        Map<Integer, KnownWrong> wrong = new HashMap<>();
         List<Best> choices = places.values().stream()
                 .map(Standing::preferred)
                 .filter(standings -> standings.stream().anyMatch(Standing::anyPassed))
                 .map(standings -> new Choice(
-                                store, derived, runs, new Match(standings, Match.Kind.EXACT, Config.EMPTY, null))
-                        .best(leftOut))
+                                store,
+                                derived,
+                                runs,
+                                new Match(standings, Match.Kind.EXACT, Config.EMPTY, null),
+                                wrong.computeIfAbsent(
+                                        standings.get(0).precedence(), precedence -> knownWrong(runs, precedence)))
+                        .withAlternatives(leftOut))
                 .sorted(Comparator.comparing(Best::arch))
                 .toList();
         if (choices.isEmpty()) {
@@ -237,6 +250,15 @@ public final class Queries {
                 .flatMap(hash -> store.machineCode(hash).stream())
                 .toList();
         return new Archive(Archive.VERSION, newest.name(), newest.source(), newest.created(), targets, code);
+    }
+
+    /** An import or a recording may be of another source than what was measured here, so each speaks only for itself. */
+    private KnownWrong knownWrong(Runs runs, int precedence) {
+        return new KnownWrong(
+                store,
+                runs.current().stream()
+                        .filter(standing -> standing.precedence() == precedence)
+                        .toList());
     }
 
     private static Standing only(Runs runs, Selection selection) {

@@ -10,6 +10,7 @@ import dev.warptune.coordinator.history.Verdict;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One size on one kind of device. See {@link TargetRecord} and {@link Verdict} for the parts. */
@@ -85,6 +86,7 @@ public record TargetStatus(
     static TargetStatus of(TargetRecord target, @Nullable String importedFrom) {
         DeviceKind kind = target.kind();
         Verdict verdict = target.verdict();
+        UnaryOperator<Pick> shown = pick -> pick.orUnchecked(Unchecked.reason(target, importedFrom));
         return new TargetStatus(
                 kind.device(),
                 kind.arch(),
@@ -97,9 +99,9 @@ public record TargetStatus(
                 target.progress().planned(),
                 target.progress().counts(),
                 target.progress().reused(),
-                verdict == null ? null : verdict.best(),
-                verdict == null ? List.of() : verdict.ties(),
-                verdict == null ? null : verdict.baseline(),
+                verdict == null ? null : shown.apply(verdict.best()),
+                verdict == null ? List.of() : verdict.ties().stream().map(shown).toList(),
+                verdict == null || verdict.baseline() == null ? null : shown.apply(verdict.baseline()),
                 verdict != null && verdict.fasterThanBaseline(),
                 verdict == null ? 0 : verdict.finalists(),
                 target.progress().failures(),

@@ -843,6 +843,30 @@ components:
         imported_from: {type: string, description: The file that the figures were imported from.}
         ties: {type: array, items: {$ref: "#/components/schemas/Pick"}}
         warnings: {type: array, items: {type: string}}
+        checked: {$ref: "#/components/schemas/Checked"}
+        unchecked: {$ref: "#/components/schemas/Unchecked"}
+        alternatives:
+          type: array
+          description: >-
+            Only in the answers for every size. At a size that was not tuned and is nearest to this one, use the first
+            of these whose `requires` are all true there.
+          items:
+            type: object
+            required: [config, time_us, requires]
+            properties:
+              config: {$ref: "#/components/schemas/Config"}
+              time_us: {type: number}
+              requires: {type: array, items: {type: string}, description: Expressions over parameters and sizes.}
+    Checked:
+      type: array
+      description: >-
+        The checks that the config has passed, of fresh_inputs, stray_reads, memory, races, barriers, other_sizes and
+        initial_contents.
+      items: {type: string}
+    Unchecked:
+      type: object
+      description: The reason for each check that could not be made.
+      additionalProperties: {type: string}
     Cell:
       type: object
       description: One config on one device.
@@ -980,6 +1004,8 @@ components:
         energy_uj: {type: number, description: "Of one run, if the campaign measures energy."}
         resources: {$ref: "#/components/schemas/Resources"}
         conditions: {$ref: "#/components/schemas/Conditions"}
+        checked: {$ref: "#/components/schemas/Checked"}
+        unchecked: {$ref: "#/components/schemas/Unchecked"}
     ResultRow:
       type: object
       required: [device, arch, size, config, status, time_us, message, finalist, replayed, card]

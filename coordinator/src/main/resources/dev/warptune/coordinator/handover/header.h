@@ -1,7 +1,8 @@
 // The tuned configs of @name@, written by `warptune export --format header`. Export again rather than edit.
 //
 // An architecture is a number: 90 for sm_90, 0x90a for gfx90a. One that was not tuned gets the nearest one's config,
-// and a size that was not tuned the nearest size's. The campaign's constraints are known to hold only at tuned sizes.
+// and a size that was not tuned the nearest size's. If that config breaks a constraint there, or is wrong at some size,
+// the next best stands in. Where none can, find() is -1, and select() and dispatch() stop the build or the program.
 
 #undef WARPTUNE_FOR
 #if defined(WARPTUNE_ARCH)
@@ -17,8 +18,10 @@
 
 #if defined(__CUDACC__) || defined(__HIPCC__)
 #define WARPTUNE_CONSTEXPR __host__ __device__ constexpr
+#define WARPTUNE_INLINE __host__ __device__ inline
 #else
 #define WARPTUNE_CONSTEXPR constexpr
+#define WARPTUNE_INLINE inline
 #endif
 
 // These names may be macros already. NVRTC cannot set a macro aside, so there this header goes before them.
@@ -73,19 +76,39 @@ WARPTUNE_CONSTEXPR double distance(int index@sizes@) {
     }
 }
 
-// The index of the choice to use. Of two sizes that are as near, the larger.
+// The index of the choice to use, or -1 if there is none. Of two sizes that are as near, the larger.
 WARPTUNE_CONSTEXPR int find(int arch@sizes@) {
     const int tuned = nearest_arch(arch) ? nearest_arch(arch) : @first@;
     int found = -1;
-    for (int index = 0; index < count; index++) {
+    for (int index = 0; index < @tuned@; index++) {
         if (choice(index).arch == tuned && (found < 0 || distance(index@at@) * (1 + 1e-9) < distance(found@at@))) {
             found = index;
         }
     }
+    if (distance(found@at@) == 1) return found;
+@fallbacks@
     return found;
 }
 
-WARPTUNE_CONSTEXPR Config select(int arch@sizes@) { return choice(find(arch@at@)).config; }
+// Not constexpr, so that asking for such a size in a constant expression does not compile.
+WARPTUNE_INLINE int no_config_is_known_to_be_right_at_this_size() {
+#if defined(__CUDA_ARCH__)
+    __trap();
+#elif defined(_MSC_VER)
+    __debugbreak();
+#else
+    __builtin_trap();
+#endif
+    return -1;
+}
+
+// As find(), for a size that must have a config.
+WARPTUNE_CONSTEXPR int require(int arch@sizes@) {
+    const int found = find(arch@at@);
+    return found >= 0 ? found : no_config_is_known_to_be_right_at_this_size();
+}
+
+WARPTUNE_CONSTEXPR Config select(int arch@sizes@) { return choice(require(arch@at@)).config; }
 
 // Compares words, at compile time too.
 WARPTUNE_CONSTEXPR bool is(const char* word, const char* other) {
@@ -101,7 +124,7 @@ struct Chosen {
 // Chooses at run time, and calls back with a Chosen, whose config() can give a template its arguments.
 template <class Call>
 auto dispatch(int arch@sizes@, Call&& call) {
-    switch (find(arch@at@)) {
+    switch (require(arch@at@)) {
 @calls@
     }
 }

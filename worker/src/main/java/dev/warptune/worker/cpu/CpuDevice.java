@@ -30,6 +30,7 @@ import java.util.OptionalLong;
 /** Calls C functions in this process. A fault in one ends the process, and the parent reads the cause from that. */
 final class CpuDevice implements Device {
     private static final int RTLD_NOW = 2;
+    private static final long LARGEST_PAGE = 64 << 10;
     /** Long enough for a frequency governor to notice. */
     private static final long WAKE_NANOS = Duration.ofMillis(30).toNanos();
 
@@ -46,6 +47,15 @@ final class CpuDevice implements Device {
     @Override
     public void free(long address, long bytes) {
         Harness.warptune_free(address, bytes);
+    }
+
+    /** Every allocation lies between unmapped pages, so it only has to fill its own. */
+    @Override
+    public Optional<Fenced> allocateFenced(long bytes) {
+        long whole = (bytes + LARGEST_PAGE - 1) / LARGEST_PAGE * LARGEST_PAGE;
+        return allocate(whole).stream()
+                .mapToObj(address -> new Fenced(new Span(address, whole), () -> free(address, whole)))
+                .findFirst();
     }
 
     @Override

@@ -16,6 +16,7 @@ import dev.warptune.worker.measure.Failure;
 import dev.warptune.worker.runner.DeviceFault;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
@@ -83,6 +84,11 @@ final class CudaDevice implements Device {
     public void free(long address, long bytes) throws Failure, DeviceFault {
         check(JCudaDriver.cuMemFree(Driver.pointer(address)));
         allocated -= bytes;
+    }
+
+    @Override
+    public Optional<Fenced> allocateFenced(long bytes) throws Failure, DeviceFault {
+        return FencedMemory.allocate(gpu, bytes);
     }
 
     @Override

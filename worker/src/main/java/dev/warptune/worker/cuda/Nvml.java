@@ -74,9 +74,9 @@ final class Nvml implements Sensors {
 
     /** Only the count is used, because in a container the ids are not those that we see. One of them is ours. */
     @Override
-    public boolean shared() {
+    public boolean sharedBeyond(int known) {
         int[] count = {0};
-        return nvmlDeviceGetComputeRunningProcesses_v3(device, count, 0) == INSUFFICIENT_SIZE && count[0] > 1;
+        return nvmlDeviceGetComputeRunningProcesses_v3(device, count, 0) == INSUFFICIENT_SIZE && count[0] > 1 + known;
     }
 
     @Override

@@ -31,6 +31,7 @@ final class DeviceProcess implements AutoCloseable {
     /** As the JVM reports a fault in native code. */
     private static final Pattern SIGNAL = Pattern.compile("(?m)^#\\s+(SIG[A-Z]+) \\(0x");
 
+    private final List<String> tool;
     private final Class<?> main;
     private final List<String> arguments;
     private final Path scratch;
@@ -56,6 +57,12 @@ final class DeviceProcess implements AutoCloseable {
 
     /** Starts the process and does not wait for it. */
     DeviceProcess(Class<?> main, List<String> arguments, Path scratch) throws DeviceFault {
+        this(List.of(), main, arguments, scratch);
+    }
+
+    /** @param tool the command under which it runs */
+    DeviceProcess(List<String> tool, Class<?> main, List<String> arguments, Path scratch) throws DeviceFault {
+        this.tool = tool;
         this.main = main;
         this.scratch = scratch;
         try {
@@ -131,7 +138,8 @@ final class DeviceProcess implements AutoCloseable {
         discard();
     }
 
-    private Child running() throws DeviceFault {
+    /** Starts the process, unless it is running. */
+    Child running() throws DeviceFault {
         Child current = child;
         return current == null ? start() : current;
     }
@@ -143,7 +151,7 @@ final class DeviceProcess implements AutoCloseable {
         hasHarness = false;
         fresh = true;
         try {
-            Child started = Child.start(main, arguments, Map.of(), scratch);
+            Child started = Child.start(tool, main, arguments, Map.of(), scratch);
             child = started;
             return started;
         } catch (IOException e) {
@@ -153,8 +161,9 @@ final class DeviceProcess implements AutoCloseable {
 
     private Optional<Loss> follow(Child asked, Request request, Duration limit, Listener listener)
             throws DeviceFault, InterruptedException {
-        // A final round runs all its candidates before it reports any.
-        fresh &= request.finalSeed() == null || request.candidates().size() == 1;
+        // Only screening reports each candidate before it runs the next.
+        fresh &= (request.finalSeed() == null && request.probe() == null)
+                || request.candidates().size() == 1;
         long step = -1;
         Duration stalled = Duration.ZERO;
         while (true) {
@@ -195,6 +204,7 @@ final class DeviceProcess implements AutoCloseable {
             } else if (reply.get() instanceof Reply.Fault fault) {
                 throw new DeviceFault(fault.message());
             } else {
+                fresh &= request.probe() == null;
                 return Optional.empty();
             }
         }

@@ -3,17 +3,23 @@ package dev.warptune.worker.devices;
 import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.message.Job;
 import dev.warptune.common.message.Report;
+import dev.warptune.common.outcome.Findings;
 import dev.warptune.common.workload.Language;
+import dev.warptune.common.workload.Sanitize;
 import dev.warptune.worker.compile.CompilePool;
 import dev.warptune.worker.compile.Urgency;
+import dev.warptune.worker.cuda.Gpu;
 import dev.warptune.worker.measure.Slate;
 import dev.warptune.worker.runner.DeviceFault;
 import dev.warptune.worker.runner.Runner;
 import dev.warptune.worker.source.BlobFolder;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ExecutorService;
@@ -22,6 +28,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Takes jobs through the compilers and one device. */
 final class DeviceRunner implements Runner {
@@ -42,6 +49,7 @@ final class DeviceRunner implements Runner {
     private final Pipeline.LaunchLimits limits;
     private final DeviceProcess process;
     private final Station station;
+    private final Optional<Sanitizer> sanitizer;
     private final CompilePool pool;
     private final BlobFolder blobs;
     private final Consumer<DeviceRunner> onClose;
@@ -51,18 +59,24 @@ final class DeviceRunner implements Runner {
     private final AtomicLong hintEra = new AtomicLong();
 
     /** What the runners of one host share. */
-    record Shared(Language language, CompilePool pool, BlobFolder blobs, Consumer<DeviceRunner> onClose) {}
+    record Shared(
+            Language language, CompilePool pool, BlobFolder blobs, Path scratch, Consumer<DeviceRunner> onClose) {}
 
-    DeviceRunner(DeviceKind kind, String label, Pipeline.LaunchLimits limits, DeviceProcess process, Shared shared)
+    /** @param gpu null for the CPU */
+    DeviceRunner(DeviceKind kind, String label, @Nullable Gpu gpu, DeviceProcess process, Shared shared)
             throws DeviceFault {
         this.kind = kind;
         this.label = label;
-        this.limits = limits;
+        limits = gpu == null ? launch -> Optional.empty() : gpu::refusal;
         this.process = process;
         pool = shared.pool();
         blobs = shared.blobs();
         onClose = shared.onClose();
-        station = new Station(process, new Harness(shared.language(), kind.arch(), pool, blobs));
+        Harness harness = new Harness(shared.language(), kind.arch(), pool, blobs);
+        station = new Station(process, harness);
+        sanitizer = Optional.ofNullable(gpu)
+                .flatMap(present -> Sanitizer.find()
+                        .map(program -> new Sanitizer(program, present, harness, process.slate(), shared.scratch())));
     }
 
     @Override
@@ -105,15 +119,14 @@ final class DeviceRunner implements Runner {
             hintEra.incrementAndGet();
         }
 
-        Results results = new Results(job, reports);
+        // A final round takes the sanitizer too, so that its processes start while the round is held.
         try (BlobFolder.Lease files = blobs.lease();
-                Pipeline pipeline = new Pipeline(job, Urgency.NOW, pool, kind.arch(), limits)) {
-            if (job.purpose() == Job.Purpose.FINAL) {
-                finalRound(pipeline, results);
+                Sanitizer.Lease tools = leaseSanitizer(job)) {
+            if (job.purpose() == Job.Purpose.CHECK) {
+                reports.accept(new Report.Checked(job.id(), check(job, tools)));
             } else {
-                screen(pipeline, results, Optional.empty());
+                measure(job, new Results(job, reports));
             }
-            results.send();
         } catch (NoReference none) {
             reports.accept(new Report.ReferenceFailed(job.id(), none.failure()));
         } catch (DeviceFault fault) {
@@ -125,6 +138,36 @@ final class DeviceRunner implements Runner {
         }
     }
 
+    private void measure(Job job, Results results) throws NoReference, DeviceFault, InterruptedException {
+        try (Pipeline pipeline = new Pipeline(job, Urgency.NOW, pool, kind.arch(), limits)) {
+            if (job.purpose() == Job.Purpose.FINAL) {
+                finalRound(pipeline, results);
+            } else {
+                screen(pipeline, results, Optional.empty());
+            }
+            results.send();
+        }
+    }
+
+    private Map<Long, Findings> check(Job job, Sanitizer.@Nullable Lease tools)
+            throws NoReference, DeviceFault, InterruptedException {
+        CompiledJob.Compilers compilers = new CompiledJob.Compilers(pool, blobs, kind.arch(), limits);
+        CheckJob checks =
+                new CheckJob(station, compilers, compilers.compile(job), Objects.requireNonNull(job.checking()));
+        station.enter();
+        try {
+            return checks.run(tools);
+        } finally {
+            station.leave();
+        }
+    }
+
+    private Sanitizer.@Nullable Lease leaseSanitizer(Job job) throws DeviceFault, InterruptedException {
+        return sanitizer.isEmpty() || job.checking() == null || job.checking().sanitize() == Sanitize.OFF
+                ? null
+                : sanitizer.get().lease();
+    }
+
     Slate slate() {
         return process.slate();
     }
@@ -132,6 +175,7 @@ final class DeviceRunner implements Runner {
     void hangUp() {
         ordering.shutdownNow();
         measuring.shutdownNow();
+        sanitizer.ifPresent(Sanitizer::hangUp);
         process.hangUp();
     }
 
@@ -139,7 +183,12 @@ final class DeviceRunner implements Runner {
     public void close() {
         hangUp();
         onClose.accept(this);
+        closeProcesses();
+    }
+
+    void closeProcesses() {
         process.close();
+        sanitizer.ifPresent(Sanitizer::close);
     }
 
     /** @param stillAnticipated empty for a real job */
@@ -181,9 +230,7 @@ final class DeviceRunner implements Runner {
             entries.addAll(pipeline.take(MOMENT, results));
         }
         entries.sort(Comparator.comparingLong(Built::index));
-        while (!station.enter(MOMENT)) {
-            // Whoever has the device is held to deadlines.
-        }
+        station.enter();
         try {
             station.finalRound(plan, entries, results);
         } finally {

@@ -53,7 +53,7 @@ public final class Devices implements AutoCloseable {
         this.scratch = scratch;
         BlobFolder folder = new BlobFolder(blobs, scratch);
         CompilePool pool = new CompilePool(language, Math.max(1, Math.min(MOST_COMPILERS, compilers)), folder, scratch);
-        shared = new DeviceRunner.Shared(language, pool, folder, runner -> {
+        shared = new DeviceRunner.Shared(language, pool, folder, scratch, runner -> {
             if (closedRunners.add(runner) && closedRunners.size() == runners.size()) {
                 pool.close();
             }
@@ -84,6 +84,11 @@ public final class Devices implements AutoCloseable {
         int compilers = Runtime.getRuntime().availableProcessors() / 2;
         DeviceProcess process = start(CpuMain.class, List.of(), scratch);
         return open(new Devices(Language.C, compilers, blobs, scratch, process), devices -> devices.addCpu(process));
+    }
+
+    /** Why finalists cannot run under compute-sanitizer on this host, if it is not installed. */
+    public static Optional<String> lackOfSanitizer() {
+        return Sanitizer.find().isPresent() ? Optional.empty() : Optional.of(Sanitizer.MISSING);
     }
 
     /** One for each device. Closing the last of them stops the compilers too. */
@@ -144,6 +149,7 @@ public final class Devices implements AutoCloseable {
         runners.forEach(DeviceRunner::hangUp);
         processes.forEach(DeviceProcess::hangUp);
         shared.pool().close();
+        runners.forEach(DeviceRunner::closeProcesses);
         processes.forEach(DeviceProcess::close);
     }
 
@@ -169,7 +175,7 @@ public final class Devices implements AutoCloseable {
         String compiler = shared.pool().toolchain().version();
         DeviceKind kind = new DeviceKind(
                 DeviceKind.Backend.CPU, Processor.model(), Processor.arch(), "none", compiler, List.of());
-        runners.add(new DeviceRunner(kind, "cpu", launch -> Optional.empty(), process, shared));
+        runners.add(new DeviceRunner(kind, "cpu", null, process, shared));
     }
 
     private void addGpus(List<Integer> asked, DeviceProcess first) throws DeviceFault, InterruptedException {
@@ -185,7 +191,7 @@ public final class Devices implements AutoCloseable {
             }
             DeviceKind kind = new DeviceKind(
                     DeviceKind.Backend.CUDA, gpu.name(), gpu.arch(), inventory.driver(), nvrtc.version(), List.of());
-            runners.add(new DeviceRunner(kind, "cuda:" + gpu.ordinal(), gpu::refusal, process, shared));
+            runners.add(new DeviceRunner(kind, "cuda:" + gpu.ordinal(), gpu, process, shared));
             gpus.put(gpu, runners.get(runners.size() - 1));
         }
     }

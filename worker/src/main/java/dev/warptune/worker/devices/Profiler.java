@@ -3,7 +3,6 @@ package dev.warptune.worker.devices;
 import dev.warptune.common.content.Blobs;
 import dev.warptune.common.json.Json;
 import dev.warptune.common.message.Job;
-import dev.warptune.common.message.Report;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.workload.Language;
@@ -11,7 +10,6 @@ import dev.warptune.common.workload.Limits;
 import dev.warptune.common.workload.Variant;
 import dev.warptune.common.workload.Workload;
 import dev.warptune.worker.compile.CompilePool;
-import dev.warptune.worker.compile.Urgency;
 import dev.warptune.worker.cuda.CudaMain;
 import dev.warptune.worker.cuda.Gpu;
 import dev.warptune.worker.cuda.ProfiledMain;
@@ -35,7 +33,6 @@ public final class Profiler implements AutoCloseable {
     private static final int PASSES = 20;
 
     private static final Duration SETTING_UP = Duration.ofMinutes(10);
-    private static final Duration MOMENT = Duration.ofMillis(100);
 
     private final Nsight nsight;
     private final Gpu gpu;
@@ -83,22 +80,15 @@ public final class Profiler implements AutoCloseable {
                 null,
                 false,
                 0);
-        List<Report> failures = new ArrayList<>();
-        Results results = new Results(job, failures::add);
-        try (Pipeline pipeline = new Pipeline(job, Urgency.NOW, pool, gpu.arch(), gpu::refusal)) {
-            Plan plan = pipeline.plan(blobs, results);
-            List<Built> built = new ArrayList<>();
-            while (!pipeline.isEmpty()) {
-                built.addAll(pipeline.take(MOMENT, results));
-            }
-            results.send();
-            if (!failures.isEmpty()
-                    && failures.get(0) instanceof Report.Screened screened
-                    && screened.measurements().get(0).outcome() instanceof Outcome.Failed failed) {
+        try {
+            CompiledJob compiled = new CompiledJob.Compilers(pool, blobs, gpu.arch(), gpu::refusal).compile(job);
+            Outcome.Failed failed = compiled.failures().get(0L);
+            if (failed != null) {
                 throw new DeviceFault(failed.message());
             }
+            List<Built> built = compiled.entries();
             return nsight.stalls(
-                    program(plan, built),
+                    program(compiled.plan(), built),
                     built.get(0).candidate().program().entry(),
                     workload.timing().cache(),
                     SETTING_UP.plus(limits.run().multipliedBy(PASSES)),

@@ -40,6 +40,11 @@ final class Results {
         return new Results(job, report -> {}, false);
     }
 
+    /** For a job whose variants are only compiled here: it hears of those that cannot be. */
+    static Results ofCompiling(Job job, Consumer<Report> failures) {
+        return new Results(job, failures, false);
+    }
+
     void compiled(long index, Compiled.Binary binary) {
         if (wanted) {
             parcel.compiled(index, binary);

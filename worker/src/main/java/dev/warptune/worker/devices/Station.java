@@ -4,20 +4,24 @@ import dev.warptune.common.content.Hash;
 import dev.warptune.common.message.Job;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.workload.Workload;
+import dev.warptune.worker.measure.Probe;
 import dev.warptune.worker.measure.Reply;
 import dev.warptune.worker.measure.Slate;
 import dev.warptune.worker.runner.DeviceFault;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Gives one job at a time the use of a device, and decides who is to blame when its process is lost. */
 final class Station {
@@ -36,6 +40,11 @@ final class Station {
     /** Waits a moment for the device. Every other method needs this to have succeeded, and then {@link #leave}. */
     boolean enter(Duration patience) throws InterruptedException {
         return turn.tryLock(patience.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    /** Waits for the device as long as it takes, since whoever has it is held to deadlines. */
+    void enter() throws InterruptedException {
+        turn.lockInterruptibly();
     }
 
     /** Like {@link #enter}, but gives way to every job that has or wants the device. */
@@ -108,6 +117,48 @@ final class Station {
                 });
             }
         }
+    }
+
+    /**
+     * The failure of each entry that fails the probe, by its index.
+     *
+     * @param trusted whether the reference is expected to run, so that its loss is looked into before it is believed
+     */
+    Map<Long, Outcome.Failed> probe(Plan plan, List<Built> entries, Probe probe, boolean trusted)
+            throws NoReference, DeviceFault, InterruptedException {
+        Map<Hash, Built> programs = new LinkedHashMap<>();
+        entries.forEach(entry -> programs.putIfAbsent(entry.code(), entry));
+        List<Built> waiting = new ArrayList<>(programs.values());
+        Map<Hash, Outcome.Failed> failures = new HashMap<>();
+        boolean alone = false;
+        while (!waiting.isEmpty() && (failures.isEmpty() || !probe.watched())) {
+            List<Built> asked = List.copyOf(alone ? waiting.subList(0, 1) : waiting);
+            Map<Integer, Outcome.Failed> reported = new HashMap<>();
+            DeviceProcess.Loss lost = process.ask(
+                            plan.request(asked, null).with(probe),
+                            harness,
+                            plan.job().limits().run(),
+                            heard -> heard.ifPresent(
+                                    measured -> reported.put(measured.slot(), (Outcome.Failed) measured.outcome())))
+                    .orElse(null);
+            if (lost != null && (lost.certain() || probe.watched() || (lost.slot() == Slate.REFERENCE && !trusted))) {
+                reported.put(lost.slot(), lost.failure());
+            }
+            if (reported.containsKey(Slate.NOBODY)) {
+                throw new DeviceFault("the device failed before any variant ran: "
+                        + Objects.requireNonNull(reported.get(Slate.NOBODY)).message());
+            } else if (reported.containsKey(Slate.REFERENCE)) {
+                throw new NoReference(Objects.requireNonNull(reported.get(Slate.REFERENCE)));
+            }
+            reported.forEach((slot, failure) -> failures.put(asked.get(slot).code(), failure));
+            // After a loss that an earlier variant may have caused, the suspect runs alone in the next process.
+            alone = lost != null && !lost.certain();
+            waiting.subList(0, lost != null && alone ? Math.max(0, lost.slot()) : asked.size())
+                    .clear();
+        }
+        return entries.stream()
+                .filter(entry -> failures.containsKey(entry.code()))
+                .collect(Collectors.toMap(Built::index, entry -> failures.get(entry.code())));
     }
 
     private Optional<Outcome.Failed> failureAlone(Plan plan, Built suspect, Memory memory)

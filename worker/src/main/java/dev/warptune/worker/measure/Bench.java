@@ -7,9 +7,7 @@ import dev.warptune.worker.runner.DeviceFault;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileLock;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +25,7 @@ final class Bench {
     private final Consumer<Reply> replies;
     private final Workspaces workspaces;
     private final Peak peak;
+    private final ToolLog toolLog = new ToolLog();
     private final ByteBuffer staging = ByteBuffer.allocateDirect(STAGING_BYTES);
     private long usedAt = System.nanoTime() - REST_NANOS;
 
@@ -50,7 +49,7 @@ final class Bench {
         this.slate = slate;
         this.lock = lock;
         this.replies = replies;
-        weather = new Weather(sensors);
+        weather = new Weather(sensors, slate::siblings);
         energy = new Energy(sensors, slate);
         peak = new Peak(device);
         workspaces = new Workspaces(device);
@@ -64,14 +63,25 @@ final class Bench {
         return turn;
     }
 
+    void probe(Request request, Probe probe) throws IOException, Failure, DeviceFault {
+        try (FileLock held = lock.acquire(true)) {
+            if (probe.verifies()) {
+                new VerifyingProbe(this, request, probe).run();
+            } else {
+                new UnguardedProbe(device, slate, toolLog, staging, request, probe).run(this::report);
+            }
+        }
+        // A warning about another size must not go out with the next variant that is timed.
+        weather.warnings();
+    }
+
     /** The request's arrays, filled with the inputs of this salt, and with their right answer known. */
     Workspace prepare(Request request, long salt) throws IOException, Failure, DeviceFault {
         long start = System.nanoTime();
         slate.enter(Slate.NOBODY);
         Workspace workspace = open(request.workload());
         if (!workspace.holds(salt)) {
-            workspace.fill(
-                    salt, hash -> Path.of(Objects.requireNonNull(request.files().get(hash.hex()))), staging);
+            workspace.fill(salt, request::file, staging);
             Request.Candidate reference = request.reference();
             if (reference != null) {
                 try (Trial trial = load(request, workspace, Slate.REFERENCE, reference)) {
@@ -133,8 +143,6 @@ final class Bench {
 
     private Trial load(Request request, Workspace workspace, int slot, Request.Candidate candidate)
             throws IOException, Failure, DeviceFault {
-        byte[] image = Objects.requireNonNull(
-                request.images().get(candidate.program().image().hex()));
-        return new Trial(device, workspace, slate, slot, candidate, image, staging);
+        return new Trial(device, workspace, slate, slot, candidate, request.image(candidate), staging);
     }
 }

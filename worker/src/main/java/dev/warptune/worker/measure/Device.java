@@ -23,6 +23,11 @@ public interface Device {
 
     void free(long address, long bytes) throws Failure, DeviceFault;
 
+    /** At least so many bytes, with unmapped pages right before and after them. Empty when that cannot be had. */
+    default Optional<Fenced> allocateFenced(long bytes) throws Failure, DeviceFault {
+        return Optional.empty();
+    }
+
     /** What the device holds when nothing else uses it, in bytes. */
     long capacity();
 
@@ -81,7 +86,14 @@ public interface Device {
         void close();
     }
 
-    /** Both numbers are multiples of 16. */
+    /** Something to do on a device. */
+    interface Step {
+        void take() throws Failure, DeviceFault;
+    }
+
+    record Fenced(Span span, Step release) {}
+
+    /** For a device's operations, both numbers are multiples of 16. */
     record Span(long address, long bytes) {}
 
     /**

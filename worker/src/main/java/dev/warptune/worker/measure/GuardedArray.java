@@ -1,6 +1,7 @@
 package dev.warptune.worker.measure;
 
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.Fill;
 import dev.warptune.worker.inputs.Contents;
@@ -11,15 +12,17 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One array on a device, between two guard zones. Kernels get the working copy; the pristine copy restores it; and an
@@ -28,10 +31,10 @@ import java.util.stream.Stream;
 final class GuardedArray {
     private static final int GUARD_BYTES = 4096;
 
-    /** A default atol is at most this share of the answer's largest value, or a kernel that writes zeros could pass. */
-    private static final double LARGEST_ATOL_SHARE = 0.01;
-
-    private static final int ELEMENTS_SAMPLED = 512;
+    /** Repeated, this is NaN in every floating-point type. */
+    static final int NAN_BYTE = 0xff;
+    /** Repeated, this is a very large finite number in every floating-point type. */
+    static final int LARGE_BYTE = 0x7b;
 
     private final Device device;
     private final Argument.Array array;
@@ -39,7 +42,23 @@ final class GuardedArray {
     private final long working;
     private final long pristine;
     private final long expected;
-    private double atol;
+    private final @Nullable Tolerance tolerance;
+
+    enum Side {
+        AFTER("past the end"),
+        BEFORE("before the start");
+
+        private final String words;
+
+        Side(String words) {
+            this.words = words;
+        }
+
+        @Override
+        public String toString() {
+            return words;
+        }
+    }
 
     GuardedArray(Device device, Argument.Array array, Iterator<Long> allocations) {
         this.device = device;
@@ -48,6 +67,7 @@ final class GuardedArray {
         working = allocations.next();
         pristine = allocations.next();
         expected = array.output() == null ? pristine : allocations.next();
+        tolerance = array.output() == null ? null : new Tolerance(array.type(), array.output());
     }
 
     /** Every copy of each array, in order. Empty when the device is too full. */
@@ -118,24 +138,18 @@ final class GuardedArray {
 
     void fill(long salt, Function<Hash, Path> files, ByteBuffer staging) throws IOException, Failure, DeviceFault {
         Contents guard = Contents.guard(array);
-        upload(guard, pristine, GUARD_BYTES, staging);
-        if (array.fill() instanceof Fill.Zeros) {
-            device.zero(pristine + GUARD_BYTES, array.bytes());
-        } else if (array.fill() instanceof Fill.Random random && !random.sorted() && !random.unique()) {
-            device.generate(pristine + GUARD_BYTES, array.length(), Uniform.of(array.type(), random, salt));
-        } else {
-            try (Contents contents = Contents.of(array, salt, files)) {
-                upload(contents, pristine + GUARD_BYTES, array.bytes(), staging);
-            }
+        Uploader uploader = new Uploader(device, staging);
+        uploader.fill(array, pristine + GUARD_BYTES, salt, files);
+        for (Side side : List.of(Side.BEFORE, Side.AFTER)) {
+            uploader.upload(guard, pristine + guard(side).address(), guard(side).bytes());
         }
-        upload(guard, pristine + GUARD_BYTES + array.bytes(), bytes - GUARD_BYTES - array.bytes(), staging);
         if (isOutput()) {
             device.copy(expected, pristine, bytes);
         }
     }
 
     void expect(Contents answer, ByteBuffer staging) throws IOException, Failure, DeviceFault {
-        upload(answer, expected + GUARD_BYTES, array.bytes(), staging);
+        new Uploader(device, staging).upload(answer, expected + GUARD_BYTES, array.bytes());
         fitTolerance();
     }
 
@@ -165,27 +179,40 @@ final class GuardedArray {
         device.copy(address(), variable, array.bytes());
     }
 
+    /** Until {@link #restoreGuards}, so that a kernel that reads them shows it in its outputs. */
+    void poisonGuards(List<Side> sides) throws Failure, DeviceFault {
+        for (Side side : sides) {
+            repeat(NAN_BYTE, working + guard(side).address(), guard(side).bytes());
+        }
+    }
+
+    void restoreGuards() throws Failure, DeviceFault {
+        for (Side side : Side.values()) {
+            Device.Span guard = guard(side);
+            device.copy(working + guard.address(), pristine + guard.address(), guard.bytes());
+        }
+    }
+
+    /** Sets every byte of the working copy's elements. */
+    void overwrite(int value) throws Failure, DeviceFault {
+        repeat(value, address(), array.bytes());
+    }
+
+    /** Small ones, because a kernel that reads an integer output may use it as an index or a count. */
+    void overwriteWithSmallIntegers() throws Failure, DeviceFault {
+        device.generate(address(), array.length(), new Uniform(array.type(), 0, 1, 3));
+    }
+
     Device.Comparison comparison(boolean thorough) {
-        Argument.Output output = array.output();
-        return output == null
+        return tolerance == null
                 ? new Device.Comparison(working(), expected, 0, 0, array.type(), 0, 0, false)
-                : new Device.Comparison(
-                        working(),
-                        expected,
-                        GUARD_BYTES,
-                        GUARD_BYTES + array.bytes(),
-                        array.type(),
-                        output.rtol(),
-                        atol,
-                        thorough);
+                : elementsWithin(tolerance.rtol(), tolerance.atol(), thorough);
     }
 
     /** For an output whose guards are whole. It leaves zeros in the working copy. */
     boolean answerIsZero() throws Failure, DeviceFault {
         device.zero(address(), array.bytes());
-        Device.Comparison exact = new Device.Comparison(
-                working(), expected, GUARD_BYTES, GUARD_BYTES + array.bytes(), array.type(), 0, 0, false);
-        return device.compare(List.of(exact))[0] < 0;
+        return device.compare(List.of(elementsWithin(0, 0, false)))[0] < 0;
     }
 
     /** Says what is wrong at an offset that {@link #comparison} gave. */
@@ -197,36 +224,54 @@ final class GuardedArray {
         String found = array.name() + "[" + index + "] is " + Elements.show(array.type(), actual);
         String right = Elements.show(array.type(), device.read(expected + at, width));
         if (index < 0 || index >= array.length()) {
-            return "wrote " + (index < 0 ? "before the start" : "past the end") + " of " + array.name() + ": " + found
+            return "wrote " + (index < 0 ? Side.BEFORE : Side.AFTER) + " of " + array.name() + ": " + found
                     + ", expected the guard value " + right;
-        } else if (!isOutput()) {
+        } else if (tolerance == null) {
             return "changed an input: " + found + ", expected " + right;
         }
+        if (actual == device.read(pristine + at, width)) {
+            return found + ", expected " + right + " (unchanged by the run)";
+        }
         return found + ", expected " + right
-                + (actual == device.read(pristine + at, width) ? " (unchanged by the run)" : "");
+                + tolerance
+                        .atolForRounding(this::passes)
+                        .map(atol -> "; " + Outcome.Failed.MAY_BE_ROUNDING + ", and with atol: "
+                                + atol.toString().toLowerCase(Locale.ROOT) + " on " + array.name() + " it would pass")
+                        .orElse("");
     }
 
     private void fitTolerance() throws Failure, DeviceFault {
-        Argument.Output output = Objects.requireNonNull(array.output());
-        atol = output.atol();
         int width = array.type().bytes();
-        SplittableRandom places = new SplittableRandom(0);
-        double cap = 0;
-        for (int i = 0; output.atolGuessed() && cap < atol && i < Math.min(ELEMENTS_SAMPLED, array.length()); i++) {
-            long index = array.length() <= ELEMENTS_SAMPLED ? i : places.nextLong(array.length());
-            double value =
-                    Elements.floatValue(array.type(), device.read(expected + GUARD_BYTES + index * width, width));
-            cap = Double.isFinite(value) ? Math.max(cap, Math.abs(value) * LARGEST_ATOL_SHARE) : cap;
-        }
-        atol = cap > 0 ? Math.min(atol, cap) : atol;
+        Objects.requireNonNull(tolerance)
+                .fit(
+                        array.length(),
+                        index -> Elements.floatValue(
+                                array.type(), device.read(expected + GUARD_BYTES + index * width, width)));
     }
 
-    private void upload(Contents contents, long to, long count, ByteBuffer staging)
-            throws IOException, Failure, DeviceFault {
-        for (long done = 0; done < count; done += staging.capacity()) {
-            ByteBuffer chunk = staging.slice(0, (int) Math.min(staging.capacity(), count - done));
-            contents.next(chunk);
-            device.write(to + done, chunk);
+    private Device.Comparison elementsWithin(double rtol, double atol, boolean thorough) {
+        return new Device.Comparison(
+                working(), expected, GUARD_BYTES, GUARD_BYTES + array.bytes(), array.type(), rtol, atol, thorough);
+    }
+
+    private boolean passes(double rtol, double atol) throws Failure, DeviceFault {
+        return device.compare(List.of(elementsWithin(rtol, atol, true)))[0] < 0;
+    }
+
+    /** Where a guard starts in each copy, and its length. */
+    private Device.Span guard(Side side) {
+        long end = GUARD_BYTES + array.bytes();
+        return side == Side.BEFORE ? new Device.Span(0, GUARD_BYTES) : new Device.Span(end, bytes - end);
+    }
+
+    /** Writes a little, and then doubles it on the device. */
+    private void repeat(int value, long address, long count) throws Failure, DeviceFault {
+        byte[] pattern = new byte[(int) Math.min(count, 2 * GUARD_BYTES)];
+        Arrays.fill(pattern, (byte) value);
+        device.write(
+                address, ByteBuffer.allocateDirect(pattern.length).put(pattern).flip());
+        for (long done = pattern.length; done < count; done *= 2) {
+            device.copy(address + done, address, Math.min(done, count - done));
         }
     }
 }

@@ -28,14 +28,19 @@ final class HostLock implements AutoCloseable {
         } catch (FileAlreadyExistsException e) {
             // It is never removed: two processes could then hold locks on two files.
         }
-        file = FileChannel.open(path, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
+        file = FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
         this.slate = slate;
     }
 
     /** The parent holds the deadline. */
     FileLock acquire() throws IOException {
+        return acquire(false);
+    }
+
+    /** @param shared for work that is not timed, which may overlap with more of its kind */
+    FileLock acquire(boolean shared) throws IOException {
         slate.begin(Slate.Activity.WAITING);
-        FileLock lock = file.lock();
+        FileLock lock = file.lock(0, Long.MAX_VALUE, shared);
         slate.begin(Slate.Activity.PREPARING);
         return lock;
     }

@@ -5,8 +5,10 @@ import dev.warptune.common.workload.Launch;
 import dev.warptune.common.workload.Workload;
 import dev.warptune.worker.compile.Program;
 import java.math.BigDecimal;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param bestUs as for the stopping rule
  * @param race whether a faster candidate lowers {@code bestUs} for those after it
  * @param peak whether a final round also measures the bandwidth of the memory
+ * @param probe null unless the candidates are to be checked in place of being timed
  */
 public record Request(
         Workload workload,
@@ -28,7 +31,33 @@ public record Request(
         @Nullable Long finalSeed,
         @Nullable Double bestUs,
         boolean race,
-        boolean peak) {
+        boolean peak,
+        @Nullable Probe probe) {
+
+    public Request(
+            Workload workload,
+            Map<String, String> files,
+            Map<String, byte[]> images,
+            @Nullable Candidate reference,
+            List<Candidate> candidates,
+            @Nullable Long finalSeed,
+            @Nullable Double bestUs,
+            boolean race,
+            boolean peak) {
+        this(workload, files, images, reference, candidates, finalSeed, bestUs, race, peak, null);
+    }
+
+    public Request with(Probe wanted) {
+        return new Request(workload, files, images, reference, candidates, null, null, false, false, wanted);
+    }
+
+    Path file(Hash npy) {
+        return Path.of(Objects.requireNonNull(files.get(npy.hex())));
+    }
+
+    byte[] image(Candidate candidate) {
+        return Objects.requireNonNull(images.get(candidate.program().image().hex()));
+    }
 
     /** @param code as in {@link Outcome.Passed}; of the machine code alone, where the device settles the launch */
     public record Candidate(Program program, Launch launch, List<BigDecimal> scalars, Hash code) {}

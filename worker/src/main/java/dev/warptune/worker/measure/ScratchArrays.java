@@ -5,6 +5,7 @@ import dev.warptune.worker.runner.DeviceFault;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +56,10 @@ final class ScratchArrays {
 
     long address(String name) {
         return Objects.requireNonNull(arrays.get(name)).address();
+    }
+
+    Collection<GuardedArray> arrays() {
+        return arrays.values();
     }
 
     Stream<Device.Span> working() {

@@ -17,6 +17,11 @@ public interface Sensors {
         return false;
     }
 
+    /** Whether more other processes than these are using it. */
+    default boolean sharedBeyond(int known) {
+        return shared();
+    }
+
     /** A running total, which moves in steps. */
     default OptionalLong energyMillijoules() {
         return OptionalLong.empty();

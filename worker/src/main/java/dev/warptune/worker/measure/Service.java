@@ -39,19 +39,33 @@ public final class Service {
      */
     public static void serve(Parent parent, Path slateFile, String identity, Opener opener, Sensors sensors)
             throws IOException, InterruptedException {
+        serve(parent, slateFile, identity, opener, sensors, false);
+    }
+
+    /** For a process that times nothing, so that several may start at once. */
+    public static void serveProbes(Parent parent, Path slateFile, String identity, Opener opener)
+            throws IOException, InterruptedException {
+        serve(parent, slateFile, identity, opener, Sensors.NONE, true);
+    }
+
+    private static void serve(
+            Parent parent, Path slateFile, String identity, Opener opener, Sensors sensors, boolean untimed)
+            throws IOException, InterruptedException {
         Consumer<Reply> replies = reply -> parent.send(Json.write(reply));
         Slate slate = new Slate(slateFile);
         try (HostLock lock = new HostLock(identity, slate)) {
             byte[] harness = parent.receive();
             Device device;
-            try (FileLock held = lock.acquire()) {
+            try (FileLock held = lock.acquire(untimed)) {
                 device = opener.open(harness);
             }
             Bench bench = new Bench(device, sensors, slate, lock, replies);
             while (true) {
                 Request request = Json.read(parent.receive(), Request.class);
                 Long seed = request.finalSeed();
-                if (seed == null) {
+                if (request.probe() != null) {
+                    bench.probe(request, request.probe());
+                } else if (seed == null) {
                     new Screening(bench, request).run();
                 } else {
                     new FinalRound(bench, request, seed).run();

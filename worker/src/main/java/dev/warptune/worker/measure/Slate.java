@@ -24,7 +24,8 @@ public final class Slate {
     private static final int ACTIVITY = 12;
     private static final int VERIFY_NANOS = 16;
     private static final int TIME_NANOS = 24;
-    private static final int BYTES = 32;
+    private static final int SIBLINGS = 32;
+    private static final int BYTES = 40;
 
     private final MappedByteBuffer memory;
 
@@ -66,6 +67,15 @@ public final class Slate {
 
     void timed(long sinceNanos) {
         memory.putLong(TIME_NANOS, memory.getLong(TIME_NANOS) + System.nanoTime() - sinceNanos);
+    }
+
+    /** For the parent: how many other processes of its own may have the device open. */
+    public void siblings(int count) {
+        memory.putInt(SIBLINGS, count);
+    }
+
+    int siblings() {
+        return memory.getInt(SIBLINGS);
     }
 
     /** Changes whenever an activity begins. */

@@ -9,6 +9,7 @@ import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.outcome.Symptoms;
 import dev.warptune.common.workload.Variant;
+import dev.warptune.common.workload.Workload;
 import dev.warptune.worker.runner.DeviceFault;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.stream.Stream;
 
 /** One variant, loaded and bound to a workspace. */
 final class Trial implements AutoCloseable {
@@ -47,7 +49,7 @@ final class Trial implements AutoCloseable {
         this.slot = slot;
         this.candidate = candidate;
         slate.enter(slot);
-        variant = settle(image);
+        variant = settle(device, workspace.workload(), candidate, image);
         scratch = workspace.scratch();
         try {
             long[] arguments = workspace.bind(variant.scalars(), scratch, staging);
@@ -67,14 +69,16 @@ final class Trial implements AutoCloseable {
         slate.begin(Slate.Activity.PREPARING);
     }
 
-    private Variant settle(byte[] image) throws Failure, DeviceFault {
+    /** Works out what the campaign left to the device. */
+    static Variant settle(Device device, Workload workload, Request.Candidate candidate, byte[] image)
+            throws Failure, DeviceFault {
         Variant sent = new Variant(Config.EMPTY, candidate.launch(), candidate.scalars());
         if (candidate.launch().deferred() == null) {
             return sent;
         }
         Residency residency = device.residency(candidate.program(), image, candidate.launch());
         try {
-            return residency.settle(sent, workspace.workload().arguments());
+            return residency.settle(sent, workload.arguments());
         } catch (UnlaunchableException e) {
             throw Failure.contained(
                     Status.LAUNCH_ERROR,
@@ -89,9 +93,14 @@ final class Trial implements AutoCloseable {
 
     /** Runs once from pristine arrays, and leaves what it wrote. Gives the run's rough time, where there is one. */
     OptionalDouble run() throws Failure, DeviceFault {
+        return run(() -> {});
+    }
+
+    private OptionalDouble run(Device.Step before) throws Failure, DeviceFault {
         slate.enter(slot);
         fillVariables();
         restore();
+        before.take();
         slate.begin(Slate.Activity.RUNNING);
         OptionalDouble roughUs = call.runRoughlyTimed();
         slate.begin(Slate.Activity.PREPARING);
@@ -115,6 +124,21 @@ final class Trial implements AutoCloseable {
         check();
         slate.verified(start);
         return roughUs;
+    }
+
+    /** Verifies a run on arrays that have been changed for it alone. */
+    void verify(Device.Step change, Device.Step undo) throws Failure, DeviceFault {
+        long start = System.nanoTime();
+        run(change);
+        undo.take();
+        check();
+        slate.verified(start);
+    }
+
+    /** The arrays among its arguments, scratch arrays included. */
+    List<GuardedArray> arrays() {
+        return Stream.concat(workspace.arguments().stream(), scratch.arrays().stream())
+                .toList();
     }
 
     /** The time of one run in microseconds. */

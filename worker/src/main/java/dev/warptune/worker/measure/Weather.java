@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntSupplier;
 
 /** Watches a device for what spoils samples, and decides when to take them again. */
 final class Weather {
@@ -20,6 +21,7 @@ final class Weather {
     private static final long ALLOWANCE_NANOS = Duration.ofMillis(500).toNanos();
 
     private final Sensors sensors;
+    private final IntSupplier siblings;
     private final Set<String> warnings = new LinkedHashSet<>();
     private Optional<Conditions> conditions = Optional.empty();
     private long readAt = System.nanoTime() - SHARING_FRESH_NANOS;
@@ -31,7 +33,9 @@ final class Weather {
         T take() throws Failure, DeviceFault;
     }
 
-    Weather(Sensors sensors) {
+    /** @param siblings gives how many more processes of this worker have the device open, and are idle while it times */
+    Weather(Sensors sensors, IntSupplier siblings) {
+        this.siblings = siblings;
         this.sensors = sensors;
     }
 
@@ -76,7 +80,7 @@ final class Weather {
         }
         if (now - sharingReadAt >= SHARING_FRESH_NANOS) {
             sharingReadAt = now;
-            if (sensors.shared()) {
+            if (sensors.sharedBeyond(siblings.getAsInt())) {
                 warnings.add("another process is using the GPU, which can disturb the times");
             }
         }

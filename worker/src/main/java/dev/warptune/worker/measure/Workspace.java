@@ -73,10 +73,8 @@ final class Workspace {
         return salt.equals(OptionalLong.of(wanted));
     }
 
-    /** An answer in a file is right only for the campaign's own inputs. */
     boolean takesFreshInputs() {
-        return all.stream().noneMatch(array -> answerFile(array) != null)
-                && all.stream().anyMatch(array -> array.array().fill() instanceof Fill.Random);
+        return workload.takesFreshInputs();
     }
 
     void fill(long newSalt, Function<Hash, Path> files, ByteBuffer staging) throws IOException, Failure, DeviceFault {
@@ -156,8 +154,7 @@ final class Workspace {
         List<Long> bits = new ArrayList<>();
         for (Argument argument : workload.arguments()) {
             if (argument instanceof Argument.Scratch wanted) {
-                Argument.Array sized = new Argument.Array(
-                        wanted.name(), wanted.type(), scalar.next().longValue(), wanted.fill(), null);
+                Argument.Array sized = wanted.sized(scalar.next().longValue());
                 if (!scratch.add(sized, wanted.answer() == null ? null : array.next(), staging)) {
                     refuse(sized);
                 }
@@ -180,6 +177,10 @@ final class Workspace {
             throw Failure.contained(Status.LAUNCH_ERROR, cause);
         }
         throw new DeviceFault("the device is full: " + cause);
+    }
+
+    List<GuardedArray> arguments() {
+        return arguments;
     }
 
     List<GuardedArray> constants() {

@@ -51,8 +51,17 @@ public final class Child implements AutoCloseable {
     /** @param scratch the child gets a folder in it for temporary files, which goes when the child does */
     public static Child start(Class<?> main, List<String> arguments, Map<String, String> variables, Path scratch)
             throws IOException {
+        return start(List.of(), main, arguments, variables, scratch);
+    }
+
+    /** @param tool a command that starts the JVM in its turn, and leaves the standard streams to it; or empty */
+    public static Child start(
+            List<String> tool, Class<?> main, List<String> arguments, Map<String, String> variables, Path scratch)
+            throws IOException {
         Path folder = Files.createTempDirectory(scratch.toAbsolutePath(), "child");
-        return new Child(Jvm.launcher(main, arguments, variables, folder).start(), folder);
+        ProcessBuilder launcher = Jvm.launcher(main, arguments, variables, folder);
+        launcher.command().addAll(0, tool);
+        return new Child(launcher.start(), folder);
     }
 
     /** Lets the calling thread, and what it starts, give way to every other process. */
@@ -101,8 +110,8 @@ public final class Child implements AutoCloseable {
     public void close() {
         boolean interrupted = Thread.interrupted();
         if (!heard) {
-            // Still starting, so it has started nothing itself.
-            process.toHandle().destroyForcibly();
+            // Still starting, so it would not notice the hang-up yet.
+            killGroup();
         }
         hangUp();
         try {
@@ -130,6 +139,8 @@ public final class Child implements AutoCloseable {
     }
 
     private void killGroup() {
+        // Under a tool, the JVM is a descendant with a group of its own.
+        process.descendants().forEach(ProcessHandle::destroyForcibly);
         Libc.kill(-(int) process.pid(), Libc.SIGKILL);
         process.toHandle().destroyForcibly();
     }

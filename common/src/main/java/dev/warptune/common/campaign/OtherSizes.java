@@ -1,0 +1,216 @@
+package dev.warptune.common.campaign;
+
+import dev.warptune.common.config.Config;
+import dev.warptune.common.config.Value;
+import dev.warptune.common.expression.Bindings;
+import dev.warptune.common.expression.Datum;
+import dev.warptune.common.expression.ExpressionException;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.space.Constraint;
+import dev.warptune.common.space.Parameter;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The sizes, other than an instance's own, at which its finalists are checked; and which of its configs fit there. */
+public final class OtherSizes {
+    private final Definition definition;
+    private final Instance own;
+
+    OtherSizes(Definition definition, Instance own) {
+        this.definition = definition;
+        this.own = own;
+    }
+
+    /**
+     * The campaign at each size of {@code verify.also_at}.
+     *
+     * @throws Problem when the campaign does not hold at one of them
+     */
+    public List<Instance> required() {
+        return required(new Effort());
+    }
+
+    List<Instance> required(Effort effort) {
+        Map<Config, Instance> instances = new LinkedHashMap<>();
+        for (Verification.AlsoAt also : definition.verification().alsoAt()) {
+            if (own.workload().hasAnswerFile()) {
+                throw also.entry().mistake("an 'expected' file has the right answer at only one size");
+            }
+            Config size = changed((name, earlier) ->
+                    Optional.ofNullable(also.values().get(name)).map(given -> single(given, earlier)));
+            try {
+                if (!size.equals(own.size())) {
+                    instances.computeIfAbsent(size, at -> new Instance(definition, at, effort));
+                }
+            } catch (Problem impossible) {
+                throw also.entry().mistake("the campaign does not hold at " + size + ": " + impossible.getMessage());
+            }
+        }
+        return List.copyOf(instances.values());
+    }
+
+    /**
+     * For each size that is a whole number and does not follow from others, the combinations in which it is a little
+     * smaller, the most awkward first: odd, then twice an odd number, four times one, and so on down to half its value.
+     */
+    public Map<String, List<Config>> awkward() {
+        Map<String, List<Config>> byName = new LinkedHashMap<>();
+        for (Dimension rule : definition.sizeRules()) {
+            if (!rule.usesSizes() && own.size().values().get(rule.name()) instanceof Value.Int whole) {
+                byName.put(
+                        rule.name(),
+                        awkwardValues(whole.value()).stream()
+                                .flatMap(value -> with(rule.name(), value).stream())
+                                .toList());
+            }
+        }
+        return byName;
+    }
+
+    /** Empty where the baseline breaks a constraint, a file does not fit, or the like. */
+    public Optional<Instance> instance(Config size) {
+        try {
+            return own.workload().hasAnswerFile()
+                    ? Optional.empty()
+                    : Optional.of(new Instance(definition, size, new Effort()));
+        } catch (Problem impossible) {
+            return Optional.empty();
+        }
+    }
+
+    /** Whether a config of the instance is a variant at this size too. Empty where it is plain that none is. */
+    public Optional<Predicate<Config>> fitting(Config size) {
+        Map<String, Set<Value>> listed = new HashMap<>();
+        for (Parameter parameter : own.space().parameters()) {
+            Dimension rule =
+                    definition.parameters().get(own.space().parameters().indexOf(parameter));
+            if (rule.usesSizes()) {
+                Set<Value> values = new HashSet<>(valuesIfAny(rule, size));
+                if (Collections.disjoint(values, parameter.values())) {
+                    return Optional.empty();
+                }
+                listed.put(rule.name(), values);
+            }
+        }
+        List<Constraint> constraints = constraintsOnSizes();
+        return Optional.of(config -> listed.entrySet().stream()
+                        .allMatch(
+                                each -> each.getValue().contains(config.values().get(each.getKey())))
+                && allHold(constraints, config, size));
+    }
+
+    /** Expressions over parameters and sizes that are all true exactly at the sizes where the config is a variant. */
+    public List<String> conditions(Config config) {
+        Bindings sizes = definition.vocabulary().bindings(own.size());
+        return Stream.concat(
+                        definition.parameters().stream()
+                                .flatMap(rule ->
+                                        rule
+                                                .condition(
+                                                        Objects.requireNonNull(
+                                                                config.values().get(rule.name())),
+                                                        sizes)
+                                                .stream()),
+                        constraintsOnSizes().stream()
+                                .map(constraint -> constraint.expression().toString()))
+                .toList();
+    }
+
+    static List<Long> awkwardValues(long value) {
+        List<Long> values = new ArrayList<>();
+        for (long step = 1; step > 0 && step <= value / 2; step *= 2) {
+            long steps = (value - 1) / step;
+            long below = (steps % 2 == 0 ? steps - 1 : steps) * step;
+            if (below >= value / 2) {
+                values.add(below);
+            }
+        }
+        return value == 1 ? List.of(3L) : values;
+    }
+
+    private List<Constraint> constraintsOnSizes() {
+        int parameters = definition.parameters().size();
+        return definition.constraints().stream()
+                .filter(constraint -> constraint.expression().slots().anyMatch(slot -> slot >= parameters))
+                .toList();
+    }
+
+    private boolean allHold(List<Constraint> constraints, Config config, Config size) {
+        Bindings bindings = definition.vocabulary().bindings(size);
+        config.values()
+                .forEach((name, value) -> bindings.set(definition.vocabulary().slot(name), Datum.of(value)));
+        try {
+            for (Constraint constraint : constraints) {
+                if (!constraint.expression().evaluate(bindings).truth()) {
+                    return false;
+                }
+            }
+            return true;
+        } catch (ExpressionException undefined) {
+            return false;
+        }
+    }
+
+    private List<Value> valuesIfAny(Dimension rule, Config size) {
+        try {
+            return rule.values(definition.vocabulary().bindings(size));
+        } catch (Problem undefined) {
+            return List.of();
+        }
+    }
+
+    private Optional<Config> with(String name, long value) {
+        try {
+            return Optional.of(changed(
+                    (each, earlier) -> Optional.<Value>of(new Value.Int(value)).filter(given -> each.equals(name))));
+        } catch (Problem undefined) {
+            return Optional.empty();
+        }
+    }
+
+    /**
+     * A size that is not given keeps its value, unless the file works it out from earlier ones: then it follows them.
+     *
+     * @param given takes a size's name and the sizes before it
+     */
+    private Config changed(BiFunction<String, Config, Optional<Value>> given) {
+        Map<String, Value> values = new LinkedHashMap<>();
+        for (Dimension rule : definition.sizeRules()) {
+            Config earlier = new Config(values);
+            values.put(rule.name(), given.apply(rule.name(), earlier).orElseGet(() -> followed(rule, earlier)));
+        }
+        return new Config(values);
+    }
+
+    private Value followed(Dimension rule, Config earlier) {
+        Value present = Objects.requireNonNull(own.size().values().get(rule.name()));
+        int place = rule.usesSizes() ? numbers(rule, own.size()).indexOf(present) : -1;
+        List<Value> now = place < 0 ? List.of() : numbers(rule, earlier);
+        return place < 0 ? present : now.get(Math.min(place, now.size() - 1));
+    }
+
+    private Value single(Dimension given, Config earlier) {
+        List<Value> values = numbers(given, earlier);
+        if (values.size() > 1) {
+            throw Problem.badInput(given.origin() + ": give one value, and an entry of also_at for each further one");
+        }
+        return values.get(0);
+    }
+
+    private List<Value> numbers(Dimension rule, Config earlier) {
+        return rule.values(definition.vocabulary().bindings(earlier)).stream()
+                .map(value -> Sizes.number(value, rule))
+                .toList();
+    }
+}

@@ -1,0 +1,43 @@
+package dev.warptune.common.message;
+
+import dev.warptune.common.config.Config;
+import dev.warptune.common.workload.Sanitize;
+import dev.warptune.common.workload.Workload;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a job's variants are checked.
+ *
+ * @param otherSizes in the order in which they are to be tried
+ */
+public record Checking(Sanitize sanitize, List<OtherSize> otherSizes) {
+    public Checking {
+        Objects.requireNonNull(sanitize, "sanitize");
+        otherSizes = List.copyOf(otherSizes);
+    }
+
+    /**
+     * Some of the job's variants at a size that is not timed.
+     *
+     * @param varied the name of the size that was made awkward, or null for one of {@code verify.also_at}. For each
+     *     name, a variant is checked only at the first of its sizes where the reference runs clean.
+     * @param entries under the indices that they have at the job's own size
+     * @param unlaunchable the reason, by index, for those that the constraints allow here but that have no launch
+     */
+    public record OtherSize(
+            Config size,
+            @Nullable String varied,
+            Workload workload,
+            List<Job.Entry> entries,
+            Map<Long, String> unlaunchable) {
+        public OtherSize {
+            Objects.requireNonNull(size, "size");
+            Objects.requireNonNull(workload, "workload");
+            entries = List.copyOf(entries);
+            unlaunchable = Map.copyOf(unlaunchable);
+        }
+    }
+}

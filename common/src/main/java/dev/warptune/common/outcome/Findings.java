@@ -1,0 +1,60 @@
+package dev.warptune.common.outcome;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.warptune.common.config.Config;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the {@link FinalistCheck}s found of one variant.
+ *
+ * @param unmade the reason for each check that could not be made
+ * @param rejection null unless the variant is wrong, which ends its checks
+ * @param wrongAt null unless it fails at a size where it need not be right
+ * @param needsContents the outputs whose initial contents it needs, and the reference does not
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record Findings(
+        List<FinalistCheck> passed,
+        Map<FinalistCheck, String> unmade,
+        Outcome.@Nullable Failed rejection,
+        @Nullable WrongAt wrongAt,
+        List<String> needsContents) {
+
+    public Findings {
+        passed = passed.stream().sorted().toList();
+        unmade = Collections.unmodifiableMap(new TreeMap<>(unmade));
+        needsContents = List.copyOf(needsContents);
+    }
+
+    public record WrongAt(Config size, String message) {
+        public WrongAt {
+            Objects.requireNonNull(size, "size");
+            Objects.requireNonNull(message, "message");
+        }
+    }
+
+    /** For a variant that had only these checks, all others being impossible for one reason. */
+    public static Findings only(List<FinalistCheck> passed, String why) {
+        Map<FinalistCheck, String> unmade = new EnumMap<>(FinalistCheck.class);
+        Stream.of(FinalistCheck.values())
+                .filter(check -> !passed.contains(check))
+                .forEach(check -> unmade.put(check, why));
+        return new Findings(passed, unmade, null, null, List.of());
+    }
+
+    /** Why compute-sanitizer made fewer than all its checks, unless it did make them or the variant was rejected. */
+    public Optional<String> whyUnsanitized() {
+        return FinalistCheck.sanitized().stream()
+                .filter(check -> rejection == null && !passed.contains(check))
+                .map(check -> unmade.getOrDefault(check, "it was not run"))
+                .findFirst();
+    }
+}

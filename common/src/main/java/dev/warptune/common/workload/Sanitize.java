@@ -1,0 +1,15 @@
+package dev.warptune.common.workload;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+
+/** Whether finalists run under compute-sanitizer. */
+public enum Sanitize {
+    /** Where the tool is installed and works. */
+    @JsonProperty("auto")
+    AUTO,
+    /** The campaign fails where the tool cannot make its checks. */
+    @JsonProperty("required")
+    REQUIRED,
+    @JsonProperty("off")
+    OFF
+}

@@ -1,0 +1,72 @@
+package dev.warptune.coordinator.exchange;
+
+import dev.warptune.common.config.Config;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.coordinator.history.Verdict;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** For a format whose reader falls back from one size to another: each target's best config that is wrong at no size. */
+public final class Portable {
+    private final Archive archive;
+    private final Map<Config, Set<Config>> wrongAt = new HashMap<>();
+
+    public record Winner(Config config, double timeUs) {}
+
+    public Portable(Archive archive) {
+        this.archive = archive;
+        for (Section target : archive.targets()) {
+            Stream.ofNullable(target.verdict())
+                    .flatMap(verdict -> verdict.wrongElsewhere().stream())
+                    .forEach(wrong -> note(wrong.config(), wrong.size()));
+            target.results().stream()
+                    .filter(row -> row.status() == Status.WRONG_RESULT || row.status() == Status.CRASHED)
+                    .forEach(row -> note(row.config(), target.size()));
+        }
+    }
+
+    /** Empty where nothing passed, or all that did is wrong at another size. */
+    public Optional<Winner> of(Section target) {
+        Stream<Winner> picks = Stream.ofNullable(target.verdict())
+                .flatMap(Verdict::picks)
+                .map(pick -> new Winner(pick.config(), pick.timeUs()));
+        Stream<Winner> others = target.results().stream()
+                .filter(row -> row.passed() && target.verdict() != null)
+                .map(row -> new Winner(row.config(), Objects.requireNonNull(row.timeUs())))
+                .sorted(Comparator.comparingDouble(Winner::timeUs));
+        return Stream.concat(picks, others)
+                .filter(each -> elsewhere(each.config(), target).isEmpty())
+                .findFirst();
+    }
+
+    /** One for each target whose winner is passed over. */
+    public List<String> warnings() {
+        return archive.targets().stream()
+                .flatMap(target -> Stream.ofNullable(target.verdict())
+                        .map(verdict -> verdict.best().config())
+                        .flatMap(winner -> elsewhere(winner, target).stream()
+                                .map(size -> "the winner on " + target.device() + " at " + target.size() + ", " + winner
+                                        + ", is wrong at " + size + ", so "
+                                        + of(target)
+                                                .map(other -> other.config() + " takes its place")
+                                                .orElse("it is left out"))))
+                .toList();
+    }
+
+    private Optional<Config> elsewhere(Config config, Section target) {
+        return wrongAt.getOrDefault(config, Set.of()).stream()
+                .filter(size -> !size.equals(target.size()))
+                .findFirst();
+    }
+
+    private void note(Config config, Config size) {
+        wrongAt.computeIfAbsent(config, absent -> new LinkedHashSet<>()).add(size);
+    }
+}

@@ -1,0 +1,47 @@
+package dev.warptune.worker.devices;
+
+import dev.warptune.common.message.Job;
+import dev.warptune.common.message.Report;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.worker.compile.CompilePool;
+import dev.warptune.worker.compile.Urgency;
+import dev.warptune.worker.runner.DeviceFault;
+import dev.warptune.worker.source.BlobFolder;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A job whose entries have all been through the compilers.
+ *
+ * @param failures by index, for the entries that did not compile or that the device cannot launch
+ */
+record CompiledJob(Plan plan, List<Built> entries, Map<Long, Outcome.Failed> failures) {
+    private static final Duration MOMENT = Duration.ofMillis(100);
+
+    /** Compiles for one device. */
+    record Compilers(CompilePool pool, BlobFolder blobs, String arch, Pipeline.LaunchLimits limits) {
+
+        CompiledJob compile(Job job) throws NoReference, DeviceFault, InterruptedException {
+            Map<Long, Outcome.Failed> failures = new HashMap<>();
+            Results results = Results.ofCompiling(
+                    job,
+                    report -> ((Report.Screened) report)
+                            .measurements()
+                            .forEach(each -> failures.put(each.index(), (Outcome.Failed) each.outcome())));
+            try (Pipeline pipeline = new Pipeline(job, Urgency.NOW, pool, arch, limits)) {
+                Plan plan = pipeline.plan(blobs, results);
+                List<Built> built = new ArrayList<>();
+                while (!pipeline.isEmpty()) {
+                    built.addAll(pipeline.take(MOMENT, results));
+                }
+                results.send();
+                built.sort(Comparator.comparingLong(Built::index));
+                return new CompiledJob(plan, built, failures);
+            }
+        }
+    }
+}

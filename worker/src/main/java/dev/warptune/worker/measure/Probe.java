@@ -1,0 +1,46 @@
+package dev.warptune.worker.measure;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One way to run candidates that can show them wrong. Nothing is timed, and only those that fail are reported.
+ *
+ * @param array the argument that it is about; for the unmapped pages, null stands for all
+ * @param salt for the inputs; 0 gives the campaign's own
+ * @param log the file to which the tool that watches this process writes
+ */
+public record Probe(
+        Kind kind,
+        @Nullable String array,
+        long salt,
+        @Nullable String log) {
+
+    public enum Kind {
+        /** Verify the outputs. */
+        OUTPUTS,
+        /** Verify them, and again with NaN in the guards. */
+        POISONED_GUARDS,
+        /** Verify them with other initial contents in one output. */
+        INITIAL_CONTENTS,
+        /** Run with an unmapped page after the array. */
+        UNMAPPED_AFTER,
+        UNMAPPED_BEFORE,
+        /** Run on arrays with no guards, and report whatever the tool logs meanwhile. */
+        WATCHED,
+        /** The same, for a tool that watches only shared memory. A kernel that has none is not run. */
+        WATCHED_SHARED_MEMORY
+    }
+
+    public static Probe of(Kind kind, @Nullable String array) {
+        return new Probe(kind, array, 0, null);
+    }
+
+    /** Such a probe ends at the first candidate that fails, after which the tool may have stopped logging. */
+    public boolean watched() {
+        return log != null;
+    }
+
+    boolean verifies() {
+        return kind == Kind.OUTPUTS || kind == Kind.POISONED_GUARDS || kind == Kind.INITIAL_CONTENTS;
+    }
+}

@@ -1,0 +1,103 @@
+package dev.warptune.worker.measure;
+
+import dev.warptune.common.workload.Argument;
+import dev.warptune.common.workload.ElementType;
+import dev.warptune.worker.runner.DeviceFault;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.SplittableRandom;
+import java.util.TreeSet;
+
+/** How far one output may be from its right answer, and whether a greater difference may still be rounding. */
+final class Tolerance {
+    private static final int MOST_SAMPLED = 512;
+    private static final int ENOUGH_VALUES = 48;
+    /** Where rtol is 0, a default atol is at most this share of a typical value, or writing zeros could pass. */
+    private static final double LARGEST_ATOL_SHARE = 0.01;
+
+    private final ElementType type;
+    private final Argument.Output written;
+    private double typical;
+
+    interface Answer {
+        double element(long index) throws Failure, DeviceFault;
+    }
+
+    interface Test {
+        boolean passes(double rtol, double atol) throws Failure, DeviceFault;
+    }
+
+    Tolerance(ElementType type, Argument.Output written) {
+        this.type = type;
+        this.written = written;
+    }
+
+    /**
+     * Takes the median magnitude of the answer's distinct values as typical, so that zeros, a mask's value and outliers
+     * do not count. Of several answers it keeps the largest, since a single sum may be near zero by chance.
+     */
+    void fit(long length, Answer answer) throws Failure, DeviceFault {
+        SplittableRandom places = new SplittableRandom(0);
+        SortedSet<Double> values = new TreeSet<>();
+        for (int i = 0; type.floating() && values.size() < ENOUGH_VALUES && i < Math.min(MOST_SAMPLED, length); i++) {
+            double value = Math.abs(answer.element(length <= ENOUGH_VALUES ? i : places.nextLong(length)));
+            if (value > 0 && Double.isFinite(value)) {
+                values.add(value);
+            }
+        }
+        typical = Math.max(typical, values.isEmpty() ? 0 : List.copyOf(values).get((values.size() - 1) / 2));
+    }
+
+    double rtol() {
+        return written.rtol();
+    }
+
+    /**
+     * A sum's rounding error follows the size of its terms, even where they cancel. The typical element shows that
+     * size, so by default an element near zero may be off by half as much as a typical one may.
+     */
+    double atol() {
+        if (!written.atolGuessed() || typical == 0) {
+            return written.atol();
+        } else if (written.rtol() == 0) {
+            return Math.min(written.atol(), typical * LARGEST_ATOL_SHARE);
+        }
+        return Math.max(written.rtol() / 2 * typical, underflow());
+    }
+
+    /** For an output that has failed: a round atol at which it would pass, if its differences look like rounding. */
+    Optional<BigDecimal> atolForRounding(Test test) throws Failure, DeviceFault {
+        double share = switch (type) {
+            case BFLOAT16 -> 2e-2;
+            case FLOAT16 -> 1e-2;
+            case FLOAT32 -> 1e-3;
+            case FLOAT64 -> 1e-7;
+            default -> 0;
+        };
+        if (typical == 0 || !test.passes(share, share * typical)) {
+            return Optional.empty();
+        }
+        // Twelve powers of ten above the rounding of a typical element cover any spread of magnitudes worth an atol.
+        int least = (int) Math.floor(Math.log10(Math.max(atol(), share * typical * 1e-6)));
+        for (int exponent = least; exponent < least + 12; exponent++) {
+            for (int digit : List.of(1, 3)) {
+                BigDecimal atol = BigDecimal.valueOf(digit, -exponent);
+                if (test.passes(rtol(), atol.doubleValue())) {
+                    return Optional.of(atol);
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Below this a type has no relative precision left, and hardware may flush a value to zero. */
+    private double underflow() {
+        return switch (type) {
+            case FLOAT16 -> 0x1p-23;
+            case FLOAT64 -> Double.MIN_NORMAL;
+            default -> Float.MIN_NORMAL;
+        };
+    }
+}

@@ -1,0 +1,165 @@
+package dev.warptune.worker.measure;
+
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.common.workload.Argument;
+import dev.warptune.common.workload.Variant;
+import dev.warptune.common.workload.Workload;
+import dev.warptune.worker.inputs.Elements;
+import dev.warptune.worker.runner.DeviceFault;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+
+/**
+ * Makes the {@link Probe}s in which each array has an allocation of its own and no guards, so that the first access
+ * outside it faults, or is seen by a tool. The outputs are not compared.
+ */
+final class UnguardedProbe {
+    /** What the widest vector load needs. An access outside an array but within its last such line meets no fault. */
+    private static final long ALIGNMENT = 64;
+    /** Around the arrays that are not under suspicion. */
+    private static final long PADDING = 1 << 20;
+
+    private final Device device;
+    private final Slate slate;
+    private final ToolLog log;
+    private final ByteBuffer staging;
+    private final Request request;
+    private final Probe probe;
+    private final Map<String, Placed> arrays = new LinkedHashMap<>();
+
+    private record Placed(Argument.Array array, long address, Device.Step release) {}
+
+    UnguardedProbe(Device device, Slate slate, ToolLog log, ByteBuffer staging, Request request, Probe probe) {
+        this.device = device;
+        this.slate = slate;
+        this.log = log;
+        this.staging = staging;
+        this.request = request;
+        this.probe = probe;
+    }
+
+    void run(BiConsumer<Integer, Outcome> failures) throws IOException, Failure, DeviceFault {
+        for (int slot = 0; slot < request.candidates().size(); slot++) {
+            slate.enter(slot);
+            Optional<Failure> failure = Optional.empty();
+            try {
+                launch(request.candidates().get(slot));
+            } catch (Failure failed) {
+                failure = Optional.of(failed);
+            }
+            String logged = probe.log() == null ? "" : withNames(log.newText(Path.of(probe.log())));
+            if (failure.filter(Failure::spoilsProcess).isPresent()) {
+                throw logged.isBlank() ? failure.get() : Failure.spoiling(Status.WRONG_RESULT, logged);
+            } else if (!logged.isBlank()) {
+                failure = Optional.of(Failure.contained(Status.WRONG_RESULT, logged));
+            }
+            if (failure.isPresent()) {
+                failures.accept(slot, failure.get().outcome());
+                if (probe.watched()) {
+                    break;
+                }
+            }
+        }
+        slate.enter(Slate.NOBODY);
+        for (Placed placed : arrays.values()) {
+            placed.release().take();
+        }
+    }
+
+    private void launch(Request.Candidate candidate) throws IOException, Failure, DeviceFault {
+        Workload workload = request.workload();
+        byte[] image = request.image(candidate);
+        Variant variant = Trial.settle(device, workload, candidate, image);
+        Iterator<BigDecimal> scalars = variant.scalars().iterator();
+        List<Long> bits = new ArrayList<>();
+        for (Argument argument : workload.arguments()) {
+            if (argument instanceof Argument.Array array) {
+                bits.add(filled(array, array.output() != null));
+            } else if (argument instanceof Argument.Scratch scratch) {
+                bits.add(filled(scratch.sized(scalars.next().longValue()), true));
+            } else {
+                bits.add(Elements.bits(argument.type(), scalars.next()));
+            }
+        }
+        slate.begin(Slate.Activity.RUNNING);
+        try (Device.Call call =
+                device.load(candidate.program(), image, variant.launch(), Words.of(workload.formals(), bits))) {
+            slate.begin(Slate.Activity.PREPARING);
+            for (Argument.Array constant : workload.constants()) {
+                String symbol = candidate.program().constants().get(constant.name());
+                if (symbol != null) {
+                    device.copy(call.addressOf(symbol), filled(constant, false), constant.bytes());
+                }
+            }
+            if (probe.kind() != Probe.Kind.WATCHED_SHARED_MEMORY
+                    || call.resources().filter(used -> used.sharedBytes() == 0).isEmpty()) {
+                device.finish();
+                slate.begin(Slate.Activity.RUNNING);
+                call.start();
+                device.finish();
+            }
+        } finally {
+            slate.begin(Slate.Activity.PREPARING);
+        }
+    }
+
+    /** @param written whether an earlier candidate may have changed it */
+    private long filled(Argument.Array array, boolean written) throws IOException, Failure, DeviceFault {
+        Placed earlier = arrays.get(array.name());
+        Placed placed = earlier;
+        if (earlier != null && earlier.array().length() != array.length()) {
+            Objects.requireNonNull(arrays.remove(array.name())).release().take();
+            placed = null;
+        }
+        boolean fresh = placed == null;
+        if (placed == null) {
+            placed = place(array);
+            arrays.put(array.name(), placed);
+        }
+        if (fresh || written) {
+            new Uploader(device, staging).fill(array, placed.address(), 0, request::file);
+        }
+        return placed.address();
+    }
+
+    private Placed place(Argument.Array array) throws Failure, DeviceFault {
+        long bytes = Math.max(1, array.bytes());
+        if (!probe.watched() && (probe.array() == null || probe.array().equals(array.name()))) {
+            Device.Fenced memory = device.allocateFenced(bytes)
+                    .orElseThrow(() -> Failure.contained(
+                            Status.LAUNCH_ERROR,
+                            "the device cannot place " + array.name() + " between unmapped pages"));
+            Device.Span span = memory.span();
+            long slack = (span.bytes() - bytes) / ALIGNMENT * ALIGNMENT;
+            return new Placed(
+                    array, span.address() + (probe.kind() == Probe.Kind.UNMAPPED_AFTER ? slack : 0), memory.release());
+        }
+        long padding = probe.watched() ? 0 : PADDING;
+        long address = device.allocate(bytes + 2 * padding)
+                .orElseThrow(() -> Failure.contained(
+                        Status.LAUNCH_ERROR, "the device has no room for another copy of " + array.name()));
+        return new Placed(array, address + padding, () -> device.free(address, bytes + 2 * padding));
+    }
+
+    /** The tool knows an array only by its address. */
+    private String withNames(String logged) {
+        String named = logged;
+        for (Placed placed : arrays.values()) {
+            named = named.replace(
+                    "allocation at 0x" + Long.toHexString(placed.address()) + " ",
+                    "allocation, " + placed.array().name() + ", ");
+        }
+        return named;
+    }
+}
