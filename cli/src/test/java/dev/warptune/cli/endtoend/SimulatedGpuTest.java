@@ -30,6 +30,82 @@ class SimulatedGpuTest {
                 "LD_LIBRARY_PATH", user.file("") + ":" + System.getenv().getOrDefault("LD_LIBRARY_PATH", "/"));
     }
 
+    /** Ahead of any real one on the PATH. */
+    private void installTheSanitizer() throws Exception {
+        user.write("toolkit/bin/started", "");
+        try (InputStream script = getClass().getResourceAsStream("simulated-sanitizer")) {
+            Files.copy(script, user.file("toolkit/bin/compute-sanitizer"));
+        }
+        assertThat(user.file("toolkit/bin/compute-sanitizer").toFile().setExecutable(true))
+                .isTrue();
+        user.environment.put("CUDA_PATH", System.getenv().getOrDefault("CUDA_HOME", ""));
+        user.environment.put("CUDA_HOME", user.file("toolkit").toString());
+        user.environment.put("CUDA_VISIBLE_DEVICES", "0");
+    }
+
+    private void writeCampaignWithFastFaults(String sanitize) throws Exception {
+        user.write("k.cu", "__global__ void k(int* out) { *out = 1; }");
+        user.write("k.yaml", """
+                name: k
+                kernel: {source: k.cu, function: k}
+                parameters: {THREADS: [2, 7, 8, 9]}
+                launch: {block: THREADS, grid: 1, shared_bytes: 16}
+                arguments: [{name: out, type: int32, length: 1, output: true}]
+                verify: {sanitize: %s}
+                """.formatted(sanitize));
+    }
+
+    @Test
+    void eachOfTheSanitizersToolsRejectsAWinnerUnlessItIsTurnedOff() throws Exception {
+        installTheSanitizer();
+        writeCampaignWithFastFaults("auto");
+
+        JsonNode best =
+                ended(user.start("tune", "k.yaml", "--json")).exits(0).json().at("/targets/0/best");
+
+        assertThat(best.at("/config/THREADS").asInt()).isEqualTo(2);
+        assertThat(User.list(best.get("checked"))).map(JsonNode::asText).contains("memory", "races", "barriers");
+        assertThat(user.ask("results", "k").findValuesAsText("message"))
+                .contains(
+                        "the races check: Race reported between Write access at k+0x10 and Read access at k+0x20",
+                        "the memory check: Invalid __global__ read of size 4 bytes at k+0x30",
+                        "the barriers check: Barrier error detected. Divergent thread(s) in block.");
+        assertThat(Files.readAllLines(user.file("toolkit/bin/started")))
+                .containsExactlyInAnyOrder("memcheck", "racecheck", "synccheck");
+
+        writeCampaignWithFastFaults("false");
+        JsonNode target = user.ask("tune", "k.yaml").at("/targets/0");
+
+        assertThat(target.get("reused").asInt()).isEqualTo(4);
+        assertThat(target.at("/best/config/THREADS").asInt()).isBetween(7, 9);
+        assertThat(target.at("/best/unchecked/races").asText()).isEqualTo("verify.sanitize is false");
+        assertThat(Files.readAllLines(user.file("toolkit/bin/started"))).hasSize(3);
+    }
+
+    @Test
+    void aSanitizerThatCannotWatchTheGpuPassesNothingAndFailsACampaignThatInsistsOnIt() throws Exception {
+        installTheSanitizer();
+        user.environment.put("SIMULATED_UNSUPPORTED", "yes");
+        writeCampaignWithFastFaults("auto");
+        user.write("k.yaml", Files.readString(user.file("k.yaml")).replace("[2, 7, 8, 9]", "[2, 4]"));
+
+        JsonNode target =
+                ended(user.start("tune", "k.yaml", "--json")).exits(0).json().at("/targets/0");
+
+        for (JsonNode pick : List.of(target.get("best"), target.at("/ties/0"))) {
+            assertThat(User.list(pick.get("checked")))
+                    .map(JsonNode::asText)
+                    .doesNotContain("memory", "races", "barriers");
+            assertThat(pick.at("/unchecked/races").asText())
+                    .isEqualTo("compute-sanitizer's racecheck failed: Error: Device not supported.");
+        }
+
+        writeCampaignWithFastFaults("true");
+        user.write("k.yaml", Files.readString(user.file("k.yaml")).replace("[2, 7, 8, 9]", "[2, 4]"));
+        assertThat(user.start("tune", "k.yaml").exits(1).err())
+                .contains("k.yaml:6: sanitize is true, but", "Device not supported");
+    }
+
     private Running ended(Running running) throws Exception {
         User.await("its end", () -> !running.alive());
         assumeTrue(System.getenv("CI") != null || !running.err().contains("no NVRTC"), "NVRTC is not installed");

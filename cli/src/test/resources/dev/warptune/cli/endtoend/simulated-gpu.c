@@ -5,9 +5,11 @@
  *   - a copy takes time by its size;
  *   - a kernel takes 100 us, but "chase" only 40 while its data is in L2, which only a flush of all of L2 ends;
  *   - after 0.5 s of rest, the clock needs 20 ms of work to rise;
- *   - a block of 3 threads faults, and the fault stays; one of 5 is refused.
+ *   - a block of 3 threads faults, and the fault stays; one of 5 is refused;
+ *   - blocks of 7, 8 and 9 threads take half the time, and under simulated-sanitizer each draws one tool's report.
  */
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -35,10 +37,21 @@ static int work(double us) {
     return fault;
 }
 
+static void report(const char* tool, const char* text) {
+    if (!getenv("SIMULATED_TOOL") || strcmp(getenv("SIMULATED_TOOL"), tool)) return;
+    FILE* log = fopen(getenv("SIMULATED_LOG"), "a");
+    fprintf(log, "========= %s\n========= \n", text);
+    fclose(log);
+}
+
 int cuLaunchKernel(const char* kernel, int gx, int gy, int gz, int threads, int by, int bz, int shared, void* stream,
                    uint64_t** arguments) {
     if (threads == 5) return CDP_NOT_SUPPORTED;
     if (threads == 3) fault = ILLEGAL_ADDRESS;
+    if (threads == 7) report("racecheck", "Error: Race reported between Write access at k+0x10\n=========     and Read access at k+0x20 [9 hazards]");
+    if (threads == 8) report("memcheck", "Invalid __global__ read of size 4 bytes\n=========     at k+0x30");
+    if (threads == 9) report("synccheck", "Barrier error detected. Divergent thread(s) in block.");
+    if (threads >= 7 && threads <= 9) return work(50);
     if (!strcmp(kernel, "flush")) {
         cached &= *arguments[1] < L2_BYTES;
         return work(10);
