@@ -79,6 +79,7 @@ class SimulatedGpuTest {
         assertThat(target.get("reused").asInt()).isEqualTo(4);
         assertThat(target.at("/best/config/THREADS").asInt()).isBetween(7, 9);
         assertThat(target.at("/best/unchecked/races").asText()).isEqualTo("verify.sanitize is false");
+        assertThat(User.list(target.at("/best/checked"))).map(JsonNode::asText).contains("stray_reads");
         assertThat(Files.readAllLines(user.file("toolkit/bin/started"))).hasSize(3);
     }
 

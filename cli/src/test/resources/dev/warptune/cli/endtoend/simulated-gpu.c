@@ -15,7 +15,7 @@
 #include <sys/mman.h>
 #include <time.h>
 
-enum { L2_BYTES = 200 << 20, NOT_FOUND = 6, ILLEGAL_ADDRESS = 700, CDP_NOT_SUPPORTED = 811 };
+enum { L2_BYTES = 200 << 20, PAGE = 2 << 20, INVALID_VALUE = 1, NOT_FOUND = 6, ILLEGAL_ADDRESS = 700, CDP_NOT_SUPPORTED = 811 };
 
 static const struct { const char *name, *uuid; int byte, megahertz, milliwatts; } GPUS[] = {
     {"Simulated first", "GPU-aaaaaaaa-aaaa-aaaa-aaaa-aaaaaaaaaaaa", 0xaa, 2000, 100000},
@@ -64,7 +64,8 @@ int cuLaunchKernel(const char* kernel, int gx, int gy, int gz, int threads, int 
 int cuLaunchCooperativeKernel(void) { return work(100); }
 
 int cuDeviceGetAttribute(int* value, int attribute) {
-    /* By their numbers in cuda.h: the grid, multiprocessors, L2, threads on each, the capability, shared memory. */
+    /* By their numbers in cuda.h: the grid, multiprocessors, L2, threads on each, the capability, shared memory,
+     * and whether memory can be mapped by hand. */
     switch (attribute) {
         case 5: *value = INT32_MAX; break;
         case 16: *value = 4; break;
@@ -73,6 +74,7 @@ int cuDeviceGetAttribute(int* value, int attribute) {
         case 75: *value = 9; break;
         case 76: *value = 0; break;
         case 97: *value = 227 << 10; break;
+        case 102: *value = 1; break;
         default: *value = 1024;
     }
     return 0;
@@ -110,6 +112,31 @@ int cuMemsetD8Async(void* to, unsigned char value, size_t bytes) { return memset
 int cuMemcpyHtoD_v2(void) { return fault; }
 int cuMemcpyDtoH_v2(void* to, const void* from, size_t bytes) { return memcpy(to, from, bytes), fault; }
 int cuMemcpyDtoDAsync_v2(void* to, const void* from, size_t bytes) { return work(bytes / 1e6); }
+
+/* Mapping by hand, with the driver's demands on each argument. Only one range is ever being set up at a time. */
+static char *reserved, *mapped;
+static size_t reserved_bytes, created_bytes;
+static int demand(int holds) { return holds ? fault : INVALID_VALUE; }
+static int on_device(const int* kind) { return !memcmp(kind, (int[8]){1, 0, 1}, 8 * sizeof *kind); }
+
+int cuMemGetAllocationGranularity(size_t* page, const int* kind) { return *page = PAGE, demand(on_device(kind)); }
+int cuMemCreate(uint64_t* memory, size_t bytes, const int* kind) {
+    return *memory = created_bytes = bytes, demand(on_device(kind) && bytes % PAGE == 0);
+}
+int cuMemAddressReserve(char** range, size_t bytes, size_t alignment, void* wanted) {
+    *range = reserved = mmap(0, reserved_bytes = bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return demand(bytes % PAGE == 0 && !wanted);
+}
+int cuMemMap(char* address, size_t bytes, size_t offset, uint64_t memory) {
+    mapped = address;
+    return demand(address > reserved && address + bytes < reserved + reserved_bytes && memory == created_bytes);
+}
+int cuMemRelease(uint64_t memory) { return demand(memory == created_bytes); }
+int cuMemSetAccess(char* address, size_t bytes, const int* access) {
+    return demand(address == mapped && access[0] == 1 && access[2] == 3 && !mprotect(address, bytes, PROT_READ | PROT_WRITE));
+}
+int cuMemUnmap(char* address, size_t bytes) { return demand(address && !mprotect(address, bytes, PROT_NONE)); }
+int cuMemAddressFree(char* range, size_t bytes) { return demand(range && !munmap(range, bytes)); }
 
 int cuEventCreate(double** event) { return *event = calloc(1, sizeof **event), fault; }
 int cuEventRecord(double* event) { return *event = now_us += 2, fault; }

@@ -2,26 +2,26 @@ package dev.warptune.worker.cuda;
 
 import static dev.warptune.worker.cuda.Driver.check;
 
+import com.sun.jna.Native;
+import com.sun.jna.NativeLibrary;
 import dev.warptune.worker.measure.Device;
 import dev.warptune.worker.measure.Failure;
 import dev.warptune.worker.runner.DeviceFault;
 import java.util.Optional;
 import jcuda.driver.CUdevice_attribute;
-import jcuda.driver.CUdeviceptr;
-import jcuda.driver.CUmemAccessDesc;
-import jcuda.driver.CUmemAccess_flags;
-import jcuda.driver.CUmemAllocationGranularity_flags;
-import jcuda.driver.CUmemAllocationProp;
-import jcuda.driver.CUmemAllocationType;
-import jcuda.driver.CUmemGenericAllocationHandle;
-import jcuda.driver.CUmemLocation;
-import jcuda.driver.CUmemLocationType;
 import jcuda.driver.CUresult;
 import jcuda.driver.JCudaDriver;
 
-/** GPU memory in the middle of a reserved range of addresses, so that an access just outside it faults. */
+/**
+ * GPU memory in the middle of a reserved range of addresses, so that an access just outside it faults. These calls go
+ * through JNA, because JCuda leaves parts of their structs uninitialised.
+ */
 final class FencedMemory {
     private static final long FENCE_PAGES = 32;
+    private static final int PINNED = 1;
+    private static final int ON_DEVICE = 1;
+    private static final int READ_AND_WRITE = 3;
+    private static final int LEAST_GRANULARITY = 0;
 
     private FencedMemory() {}
 
@@ -31,36 +31,50 @@ final class FencedMemory {
                 != 1) {
             return Optional.empty();
         }
-        CUmemLocation location = new CUmemLocation();
-        location.type = CUmemLocationType.CU_MEM_LOCATION_TYPE_DEVICE;
-        location.id = gpu.ordinal();
-        CUmemAllocationProp kind = new CUmemAllocationProp();
-        kind.type = CUmemAllocationType.CU_MEM_ALLOCATION_TYPE_PINNED;
-        kind.location = location;
+        // A CUmemAllocationProp: the type, no handle to share, the location, and 16 bytes that must be zero.
+        int[] kind = {PINNED, 0, ON_DEVICE, gpu.ordinal(), 0, 0, 0, 0};
         long[] page = {0};
-        check(JCudaDriver.cuMemGetAllocationGranularity(
-                page, kind, CUmemAllocationGranularity_flags.CU_MEM_ALLOC_GRANULARITY_MINIMUM));
+        check(Calls.cuMemGetAllocationGranularity(page, kind, LEAST_GRANULARITY));
         long mapped = (bytes + page[0] - 1) / page[0] * page[0];
         long fence = FENCE_PAGES * page[0];
 
-        CUmemGenericAllocationHandle memory = new CUmemGenericAllocationHandle();
-        if (JCudaDriver.cuMemCreate(memory, mapped, kind, 0) != CUresult.CUDA_SUCCESS) {
+        long[] memory = {0};
+        if (Calls.cuMemCreate(memory, mapped, kind, 0) != CUresult.CUDA_SUCCESS) {
             return Optional.empty();
         }
-        CUdeviceptr range = new CUdeviceptr();
-        check(JCudaDriver.cuMemAddressReserve(range, mapped + 2 * fence, 0, new CUdeviceptr(), 0));
-        long address = Driver.address(range) + fence;
-        check(JCudaDriver.cuMemMap(Driver.pointer(address), mapped, 0, memory, 0));
+        long[] range = {0};
+        check(Calls.cuMemAddressReserve(range, mapped + 2 * fence, 0, 0, 0));
+        long address = range[0] + fence;
+        check(Calls.cuMemMap(address, mapped, 0, memory[0], 0));
         // The mapping keeps the memory until it is itself removed.
-        check(JCudaDriver.cuMemRelease(memory));
-        CUmemAccessDesc access = new CUmemAccessDesc();
-        access.location = location;
-        access.flags = CUmemAccess_flags.CU_MEM_ACCESS_FLAGS_PROT_READWRITE;
-        check(JCudaDriver.cuMemSetAccess(Driver.pointer(address), mapped, new CUmemAccessDesc[] {access}, 1));
+        check(Calls.cuMemRelease(memory[0]));
+        check(Calls.cuMemSetAccess(address, mapped, new int[] {ON_DEVICE, gpu.ordinal(), READ_AND_WRITE}, 1));
         return Optional.of(new Device.Fenced(new Device.Span(address, mapped), () -> {
             check(JCudaDriver.cuStreamSynchronize(Driver.STREAM));
-            check(JCudaDriver.cuMemUnmap(Driver.pointer(address), mapped));
-            check(JCudaDriver.cuMemAddressFree(range, mapped + 2 * fence));
+            check(Calls.cuMemUnmap(address, mapped));
+            check(Calls.cuMemAddressFree(range[0], mapped + 2 * fence));
         }));
+    }
+
+    private static final class Calls {
+        static {
+            Native.register(Calls.class, NativeLibrary.getInstance("libcuda.so.1"));
+        }
+
+        static native int cuMemGetAllocationGranularity(long[] bytes, int[] kind, int option);
+
+        static native int cuMemCreate(long[] memory, long bytes, int[] kind, long flags);
+
+        static native int cuMemAddressReserve(long[] range, long bytes, long alignment, long wanted, long flags);
+
+        static native int cuMemMap(long address, long bytes, long offset, long memory, long flags);
+
+        static native int cuMemRelease(long memory);
+
+        static native int cuMemSetAccess(long address, long bytes, int[] access, long count);
+
+        static native int cuMemUnmap(long address, long bytes);
+
+        static native int cuMemAddressFree(long range, long bytes);
     }
 }
