@@ -3,6 +3,7 @@ package dev.warptune.coordinator.core;
 import dev.warptune.common.campaign.Campaign;
 import dev.warptune.common.campaign.Instance;
 import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.OutsideCause;
 import dev.warptune.common.workload.Workload;
 import dev.warptune.coordinator.history.TargetRecord;
 
@@ -38,6 +39,7 @@ public record Blame(Campaign campaign, Instance instance) {
             case COMPILE -> campaign.place(key) + ": " + what + " does not compile:\n";
             case RUN -> campaign.place(key) + ": " + what + " failed (" + failure.status() + "): ";
         };
-        return new TargetRecord.Stop(message + failure.message(), failure.phase() != Outcome.Phase.RUN);
+        return new TargetRecord.Stop(
+                message + failure.message(), failure.phase() != Outcome.Phase.RUN && !OutsideCause.explains(failure));
     }
 }

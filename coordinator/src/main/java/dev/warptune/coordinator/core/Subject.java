@@ -8,6 +8,7 @@ import dev.warptune.common.content.Hash;
 import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.message.Job;
 import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.OutsideCause;
 import dev.warptune.common.workload.Variant;
 import dev.warptune.coordinator.history.Remembered;
 import java.util.List;
@@ -46,14 +47,17 @@ final class Subject {
 
     /**
      * A failed baseline is tried again, since it stops a campaign and its cause may have passed. So is a time that was
-     * throttled, or that was cut short for being slow when a slow variant can now win.
+     * throttled, or that was cut short for being slow when a slow variant can now win. So is a failure
+     * that came from outside the variant, as earlier releases stored for a compiler that was killed.
      */
     boolean reusable(long index, Remembered remembered) {
         if (remembered.outcome() instanceof Outcome.Passed passed) {
             boolean droppedEarly = passed.samplesUs().size() < FEWEST_UNRACED_SAMPLES && passed.code() != null;
             return !passed.throttled() && !(droppedEarly && campaign.objective() instanceof Objective.Metric);
         }
-        return remembered.holdsUnder(campaign.limits()) && index != instance.baseline();
+        return remembered.holdsUnder(campaign.limits())
+                && index != instance.baseline()
+                && !(remembered.outcome() instanceof Outcome.Failed failed && OutsideCause.explains(failed));
     }
 
     Job job(Job.Id id, Job.Purpose purpose, List<Candidate> candidates, @Nullable Double bestUs) {

@@ -138,13 +138,21 @@ final class Backlog {
 
     /** A fault of the machine is not kept, so that the next order tries again. */
     void fail(Task task, DeviceFault fault) {
-        synchronized (this) {
-            if (task.bytes == 0) {
-                dequeue(task);
-                tasks.remove(task.unit);
-            }
-        }
+        drop(task);
         task.result.completeExceptionally(fault);
+    }
+
+    /** For a result that may be the machine's doing. */
+    void finishUnkept(Task task, Compiled result) {
+        drop(task);
+        task.result.complete(result);
+    }
+
+    private synchronized void drop(Task task) {
+        if (task.bytes == 0) {
+            dequeue(task);
+            tasks.remove(task.unit, task);
+        }
     }
 
     /** Drops all that is kept of a source. Gives false, and drops nothing, while any of it is still to be compiled. */

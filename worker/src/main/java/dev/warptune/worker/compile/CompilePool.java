@@ -1,6 +1,7 @@
 package dev.warptune.worker.compile;
 
 import dev.warptune.common.config.Config;
+import dev.warptune.common.outcome.OutsideCause;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.workload.Kernel;
 import dev.warptune.common.workload.Language;
@@ -203,7 +204,12 @@ public final class CompilePool implements AutoCloseable {
             try {
                 backlog.finish(task, compiler.compile(task.unit, process), 1);
             } catch (CompilerProcess.Lost lost) {
-                backlog.finish(task, new Compiled.Rejected(lost.failure()), 1);
+                Compiled rejected = new Compiled.Rejected(lost.failure());
+                if (OutsideCause.explains(lost.failure())) {
+                    backlog.finishUnkept(task, rejected);
+                } else {
+                    backlog.finish(task, rejected, 1);
+                }
             }
         }
     }

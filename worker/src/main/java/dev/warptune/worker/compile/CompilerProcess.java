@@ -1,6 +1,7 @@
 package dev.warptune.worker.compile;
 
 import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.OutsideCause;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.workload.Language;
@@ -13,11 +14,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One place in the pool. Its process starts when first needed, and again after it has crashed or been ended. */
 final class CompilerProcess implements AutoCloseable {
     private static final Duration START = Duration.ofSeconds(60);
+    private static final int MOST_TRIES = 3;
+
+    /** Before another try, so that a shortage of memory can pass. */
+    private static final Duration PAUSE = Duration.ofMillis(250);
+
+    private static final Pattern UNCAUGHT = Pattern.compile("Exception in thread \"[^\"]*\" (?:[\\w.$]+: )?(.*)");
     private static final Map<String, String> ENVIRONMENT = Map.of(
             "CUDA_VISIBLE_DEVICES",
             "",
@@ -51,12 +60,42 @@ final class CompilerProcess implements AutoCloseable {
         }
     }
 
+    /** The machine got in the way of one try. */
+    private static final class Disturbed extends Exception {
+        private final transient OutsideCause cause;
+
+        private Disturbed(OutsideCause cause) {
+            super(cause.line());
+            this.cause = cause;
+        }
+
+        static void ifSaidIn(String log) throws Disturbed {
+            Optional<OutsideCause> cause = OutsideCause.in(log);
+            if (cause.isPresent()) {
+                throw new Disturbed(cause.get());
+            }
+        }
+    }
+
     CompilerProcess(Language language, Path scratch) {
         this.language = language;
         this.scratch = scratch;
     }
 
     Toolchain start() throws DeviceFault, InterruptedException {
+        for (int tries = 1; ; tries++) {
+            try {
+                return startOnce();
+            } catch (Disturbed disturbed) {
+                if (tries == MOST_TRIES) {
+                    throw new DeviceFault("a compiler cannot start: " + disturbed.getMessage(), disturbed);
+                }
+                Thread.sleep(PAUSE.toMillis());
+            }
+        }
+    }
+
+    private Toolchain startOnce() throws Disturbed, DeviceFault, InterruptedException {
         Child started;
         try {
             started = Child.start(CompilerMain.class, List.of(language.name()), ENVIRONMENT, scratch);
@@ -69,6 +108,7 @@ final class CompilerProcess implements AutoCloseable {
             child = started;
             return toolchain;
         } catch (Child.Ended e) {
+            Disturbed.ifSaidIn("it " + e.getMessage());
             throw new DeviceFault("a compiler " + e.getMessage() + " as it started: " + started.output(), e);
         } finally {
             if (child == null) {
@@ -77,8 +117,45 @@ final class CompilerProcess implements AutoCloseable {
         }
     }
 
+    /** Never answers with a failure that came from outside the source. */
     Exchange.Answer ask(Exchange.Request request, Duration limit) throws Lost, DeviceFault, InterruptedException {
-        // Only a second death is the source's doing: the first may be that of a process killed from outside.
+        for (int tries = 1; ; tries++) {
+            try {
+                return attempt(request, limit);
+            } catch (Disturbed disturbed) {
+                if (tries == MOST_TRIES) {
+                    throw blame(disturbed.cause, request, limit);
+                }
+                Thread.sleep(PAUSE.toMillis());
+            }
+        }
+    }
+
+    /**
+     * A source can need more memory than the machine has. Were that the device's fault, its job would go round for
+     * ever. So it is the source's if an empty one compiles.
+     */
+    private Lost blame(OutsideCause cause, Exchange.Request request, Duration limit)
+            throws Lost, DeviceFault, InterruptedException {
+        if (cause.kind() == OutsideCause.Kind.FULL_DISK) {
+            throw new DeviceFault("the compiler has no room for its files in " + scratch + ": " + cause.line());
+        }
+        try {
+            attempt(request.emptied(), limit);
+        } catch (Disturbed again) {
+            throw new DeviceFault(
+                    "the compiler is killed or runs out of memory, even on an empty source: " + again.getMessage(),
+                    again);
+        }
+        return new Lost(
+                Status.CRASHED,
+                "the compiler was killed or ran out of memory " + MOST_TRIES
+                        + " times in a row; the next run tries again\n" + cause.line());
+    }
+
+    private Exchange.Answer attempt(Exchange.Request request, Duration limit)
+            throws Disturbed, Lost, DeviceFault, InterruptedException {
+        // Only a second crash is the source's doing: an earlier source may have left the process in a bad state.
         for (boolean again = false; ; again = true) {
             if (child == null) {
                 start();
@@ -86,20 +163,23 @@ final class CompilerProcess implements AutoCloseable {
             Child asked = Objects.requireNonNull(child);
             asked.send(request.encode());
             try {
-                Optional<byte[]> answer = asked.receive(limit);
-                if (answer.isPresent()) {
-                    return Exchange.Answer.decode(answer.get());
+                Optional<Exchange.Answer> answer = asked.receive(limit).map(Exchange.Answer::decode);
+                if (answer.isEmpty()) {
+                    close();
+                    throw new Lost(
+                            Status.TIMED_OUT,
+                            "still compiling after " + limit.toMillis() / 1e3 + " s (limits.compile)");
+                } else if (!answer.get().compiled()) {
+                    Disturbed.ifSaidIn(answer.get().log());
                 }
-                close();
-                throw new Lost(
-                        Status.TIMED_OUT, "still compiling after " + limit.toMillis() / 1e3 + " s (limits.compile)");
+                return answer.get();
             } catch (Child.Ended e) {
                 close();
-                if (again && asked.output().contains("Exception in thread")) {
-                    throw new DeviceFault(
-                            "the compiler cannot work: "
-                                    + asked.output().lines().findFirst().orElse(""),
-                            e);
+                Matcher uncaught = UNCAUGHT.matcher(asked.output());
+                String words = uncaught.find() ? uncaught.group(1) : "";
+                Disturbed.ifSaidIn("the compiler " + e.getMessage() + "\n" + words + "\n" + asked.output());
+                if (again && !words.isEmpty()) {
+                    throw new DeviceFault("the compiler cannot work: " + words, e);
                 } else if (again) {
                     throw new Lost(Status.COMPILE_ERROR, "the compiler " + e.getMessage());
                 }

@@ -39,6 +39,11 @@ final class Exchange {
             return new Request(folder, file, text, options, kernels, program);
         }
 
+        /** The same, for a source with nothing in it. */
+        Request emptied() {
+            return new Request(folder, file, "", options, List.of(), nvcc);
+        }
+
         Request without(String option) {
             return new Request(
                     folder,

@@ -1,13 +1,13 @@
 package dev.warptune.worker.compile;
 
 import dev.warptune.common.content.Scratch;
+import dev.warptune.common.outcome.OutsideCause;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -20,9 +20,9 @@ import java.util.regex.Pattern;
 final class Nvcc {
     private static final Pattern ADDRESS = Pattern.compile("(\\.u64 warptune_entry) = ([\\w$]+)");
 
-    /** Failures of the machine, which would otherwise be laid on every variant. */
+    /** Faults of the installation, which would otherwise be laid on every variant. */
     private static final Pattern NOT_THE_SOURCE = Pattern.compile(
-            "(?m)^.*(No space left on device|Failed to preprocess host compiler"
+            "(?m)^.*(Failed to preprocess host compiler"
                     + "|unsupported (GNU|clang) version|cannot execute '?cc1plus|\\b(cicc|ptxas|cudafe\\+\\+): (command )?not found).*");
 
     private final Exchange.Request request;
@@ -80,16 +80,16 @@ final class Nvcc {
             throws IOException, InterruptedException {
         List<String> line = new ArrayList<>(List.of(request.nvcc(), phase, from, "-o", to));
         line.addAll(options);
-        ProcessBuilder builder =
-                new ProcessBuilder(line).directory(folder.toFile()).redirectErrorStream(true);
-        builder.environment().putAll(Map.of("LC_ALL", "C", "TMPDIR", "."));
-        Process process = builder.start();
-        log.append(SystemCc.output(process));
-        if (process.waitFor() == 0 && Files.exists(folder.resolve(to))) {
+        ProcessBuilder builder = new ProcessBuilder(line).directory(folder.toFile());
+        builder.environment().put("TMPDIR", ".");
+        ToolRun run = ToolRun.of(builder, folder.resolve(to));
+        log.append(run.log());
+        if (run.succeeded()) {
             return true;
         }
         Matcher fault = NOT_THE_SOURCE.matcher(log);
-        if (fault.find()) {
+        // nvcc also gives up on a host compiler that was only killed.
+        if (fault.find() && OutsideCause.in(run.log()).isEmpty()) {
             throw new IOException(fault.group());
         }
         return false;

@@ -72,7 +72,9 @@ final class Nvrtc implements Tool {
             String[] options = options(request.options());
             int status = nvrtcCompileProgram(program[0], options.length, new StringArray(options));
             String log = Native.toString(fetch(program[0], Nvrtc::nvrtcGetProgramLogSize, Nvrtc::nvrtcGetProgramLog));
-            if (status == OUT_OF_MEMORY || status == BUILTINS_MISSING) {
+            if (status == OUT_OF_MEMORY) {
+                return Exchange.Answer.failure(nvrtcGetErrorString(status) + "\n" + log);
+            } else if (status == BUILTINS_MISSING) {
                 throw new IOException(nvrtcGetErrorString(status) + " " + log);
             } else if (status != SUCCESS) {
                 return Exchange.Answer.failure(log.isBlank() ? nvrtcGetErrorString(status) : log);

@@ -61,18 +61,11 @@ final class SystemCc implements Tool {
             line.add("-fmax-errors=20");
         }
         line.addAll(request.options());
-        ProcessBuilder builder = new ProcessBuilder(line)
-                .directory(Path.of(request.folder()).toFile())
-                .redirectErrorStream(true);
-        builder.environment().put("LC_ALL", "C");
-        Process process = builder.start();
-        String log = output(process);
-        if (process.waitFor() == 0 && Files.exists(library)) {
-            return Exchange.Answer.of(Files.readAllBytes(library), log);
-        } else if (log.contains("No space left on device")) {
-            throw new IOException(log);
-        }
-        return Exchange.Answer.failure(log);
+        ToolRun run = ToolRun.of(
+                new ProcessBuilder(line).directory(Path.of(request.folder()).toFile()), library);
+        return run.succeeded()
+                ? Exchange.Answer.of(Files.readAllBytes(library), run.log())
+                : Exchange.Answer.failure(run.log());
     }
 
     static String output(Process process) throws IOException {

@@ -1,0 +1,35 @@
+package dev.warptune.coordinator.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.coordinator.history.Remembered;
+import java.nio.file.Path;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The first release stored such failures, in these words, and stores still have them. */
+class OutsideFailureTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            false | COMPILE_ERROR | COMPILE | cc: fatal error: Killed signal terminated program cc1
+            false | COMPILE_ERROR | COMPILE | collect2: fatal error: ld terminated with signal 9 [Killed]
+            false | COMPILE_ERROR | COMPILE | cc1: out of memory allocating 65536 bytes after a total of 0 bytes
+            false | COMPILE_ERROR | COMPILE | Killed
+            false | COMPILE_ERROR | COMPILE | the compiler ended on signal 9
+            false | COMPILE_ERROR | COMPILE | ''
+            false | CRASHED       | RUN     | its process ended on signal 9
+            true  | COMPILE_ERROR | COMPILE | the compiler ended on signal 11
+            true  | COMPILE_ERROR | COMPILE | k.c:3:5: error: 'out_of_memory' undeclared
+            true  | CRASHED       | RUN     | its process ended on SIGSEGV
+            true  | LAUNCH_ERROR  | RUN     | CUDA_ERROR_OUT_OF_MEMORY
+            """)
+    void onlyAVariantsOwnFailureIsReused(
+            boolean reused, Status status, Outcome.Phase phase, String message, @TempDir Path folder) {
+        Subject subject = new Subject(Plan.of(Campaigns.of(folder, "k", 4)), 0, Campaigns.ALPHA);
+        Remembered stored = subject.remembered(new Outcome.Failed(status, phase, message), "card");
+        assertThat(subject.reusable(2, stored)).isEqualTo(reused);
+    }
+}

@@ -1,0 +1,37 @@
+package dev.warptune.worker.compile;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * One run of a compiler that is a program of its own.
+ *
+ * @param log what it printed, and then what it could not say itself: that it was killed, or that the disk is full
+ */
+record ToolRun(boolean succeeded, String log) {
+    /** With less room than this, a tool may have been given a file that the one before it could not finish. */
+    private static final long LEAST_ROOM_BYTES = 1 << 20;
+
+    private static final int SIGNALLED = 128;
+    private static final int LAST_SIGNAL = 64;
+
+    /** @param product the file that it must make, in the folder of its temporary files */
+    static ToolRun of(ProcessBuilder builder, Path product) throws IOException, InterruptedException {
+        builder.environment().put("LC_ALL", "C");
+        Process process = builder.redirectErrorStream(true).start();
+        String log = SystemCc.output(process);
+        int status = process.waitFor();
+        if (status == 0 && Files.exists(product)) {
+            return new ToolRun(true, log);
+        }
+        if (status > SIGNALLED && status <= SIGNALLED + LAST_SIGNAL) {
+            log += "\n" + builder.command().get(0) + " ended on signal " + (status - SIGNALLED);
+        }
+        Path folder = product.resolveSibling(".").normalize();
+        if (Files.getFileStore(folder).getUsableSpace() < LEAST_ROOM_BYTES) {
+            log += "\n" + folder + ": No space left on device";
+        }
+        return new ToolRun(false, log);
+    }
+}
