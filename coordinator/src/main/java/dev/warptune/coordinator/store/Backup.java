@@ -1,6 +1,8 @@
 package dev.warptune.coordinator.store;
 
+import dev.warptune.common.json.Json;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.history.CampaignRecord;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -13,10 +15,9 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
@@ -28,7 +29,6 @@ import java.util.zip.GZIPOutputStream;
 public final class Backup {
     private static final String HEADING = "warptune backup";
     private static final int LARGEST_ENTRY_BYTES = 256 << 20;
-    private static final int BYTES_IN_A_WRITE = 8 << 20;
 
     private final Database database;
     private final Runnable restored;
@@ -72,13 +72,16 @@ public final class Backup {
         read(file, name, entry -> {});
     }
 
-    /** Adds what the store lacks and changes nothing that it has. A damaged file adds nothing. */
+    /**
+     * Adds what the store lacks, and changes only campaigns whose results a repair found lost. A damaged file adds
+     * nothing.
+     */
     public void restore(Path file, String name) {
         verify(file, name);
         Additions additions = new Additions();
         try {
             read(file, name, additions);
-            additions.flush();
+            additions.batches.flush();
         } finally {
             restored.run();
         }
@@ -86,28 +89,24 @@ public final class Backup {
 
     private final class Additions implements Consumer<Database.Entry> {
         private final Map<String, Boolean> campaignPresent = new HashMap<>();
-        private final List<Database.Entry> batch = new ArrayList<>();
-        private long bytes;
+        private final Batches batches = new Batches(database);
 
         @Override
         public void accept(Database.Entry entry) {
-            boolean present = Keys.campaignOfResult(entry.key)
-                    .map(id -> campaignPresent.computeIfAbsent(
-                            id, unknown -> database.get(Keys.campaign(id)).isPresent()))
+            Optional<String> campaign = Keys.isCampaign(entry.key)
+                    ? Optional.of(Keys.campaignId(entry.key))
+                    : Keys.campaignOfResult(entry.key);
+            boolean present = campaign.map(id -> campaignPresent.computeIfAbsent(id, this::hasWhole))
                     .orElseGet(() -> database.get(entry.key).isPresent());
             if (!present) {
-                batch.add(entry);
-                bytes += entry.value.length;
-            }
-            if (bytes >= BYTES_IN_A_WRITE) {
-                flush();
+                batches.accept(entry);
             }
         }
 
-        void flush() {
-            database.write(batch);
-            batch.clear();
-            bytes = 0;
+        private boolean hasWhole(String id) {
+            return database.get(Keys.campaign(id))
+                    .filter(json -> !Shortfall.marks(Json.read(json, CampaignRecord.class)))
+                    .isPresent();
         }
     }
 

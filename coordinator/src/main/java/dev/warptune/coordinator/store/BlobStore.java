@@ -52,6 +52,19 @@ public final class BlobStore implements Blobs {
         }
     }
 
+    /** Adds a file that this lacks, if the chunks that the other has of it give its hash. Says whether it did. */
+    boolean copyIfWhole(Hash content, BlobStore from) throws IOException {
+        int count = 0;
+        while (from.database.get(Keys.chunk(content, count)).isPresent()) {
+            count++;
+        }
+        if (has(content) || !Hash.of(from.chunks(content, count)).equals(content)) {
+            return false;
+        }
+        put(content, from.chunks(content, count));
+        return true;
+    }
+
     @Override
     public InputStream open(Hash content) throws IOException {
         byte[] count = database.get(Keys.blob(content))

@@ -51,6 +51,7 @@ final class Catalogue {
 
     synchronized void reset() {
         idsByName = null;
+        records.clear();
     }
 
     private synchronized List<String> ids(@Nullable String name) {

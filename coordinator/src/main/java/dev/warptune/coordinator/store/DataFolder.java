@@ -1,6 +1,7 @@
 package dev.warptune.coordinator.store;
 
 import dev.warptune.common.content.Scratch;
+import dev.warptune.common.problem.FileFailure;
 import dev.warptune.common.problem.Problem;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -33,8 +34,8 @@ public record DataFolder(Path root) {
 
     /** @throws Problem when another process has it, or a newer release wrote its store */
     public Claim claim() {
-        Format.check(store());
         try {
+            Format.refuseNewer(store());
             if (!Files.isDirectory(root)) {
                 Files.createDirectories(root);
                 Files.setPosixFilePermissions(root, PosixFilePermissions.fromString("rwx------"));
@@ -54,7 +55,7 @@ public record DataFolder(Path root) {
             Files.deleteIfExists(url());
             return new Claim(lock, new Scratch(Files.createDirectories(scratch)));
         } catch (IOException e) {
-            throw Problem.environment("cannot use " + root + " as the data folder: " + e, e);
+            throw Problem.environment("cannot use " + root + " as the data folder: " + FileFailure.words(e), e);
         }
     }
 

@@ -1,17 +1,19 @@
 package dev.warptune.coordinator.store;
 
+import dev.warptune.common.problem.FileFailure;
 import dev.warptune.common.problem.Problem;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
 import org.rocksdb.CompressionType;
@@ -27,13 +29,16 @@ import org.slf4j.LoggerFactory;
 
 /** RocksDB as bytes under keys. Every write is on the disk when it returns, and every failure is a {@link Problem}. */
 final class Database implements AutoCloseable {
-    /** A reader can find that the writer has just replaced the files that it set out to open. */
-    private static final int TRIES_TO_READ = 10;
+    /** From this size on a value is in a blob file, and its table only points to it. */
+    static final int LARGE_VALUE_BYTES = 256 << 10;
 
     private final Path folder;
     private final Options options;
     private final RocksDB db;
-    private final boolean writable;
+
+    /** Null for a reader. */
+    private final @Nullable LastWrite lastWrite;
+
     private final ReadWriteLock inUse = new ReentrantReadWriteLock();
     private boolean closed;
 
@@ -50,23 +55,68 @@ final class Database implements AutoCloseable {
 
     @FunctionalInterface
     private interface Access<T> {
-        T run() throws RocksDBException;
+        T run() throws IOException, RocksDBException;
     }
 
-    Database(Path folder, boolean writable) {
+    private Database(Path folder, Options options, RocksDB db, @Nullable LastWrite lastWrite) {
         this.folder = folder;
-        this.writable = writable;
-        try {
-            if (writable) {
-                Format.stamp(folder);
-            }
-            Format.check(folder);
-            RocksDB.loadLibrary();
-            options = options();
-            db = writable ? RocksDB.open(options, folder.toString()) : openToRead(options, folder, TRIES_TO_READ);
-        } catch (IOException | RocksDBException e) {
-            throw Problem.environment("cannot open the store in " + folder + ": " + e, e);
+        this.options = options;
+        this.db = db;
+        this.lastWrite = lastWrite;
+    }
+
+    /** As it is now. Empty if nothing was ever stored. */
+    static Optional<Database> read(Path folder) {
+        if (Files.notExists(folder) && Files.notExists(Repair.draftOf(folder))) {
+            // Loading RocksDB would take longer than the rest of the command.
+            return Optional.empty();
         }
+        Options options = options();
+        Optional<Database> opened = Optional.empty();
+        try {
+            opened = CheckedOpening.toRead(folder, options).map(db -> new Database(folder, options, db, null));
+            return opened;
+        } catch (Damage damage) {
+            throw damage.in(folder);
+        } catch (IOException | RocksDBException e) {
+            throw problem("cannot open the store in " + folder, folder, e);
+        } finally {
+            if (opened.isEmpty()) {
+                options.close();
+            }
+        }
+    }
+
+    /** To write, too. It is read first, since opening a damaged store to write would destroy what is left of it. */
+    static Database open(Path folder) {
+        Optional<Database> existing = read(folder);
+        existing.ifPresent(Database::close);
+        Options options = options().setCreateIfMissing(existing.isEmpty());
+        try {
+            Format.stamp(folder);
+            RocksDB db = RocksDB.open(options, folder.toString());
+            try {
+                LastWrite lastWrite = new LastWrite(folder);
+                lastWrite.note(db.getLatestSequenceNumber());
+                return new Database(folder, options, db, lastWrite);
+            } catch (IOException e) {
+                db.close();
+                throw e;
+            }
+        } catch (IOException | RocksDBException e) {
+            options.close();
+            throw problem("cannot open the store in " + folder, folder, e);
+        }
+    }
+
+    /** Reads every byte against its checksum. */
+    void verify() {
+        use(() -> {
+            db.verifyChecksum();
+            return true;
+        });
+        // That leaves out the blob files.
+        scan(new byte[0], entry -> {});
     }
 
     Optional<byte[]> get(byte[] key) {
@@ -99,6 +149,7 @@ final class Database implements AutoCloseable {
                     batch.put(entry.key, entry.value);
                 }
                 db.write(durable.setSync(true), batch);
+                Objects.requireNonNull(lastWrite).note(db.getLatestSequenceNumber());
                 return true;
             }
         });
@@ -127,11 +178,12 @@ final class Database implements AutoCloseable {
         closed = true;
         try (options;
                 db;
+                lastWrite;
                 FlushOptions flush = new FlushOptions()) {
-            if (writable) {
+            if (lastWrite != null) {
                 db.flush(flush);
             }
-        } catch (RocksDBException e) {
+        } catch (IOException | RocksDBException e) {
             // The flush only spares readers the replay of the log, which holds everything.
             LoggerFactory.getLogger(Database.class).debug("could not flush the store", e);
         }
@@ -144,19 +196,34 @@ final class Database implements AutoCloseable {
                 throw Problem.environment("the coordinator is stopping");
             }
             return access.run();
-        } catch (RocksDBException e) {
-            String advice = e.getStatus() != null && e.getStatus().getSubCode() == org.rocksdb.Status.SubCode.NoSpace
-                    ? ". The disk is full: make room and run the same command again. What was stored is safe."
-                    : "";
-            throw Problem.environment("the store in " + folder + " failed: " + e.getMessage() + advice, e);
+        } catch (IOException | RocksDBException e) {
+            Problem problem = problem("the store in " + folder + " failed", folder, e);
+            if (lastWrite == null
+                    && Damage.behind(problem).flatMap(Damage::gone).isPresent()) {
+                // A writer deletes a blob file once it has replaced all its values, though an earlier reader may still
+                // want one. If the file is really lost, opening the store again says so.
+                read(folder).ifPresent(Database::close);
+                throw Problem.environment("the store in " + folder + " changed while it was read; ask again", e);
+            }
+            throw problem;
         } finally {
             inUse.readLock().unlock();
         }
     }
 
+    private static Problem problem(String doing, Path folder, Exception cause) {
+        if (cause instanceof RocksDBException failure) {
+            return Damage.reportedBy(failure, folder)
+                    .map(damage -> damage.in(folder))
+                    .orElseGet(() -> Problem.environment(
+                            doing + ": " + FileFailure.withAdvice(Problem.rootCause(cause)), cause));
+        }
+        return Problem.environment(doing + ": " + FileFailure.words((IOException) cause), cause);
+    }
+
     private static Options options() {
+        RocksDB.loadLibrary();
         return new Options()
-                .setCreateIfMissing(true)
                 .setCompressionType(CompressionType.LZ4_COMPRESSION)
                 // Most lookups are for outcomes that are not there.
                 .setTableFormatConfig(new BlockBasedTableConfig().setFilterPolicy(new BloomFilter(10)))
@@ -166,33 +233,9 @@ final class Database implements AutoCloseable {
                 .setLevel0FileNumCompactionTrigger(12)
                 // Chunks of input files stay out of compactions.
                 .setEnableBlobFiles(true)
-                .setMinBlobSize(256 << 10)
+                .setMinBlobSize(LARGE_VALUE_BYTES)
                 .setAllowFAllocate(false)
                 .setInfoLogLevel(InfoLogLevel.WARN_LEVEL)
                 .setKeepLogFileNum(2);
-    }
-
-    /**
-     * RocksDB reads its list of tables first and its logs afterwards. A log that the writer turns into a table in
-     * between is in neither, and no error says so.
-     */
-    private static RocksDB openToRead(Options options, Path folder, int tries) throws IOException, RocksDBException {
-        List<Path> logs;
-        try (Stream<Path> files = Files.list(folder)) {
-            logs = files.filter(file -> file.toString().endsWith(".log")).toList();
-        }
-        try {
-            RocksDB db = RocksDB.openReadOnly(options, folder.toString());
-            if (logs.stream().allMatch(Files::exists)) {
-                return db;
-            }
-            db.close();
-            throw new RocksDBException("it changes faster than it can be read; ask its coordinator, with --server");
-        } catch (RocksDBException e) {
-            if (tries == 1) {
-                throw e;
-            }
-            return openToRead(options, folder, tries - 1);
-        }
     }
 }

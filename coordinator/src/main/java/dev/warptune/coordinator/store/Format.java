@@ -2,14 +2,18 @@ package dev.warptune.coordinator.store;
 
 import dev.warptune.common.problem.Problem;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.Optional;
 
 /** The store's format version. It has a file of its own, so that a newer store is refused before RocksDB touches it. */
 final class Format {
     static final int VERSION = 1;
+
+    private static final String NAME = "FORMAT";
 
     private Format() {}
 
@@ -28,14 +32,25 @@ final class Format {
     }
 
     /** Passes where there is no store yet. */
-    static void check(Path store) {
-        try {
-            if (Files.exists(file(store))) {
-                require(Files.readString(file(store)).strip(), "the store in " + store);
-            }
-        } catch (IOException e) {
-            throw Problem.environment("cannot open the store in " + store + ": " + e, e);
+    static void check(StoreFiles files) throws Damage, IOException {
+        refuseNewer(files.folder());
+        if (Files.exists(file(files.folder())) ? version(files.folder()).isEmpty() : files.used()) {
+            throw Damage.toFile(files.folder(), NAME, null);
         }
+    }
+
+    /** Passes a damaged store, which must be claimed to be repaired. */
+    static void refuseNewer(Path store) throws IOException {
+        if (Files.exists(file(store))) {
+            version(store).ifPresent(version -> require(version, "the store in " + store));
+        }
+    }
+
+    /** Empty if the file holds anything but a version. */
+    private static Optional<String> version(Path store) throws IOException {
+        return Optional.of(Files.readString(file(store), StandardCharsets.ISO_8859_1)
+                        .strip())
+                .filter(text -> text.matches("[1-9]\\d{0,3}"));
     }
 
     static void require(String version, String what) {
@@ -46,6 +61,6 @@ final class Format {
     }
 
     private static Path file(Path store) {
-        return store.resolve("FORMAT");
+        return store.resolve(NAME);
     }
 }

@@ -4,6 +4,7 @@ import dev.warptune.common.content.Hash;
 import dev.warptune.coordinator.history.TargetId;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
 import java.util.Optional;
 
 /**
@@ -84,6 +85,28 @@ final class Keys {
 
     static String campaignId(byte[] key) {
         return new String(key, 1, key.length - 1, StandardCharsets.UTF_8);
+    }
+
+    static boolean isCampaign(byte[] key) {
+        return key[0] == CAMPAIGN;
+    }
+
+    static boolean isOutcome(byte[] key) {
+        return key[0] == OUTCOME;
+    }
+
+    /** Whether its value is of use whatever else is lost, which a part of a file or of a campaign is not. */
+    static boolean standsAlone(byte[] key) {
+        return !isCampaign(key)
+                && contentOf(key).isEmpty()
+                && campaignOfResult(key).isEmpty();
+    }
+
+    /** The file that the key is a part of. */
+    static Optional<Hash> contentOf(byte[] key) {
+        return key[0] == CHUNK || key[0] == BLOB
+                ? Optional.of(new Hash(HexFormat.of().formatHex(key, 1, 33)))
+                : Optional.empty();
     }
 
     static Optional<String> campaignOfResult(byte[] key) {

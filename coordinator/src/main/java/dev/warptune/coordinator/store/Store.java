@@ -3,12 +3,12 @@ package dev.warptune.coordinator.store;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.json.Json;
 import dev.warptune.common.outcome.MachineCode;
+import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Remembered;
 import dev.warptune.coordinator.history.Result;
 import dev.warptune.coordinator.history.TargetId;
 import java.io.ByteArrayOutputStream;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -35,15 +35,26 @@ public final class Store implements AutoCloseable {
 
     /** For the process that has claimed the folder. */
     public static Store open(DataFolder data) {
-        return new Store(new Database(data.store(), true));
+        return new Store(Database.open(data.store()));
     }
 
     /** As it is now, even while another process writes to it. Empty if nothing was ever stored. */
     public static Optional<Store> read(DataFolder data) {
-        Format.check(data.store());
-        return Files.exists(data.store().resolve("CURRENT"))
-                ? Optional.of(new Store(new Database(data.store(), false)))
-                : Optional.empty();
+        return Database.read(data.store()).map(Store::new);
+    }
+
+    /** Reads all of it, where opening it reads only enough to find files that are missing or cut. Changes nothing. */
+    public static Optional<Damage> examine(DataFolder data) {
+        try {
+            Database.read(data.store()).ifPresent(opened -> {
+                try (Database database = opened) {
+                    database.verify();
+                }
+            });
+            return Optional.empty();
+        } catch (Problem problem) {
+            return Optional.of(Damage.behind(problem).orElseThrow(() -> problem));
+        }
     }
 
     public BlobStore blobs() {
