@@ -3,8 +3,11 @@ package dev.warptune.cli;
 import dev.warptune.cli.command.Commands;
 import dev.warptune.cli.command.Context;
 import dev.warptune.cli.terminal.Terminal;
+import dev.warptune.common.problem.FileFailure;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.worker.process.Halt;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
 import picocli.CommandLine;
@@ -61,7 +64,9 @@ public final class Main {
                             + "); allow more with, say, WARPTUNE_JAVA_OPTS=-Xmx8g");
             return Problem.Kind.ENVIRONMENT.exitStatus();
         }
-        context.terminal().error(failure + (context.debug() ? "" : " (--debug shows where)"));
+        Throwable cause = failure instanceof UncheckedIOException unchecked ? unchecked.getCause() : failure;
+        String words = cause instanceof IOException ofFile ? FileFailure.words(ofFile) : failure.toString();
+        context.terminal().error(words + (context.debug() ? "" : " (--debug shows where)"));
         return Problem.Kind.ENVIRONMENT.exitStatus();
     }
 }

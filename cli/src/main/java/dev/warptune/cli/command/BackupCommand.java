@@ -1,15 +1,13 @@
 package dev.warptune.cli.command;
 
 import dev.warptune.cli.answers.Answers;
+import dev.warptune.common.problem.FileFailure;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.store.Backup;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -32,28 +30,19 @@ final class BackupCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        Path draft = file.resolveSibling(
-                file.getFileName() + "." + ProcessHandle.current().pid() + ".part");
         if (Files.isDirectory(file) || (Files.exists(file) && Files.size(file) > 0 && !Backup.beginsLikeOne(file))) {
             throw Problem.badInput(file + " exists and is not a backup; name another file");
         }
         try (Answers answers = context.answers();
-                OutputStream out = Files.newOutputStream(
-                        draft,
-                        StandardOpenOption.CREATE,
-                        StandardOpenOption.TRUNCATE_EXISTING,
-                        StandardOpenOption.WRITE,
-                        StandardOpenOption.DSYNC)) {
-            answers.backup(out);
-            Backup.verify(draft, "what was received");
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+                DraftFile draft = new DraftFile(file, Backup::beginsLikeOne)) {
+            answers.backup(draft.out());
+            Backup.verify(draft.path(), "what was received");
+            draft.publish();
         } catch (IOException e) {
             throw Problem.environment(
                     "cannot write the backup " + file + ": "
-                            + (e instanceof NoSuchFileException ? "there is no such folder" : e),
+                            + (e instanceof NoSuchFileException ? "there is no such folder" : FileFailure.words(e)),
                     e);
-        } finally {
-            Files.deleteIfExists(draft);
         }
         Written written = new Written(file.toString(), Files.size(file));
         context.answer(

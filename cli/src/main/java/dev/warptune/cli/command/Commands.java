@@ -31,6 +31,7 @@ public final class Commands {
             Map.entry("workers", WorkersCommand::new),
             Map.entry("backup", BackupCommand::new),
             Map.entry("restore", RestoreCommand::new),
+            Map.entry("repair", RepairCommand::new),
             Map.entry("completion", CompletionCommand::new),
             Map.entry("doctor", DoctorCommand::new),
             Map.entry("selftest", SelftestCommand::new));

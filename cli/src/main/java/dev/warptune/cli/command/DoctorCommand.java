@@ -5,6 +5,9 @@ import dev.warptune.cli.answers.LocalAnswers;
 import dev.warptune.cli.terminal.Table;
 import dev.warptune.common.content.Scratch;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.store.Damage;
+import dev.warptune.coordinator.store.DataFolder;
+import dev.warptune.coordinator.store.Store;
 import dev.warptune.worker.devices.Diagnosis;
 import dev.warptune.worker.devices.Finding;
 import java.io.IOException;
@@ -14,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -21,6 +25,8 @@ import picocli.CommandLine.Command;
 @Command(description = "Say what this machine has and lacks, with the fix for each.")
 final class DoctorCommand implements Callable<Integer> {
     private static final long ROOM_WANTED = 1L << 30;
+    private static final String FOLDER_FIX =
+            "name a folder that you can write to, with 1 GiB free, in --data or WARPTUNE_DATA";
 
     private final Context context;
 
@@ -28,7 +34,7 @@ final class DoctorCommand implements Callable<Integer> {
         this.context = context;
     }
 
-    /** A report of what is lacking is a job done, so the exit status is 0 whatever it finds. */
+    /** A report of what is lacking is a job done, so the exit status is 0. Only a damaged store makes it 3. */
     @Override
     public Integer call() throws IOException, InterruptedException {
         List<Finding> findings = new ArrayList<>();
@@ -36,7 +42,13 @@ final class DoctorCommand implements Callable<Integer> {
         try (Scratch scratch = Scratch.temporary()) {
             findings.addAll(Diagnosis.run(scratch.folder("diagnosis")));
         }
-        findings.add(dataFolder());
+        Optional<Damage> damage = Optional.empty();
+        try {
+            damage = Store.examine(context.data());
+            findings.add(damage.isPresent() ? damaged(damage.get()) : dataFolder());
+        } catch (Problem problem) {
+            findings.add(new Finding("data folder", false, problem.getMessage(), FOLDER_FIX));
+        }
         context.serverNamed().map(this::server).ifPresent(findings::add);
         context.answer(findings, () -> {
             Table table = new Table("", "what", "found");
@@ -48,7 +60,13 @@ final class DoctorCommand implements Callable<Integer> {
             }
             context.terminal().print(table.toString());
         });
-        return 0;
+        return damage.isPresent() ? Problem.Kind.ENVIRONMENT.exitStatus() : 0;
+    }
+
+    private Finding damaged(Damage damage) {
+        DataFolder data = context.data();
+        return new Finding(
+                "data folder", false, data.store() + " is damaged: " + damage.getMessage(), Damage.wayOut(data.root()));
     }
 
     private Finding dataFolder() throws IOException {
@@ -57,9 +75,8 @@ final class DoctorCommand implements Callable<Integer> {
                 .filter(Files::exists)
                 .findFirst()
                 .orElseThrow();
-        String fix = "name a folder that you can write to, with 1 GiB free, in --data or WARPTUNE_DATA";
         if (!Files.isDirectory(existing) || !Files.isWritable(existing)) {
-            return new Finding("data folder", false, root + " cannot be written", fix);
+            return new Finding("data folder", false, root + " cannot be written", FOLDER_FIX);
         }
         try (Answers store = new LocalAnswers(context.data())) {
             long room = Files.getFileStore(existing).getUsableSpace();
@@ -69,9 +86,7 @@ final class DoctorCommand implements Callable<Integer> {
                     root,
                     store.statuses().size(),
                     room >> 20);
-            return new Finding("data folder", room >= ROOM_WANTED, detail, room >= ROOM_WANTED ? "" : fix);
-        } catch (Problem problem) {
-            return new Finding("data folder", false, problem.getMessage(), fix);
+            return new Finding("data folder", room >= ROOM_WANTED, detail, room >= ROOM_WANTED ? "" : FOLDER_FIX);
         }
     }
 
