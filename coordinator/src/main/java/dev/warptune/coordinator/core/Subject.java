@@ -9,6 +9,7 @@ import dev.warptune.common.message.Checking;
 import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.message.Job;
 import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.OutsideCause;
 import dev.warptune.common.workload.Language;
 import dev.warptune.common.workload.Sanitize;
 import dev.warptune.common.workload.Variant;
@@ -50,20 +51,19 @@ final class Subject {
 
     /**
      * A failed baseline is tried again, since it stops a campaign and its cause may have passed. So is a time that was
-     * throttled, or that was cut short for being slow when a slow variant can now win; and a wrong result that
-     * older default tolerances may have caused.
+     * throttled, or that was cut short for being slow when a slow variant can now win. So is a wrong result that older
+     * default tolerances may have caused, and a failure that came from outside the variant, such as a killed compiler.
      */
     boolean reusable(long index, Remembered remembered) {
         if (remembered.outcome() instanceof Outcome.Passed passed) {
             boolean droppedEarly = passed.samplesUs().size() < FEWEST_UNRACED_SAMPLES && passed.code() != null;
             return !passed.throttled() && !(droppedEarly && campaign.objective() instanceof Objective.Metric);
         }
-        boolean defaultTolerance = instance.workload()
-                .arrays()
-                .anyMatch(array -> array.output() != null && array.output().atolGuessed());
+        boolean defaultTolerance = instance.workload().arrays().anyMatch(array -> array.output() != null && array.output().atolGuessed());
         return remembered.holdsUnder(campaign.limits())
                 && index != instance.baseline()
-                && !(defaultTolerance && remembered.wrongByOlderTolerances());
+                && !(defaultTolerance && remembered.wrongByOlderTolerances())
+                && !(remembered.outcome() instanceof Outcome.Failed failed && OutsideCause.explains(failed));
     }
 
     Job job(Job.Id id, Job.Purpose purpose, List<Candidate> candidates, @Nullable Double bestUs) {
