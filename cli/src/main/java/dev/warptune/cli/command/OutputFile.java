@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 
 /** What {@code -o} names. It is replaced only once the new one is whole. */
 final class OutputFile {
@@ -23,17 +22,14 @@ final class OutputFile {
             throw Problem.badInput("cannot write " + file + ": there is no such folder");
         }
         Path target = Files.exists(file) ? file.toRealPath() : file;
-        Path draft = target.resolveSibling(
-                target.getFileName() + "." + ProcessHandle.current().pid() + ".part");
-        try {
-            try (OutputStream out = Files.newOutputStream(draft)) {
+        try (DraftFile draft = new DraftFile(target, other -> false)) {
+            // The content may close its stream, and the draft must stay open until it is published.
+            try (OutputStream out = Files.newOutputStream(draft.path())) {
                 content.write(out);
             }
-            Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+            draft.publish();
         } catch (IOException e) {
             throw Problem.environment("cannot write " + file + ": " + e, e);
-        } finally {
-            Files.deleteIfExists(draft);
         }
     }
 }

@@ -4,6 +4,7 @@ import dev.warptune.cli.answers.Remote;
 import dev.warptune.cli.local.Signals;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.api.Viewer;
+import dev.warptune.coordinator.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Objects;
@@ -44,6 +45,8 @@ final class UiCommand implements Callable<Integer> {
                     "The coordinator serves the dashboard.");
             return 0;
         }
+        // A damaged store is refused here, and not first in the browser.
+        Store.read(context.data()).ifPresent(Store::close);
         try (Viewer viewer = viewer()) {
             CompletableFuture<Void> stop = Signals.watch();
             announce(

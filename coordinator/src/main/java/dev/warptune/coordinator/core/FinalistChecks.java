@@ -5,6 +5,7 @@ import dev.warptune.common.message.Checking;
 import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.outcome.FinalistCheck;
 import dev.warptune.common.outcome.Findings;
+import dev.warptune.common.outcome.OutsideCause;
 import dev.warptune.common.workload.Sanitize;
 import dev.warptune.coordinator.advice.CheckWarnings;
 import dev.warptune.coordinator.history.Pick;
@@ -113,9 +114,11 @@ final class FinalistChecks {
         return found.rejection() != null;
     }
 
-    /** A check that compute-sanitizer could not make is tried again by the next run, which may have the tool. */
-    boolean reusable(Findings found) {
-        return askedWith == Sanitize.OFF || found.whyUnsanitized().isEmpty();
+    /** The next run tries again what compute-sanitizer could not check, and what a killed process may have caused. */
+    private boolean reusable(Findings found) {
+        return found.rejection() == null
+                ? askedWith == Sanitize.OFF || found.whyUnsanitized().isEmpty()
+                : OutsideCause.in(found.rejection().message()).isEmpty();
     }
 
     /** Why the findings fall short of {@code sanitize: true}, if they do. */

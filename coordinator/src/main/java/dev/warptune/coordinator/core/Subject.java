@@ -59,7 +59,9 @@ final class Subject {
             boolean droppedEarly = passed.samplesUs().size() < FEWEST_UNRACED_SAMPLES && passed.code() != null;
             return !passed.throttled() && !(droppedEarly && campaign.objective() instanceof Objective.Metric);
         }
-        boolean defaultTolerance = instance.workload().arrays().anyMatch(array -> array.output() != null && array.output().atolGuessed());
+        boolean defaultTolerance = instance.workload()
+                .arrays()
+                .anyMatch(array -> array.output() != null && array.output().atolGuessed());
         return remembered.holdsUnder(campaign.limits())
                 && index != instance.baseline()
                 && !(defaultTolerance && remembered.wrongByOlderTolerances())

@@ -6,17 +6,24 @@ import dev.warptune.common.message.Job;
 import dev.warptune.common.message.Measurement;
 import dev.warptune.common.message.Report;
 import dev.warptune.common.message.Signed;
+import dev.warptune.common.outcome.FinalistCheck;
+import dev.warptune.common.outcome.Findings;
 import dev.warptune.common.outcome.Outcome;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the protocol of a real worker with one lane. In a troubled world it also dies, freezes and hands work back. */
 final class FakeWorker {
+    static final Findings CLEAN = new Findings(List.of(FinalistCheck.values()), Map.of(), null, null, List.of());
+
     private final World world;
     private final String card;
     private final DeviceKind kind;
@@ -32,6 +39,10 @@ final class FakeWorker {
     double variantsInAStep = 4;
 
     int screened;
+    boolean earlierRelease;
+
+    /** What the checks find of a variant. */
+    BiFunction<Job, Long, Findings> findings = (job, index) -> CLEAN;
 
     @FunctionalInterface
     interface Behaviour {
@@ -75,6 +86,10 @@ final class FakeWorker {
             report(new Report.Orphaned(delivery.job().id()));
             return;
         }
+        if (earlierRelease && delivery.job().purpose() == Job.Purpose.CHECK) {
+            world.sendBack(delivery.job());
+            return;
+        }
         job = delivery.job();
         began = world.steps;
         effort = 0;
@@ -102,6 +117,16 @@ final class FakeWorker {
     }
 
     private void work(Job held) {
+        if (held.purpose() == Job.Purpose.CHECK) {
+            report(new Report.Checked(
+                    held.id(),
+                    left.stream()
+                            .collect(
+                                    Collectors.toMap(Job.Entry::index, entry -> findings.apply(held, entry.index())))));
+            report(new Report.Finished(held.id(), 0, World.STEP));
+            job = null;
+            return;
+        }
         boolean finalRound = held.purpose() == Job.Purpose.FINAL;
         List<Measurement> found = new ArrayList<>();
         for (effort += finalRound ? left.size() : variantsInAStep; effort >= 1 && !left.isEmpty(); effort--) {

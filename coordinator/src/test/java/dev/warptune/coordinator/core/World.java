@@ -51,7 +51,7 @@ final class World {
 
     private final Map<String, Plan> plans = new HashMap<>();
     final Map<String, CampaignRecord> records = new LinkedHashMap<>();
-    private final Map<Hash, Remembered> remembered = new HashMap<>();
+    final Map<Hash, Remembered> remembered = new HashMap<>();
     private final Map<DeviceKind, List<Delivery>> queues = new HashMap<>();
     private final SortedMap<Integer, List<Signed>> reportsDue = new TreeMap<>();
     private Core core = new Core(0);

@@ -2,6 +2,7 @@ package dev.warptune.worker.devices;
 
 import dev.warptune.common.json.Json;
 import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.OutsideCause;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.worker.measure.Reply;
@@ -41,6 +42,7 @@ final class DeviceProcess implements AutoCloseable {
     private boolean greeted;
     private boolean hasHarness;
     private boolean fresh;
+    private int killsInARow;
 
     /**
      * The process was lost before the request was done.
@@ -172,6 +174,10 @@ final class DeviceProcess implements AutoCloseable {
                 reply = asked.receive(LOOK).map(frame -> Json.read(frame, Reply.class));
             } catch (Child.Ended e) {
                 requireOpen();
+                // A kill can come from outside, so only the third in a row is laid on a variant.
+                if (fresh && OutsideCause.in(String.valueOf(e.getMessage())).isPresent()) {
+                    fresh = ++killsInARow % 3 == 0;
+                }
                 return crash(asked, "its process " + e.getMessage());
             } catch (UncheckedIOException garbled) {
                 return crash(asked, "it wrote over the link to its process");
@@ -198,6 +204,7 @@ final class DeviceProcess implements AutoCloseable {
                 listener.heard(Optional.empty());
             } else if (reply.get() instanceof Reply.Measured measured) {
                 fresh = false;
+                killsInARow = 0;
                 listener.heard(Optional.of(measured));
             } else if (reply.get() instanceof Reply.Stopped stopped) {
                 return Optional.of(new Loss(stopped.slot(), stopped.failure(), fresh));
