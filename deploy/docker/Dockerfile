@@ -3,13 +3,14 @@
 
 # Its C library must be no older than that of the machine that made the bundle.
 ARG BASE=ubuntu:24.04
-# Only NVRTC and the headers are taken from it. CUDA 13 needs driver 580 or later.
+# Only NVRTC, the headers and compute-sanitizer are taken from it. CUDA 13 needs driver 580 or later.
 ARG CUDA=nvidia/cuda:13.0.1-devel-ubuntu24.04
 
 FROM ${CUDA} AS cuda
 RUN mkdir -p /toolkit/lib64 \
     && cp -a /usr/local/cuda/lib64/libnvrtc.so.* /usr/local/cuda/lib64/libnvrtc-builtins.so.* /toolkit/lib64 \
-    && cp -RL /usr/local/cuda/include /toolkit/include
+    && cp -RL /usr/local/cuda/include /usr/local/cuda/compute-sanitizer /toolkit \
+    && install -D /usr/local/cuda/bin/compute-sanitizer /toolkit/bin/compute-sanitizer
 
 FROM ${BASE} AS common
 RUN apt-get update \

@@ -2,7 +2,7 @@
 
 Each campaign of configs/traps is tuned five times from an empty store, several at once, and judged by what it must give.
 Each shortcut of kernels/shortcuts.cu is raced against a right kernel that pauses. Every other CUDA campaign of configs/
-is tuned whole, and must have no wrong result and no warning from the checks.
+is tuned whole, and the checks must find nothing in it. The histogram has wrong variants on purpose, which screening finds.
 """
 
 import subprocess
@@ -110,5 +110,7 @@ def run(session, sheet):
             sheet.add(f"caught: {SHORTCUTS[target['size']['way']]}", int(caught))
         for name, tuned in zip(RIGHT, rights, strict=True):
             sheet.details[name] = [(each["best"].get("unchecked"), each["warnings"]) for each in tuned.targets]
-            objections = len(tuned.rejections()) + tuned.warned("is wrong at") + tuned.warned("only thanks to")
-            sheet.add(f"{name}: wrong results, and warnings from the checks", objections, at_most=0)
+            rejected = [row for row in tuned.rejections() if " check: " in row["message"] or "rounding" in row["message"]]
+            objections = len(rejected) + tuned.warned("is wrong at") + tuned.warned("only thanks to")
+            sheet.add(f"{name}: wrong results", len(tuned.rejections()))
+            sheet.add(f"{name}: rejections and warnings by the checks, or for rounding", objections, at_most=0)

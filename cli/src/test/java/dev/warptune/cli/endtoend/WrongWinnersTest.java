@@ -54,6 +54,20 @@ class WrongWinnersTest {
     }
 
     @Test
+    void aStrayReadIsRejectedByNameAndTheNextVariantWins() throws Exception {
+        JsonNode target = tune("""
+                for (int i = 0; i < n; i++) out[i] = in[i] + (FAST == 1 ? 0 * in[i + 1] : 0);
+                if (FAST == 2) (void)((const volatile float*)in)[-5000];""", "sizes: {n: 256}", "parameters: {FAST: [0, 1, 2]}");
+
+        assertThat(target.at("/best/config/FAST").asInt()).isZero();
+        assertThat(typed("results", "k").json().findValuesAsText("message"))
+                .anyMatch(message -> message.startsWith(
+                        "the stray_reads check: reads past the end of in: with NaN there, out[255] is NaN"))
+                .anyMatch(message -> message.startsWith(
+                        "the stray_reads check: reads before the start of in: with an unmapped page"));
+    }
+
+    @Test
     void aWinnerThatDropsItsTailIsGivenOnlyForItsOwnSize() throws Exception {
         JsonNode target = tune(
                 "for (int i = 0; i < (FAST ? n / 64 * 64 : n); i++) out[i] = in[i];",

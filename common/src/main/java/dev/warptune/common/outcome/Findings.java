@@ -2,6 +2,7 @@ package dev.warptune.common.outcome;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.warptune.common.config.Config;
+import dev.warptune.common.outcome.Outcome.Failed;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public record Findings(
         List<FinalistCheck> passed,
         Map<FinalistCheck, String> unmade,
-        Outcome.@Nullable Failed rejection,
+        @Nullable Failed rejection,
         @Nullable WrongAt wrongAt,
         List<String> needsContents) {
 

@@ -177,10 +177,11 @@ final class Target {
         List<Measurement> ofFinalRound = new ArrayList<>();
         for (Candidate candidate : unanswered(batch)) {
             Remembered known = found.get(candidate.key());
-            if (known != null && known.findings() != null) {
-                checked(candidate.index(), known.findings(), known.card(), true);
-            } else if (known == null || !subject.reusable(candidate.index(), known)) {
+            if (known == null || (known.findings() == null && !subject.reusable(candidate.index(), known))) {
                 continue;
+            }
+            if (known.findings() != null) {
+                checked(candidate.index(), known.findings(), known.card(), true);
             } else if (batch.purpose() == Job.Purpose.FINAL) {
                 ofFinalRound.add(new Measurement(candidate.index(), known.outcome()));
             } else {

@@ -32,6 +32,7 @@ public final class Diagnosis {
             inventory.ifPresent(found -> found.gpus().forEach(gpu -> findings.add(gpu(gpu, found, nvrtc))));
             findings.add(nvcc(cuda, blobs, nvrtc.isPresent()));
             findings.add(cCompiler(c, blobs));
+            findings.add(tool("compute-sanitizer", "the check of finalists for races needs", "cuda-sanitizer-api"));
             findings.add(tool("nvdisasm", "`explain` needs to show machine code", "cuda-nvdisasm"));
             findings.add(tool("ncu", "`explain --profile` needs", "nsight-compute"));
         } catch (InterruptedException e) {

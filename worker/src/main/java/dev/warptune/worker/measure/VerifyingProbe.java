@@ -44,15 +44,15 @@ final class VerifyingProbe {
 
     /** NaN shows in arithmetic, even times zero. A large number shows in a maximum, which passes over NaN. */
     private void verifyFromOtherContents(Trial trial) throws Failure, DeviceFault {
-        for (GuardedArray output : trial.arrays()) {
-            if (!output.array().name().equals(probe.array())) {
-                continue;
-            } else if (output.array().type().floating()) {
-                trial.verify(() -> output.overwrite(GuardedArray.NAN_BYTE), () -> {});
-                trial.verify(() -> output.overwrite(GuardedArray.LARGE_BYTE), () -> {});
-            } else {
-                trial.verify(output::overwriteWithSmallIntegers, () -> {});
-            }
+        GuardedArray output = trial.arrays().stream()
+                .filter(each -> each.array().name().equals(probe.array()))
+                .findFirst()
+                .orElseThrow();
+        if (output.array().type().floating()) {
+            trial.verify(() -> output.overwrite(GuardedArray.NAN_BYTE), () -> {});
+            trial.verify(() -> output.overwrite(GuardedArray.LARGE_BYTE), () -> {});
+        } else {
+            trial.verify(output::overwriteWithSmallIntegers, () -> {});
         }
     }
 

@@ -35,12 +35,14 @@ class WeatherTest {
 
     @Test
     void anotherProcessOnTheDeviceDrawsAWarning() throws Exception {
-        Weather weather = new Weather(new Sensors() {
-            @Override
-            public boolean shared() {
-                return true;
-            }
-        });
+        Weather weather = new Weather(
+                new Sensors() {
+                    @Override
+                    public boolean shared() {
+                        return true;
+                    }
+                },
+                () -> 0);
 
         weather.unthrottled(takes::incrementAndGet);
 
@@ -48,11 +50,13 @@ class WeatherTest {
     }
 
     private static Weather throttledWhile(BooleanSupplier throttled) {
-        return new Weather(new Sensors() {
-            @Override
-            public Optional<Conditions> conditions() {
-                return Optional.of(new Conditions(1089, 2619, 80, 700, throttled.getAsBoolean()));
-            }
-        });
+        return new Weather(
+                new Sensors() {
+                    @Override
+                    public Optional<Conditions> conditions() {
+                        return Optional.of(new Conditions(1089, 2619, 80, 700, throttled.getAsBoolean()));
+                    }
+                },
+                () -> 0);
     }
 }
