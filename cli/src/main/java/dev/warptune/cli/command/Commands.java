@@ -15,6 +15,7 @@ public final class Commands {
             Map.entry("tune", TuneCommand::new),
             Map.entry("best", BestCommand::new),
             Map.entry("compare", CompareCommand::new),
+            Map.entry("gate", GateCommand::new),
             Map.entry("list", ListCommand::new),
             Map.entry("results", ResultsCommand::new),
             Map.entry("explain", ExplainCommand::new),

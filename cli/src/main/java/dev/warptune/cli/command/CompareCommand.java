@@ -99,7 +99,7 @@ final class CompareCommand implements Callable<Integer> {
         return 0;
     }
 
-    private static double percent(String option, @Nullable String typed, double otherwise) {
+    static double percent(String option, @Nullable String typed, double otherwise) {
         try {
             return typed == null
                     ? otherwise

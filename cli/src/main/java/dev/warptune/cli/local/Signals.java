@@ -12,6 +12,11 @@ public final class Signals {
 
     private Signals() {}
 
+    /** At the signal, interrupts the thread that called this. */
+    public static void interruptThisThread() {
+        var unused = watch().thenRun(Thread.currentThread()::interrupt);
+    }
+
     /** Completes at the signal. The process then has a few seconds to end by itself. */
     public static CompletableFuture<Void> watch() {
         CompletableFuture<Void> signalled = new CompletableFuture<>();

@@ -158,6 +158,11 @@ public final class Tuning implements AutoCloseable {
         return new Finish(status, timings(crew, rig));
     }
 
+    /** A new private folder, which lasts until this is closed. */
+    public Path scratch(String name) throws IOException {
+        return station.scratch().folder(name);
+    }
+
     BlobStore stored() {
         return station.store().blobs();
     }

@@ -1,13 +1,16 @@
 package dev.warptune.cli.terminal;
 
+import dev.warptune.cli.gate.Judgement;
 import dev.warptune.coordinator.query.Drift;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Two runs in words. */
+/** Two runs in words, or a campaign and its gate file. */
 public final class Changes {
     private Changes() {}
 
@@ -23,7 +26,7 @@ public final class Changes {
                     Words.optional(
                             change.after(), winner -> Words.time(winner.best().timeUs())),
                     Words.optional(change.ratio(), Matrix::slowdown),
-                    change.ratioInterval().stream().map(Matrix::slowdown).collect(Collectors.joining(" to ")),
+                    interval(change.ratioInterval()),
                     change.finding().toString());
             notes.addAll(notes(change));
         }
@@ -32,6 +35,42 @@ public final class Changes {
         terminal.print((drift.regressed() ? "Regression" : "No regression") + ", at a tolerance of "
                 + Matrix.percent(drift.tolerancePercent()) + " beyond the 95% intervals.");
         drift.warnings().forEach(terminal::warning);
+    }
+
+    public static void print(Terminal terminal, Judgement judgement) {
+        Table table = new Table("device", "size", "saved", "today", "ratio", "interval", "finding");
+        Map<String, List<String>> failures = new LinkedHashMap<>();
+        for (Judgement.Change change : judgement.changes()) {
+            table.add(
+                    change.device(),
+                    change.size().toString(),
+                    Words.optional(change.before(), Changes::time),
+                    Words.optional(change.after(), Changes::time),
+                    Words.optional(change.ratio(), Matrix::slowdown),
+                    interval(change.ratioInterval()),
+                    change.finding().toString());
+            if (change.message() != null) {
+                failures.computeIfAbsent(change.message(), message -> new ArrayList<>())
+                        .add((change.device() + " " + change.size()).strip());
+            }
+        }
+        terminal.print(table + "\n");
+        failures.forEach((message, places) -> terminal.print(places.get(0)
+                + (places.size() == 1 ? "" : ", and " + (places.size() - 1) + " more") + ": " + message));
+        terminal.print(
+                judgement.regressed()
+                        ? "The gate fails. To accept an intended change, run it with --write and commit the file."
+                        : "The gate passes: the same outputs, and no slower by more than "
+                                + Matrix.percent(judgement.tolerancePercent()) + ".");
+        judgement.warnings().forEach(terminal::warning);
+    }
+
+    private static String time(Judgement.Side side) {
+        return Words.optional(side.timeUs(), Words::time);
+    }
+
+    private static String interval(List<Double> ratios) {
+        return ratios.stream().map(Matrix::slowdown).collect(Collectors.joining(" to "));
     }
 
     private static List<String> notes(Drift.Change change) {

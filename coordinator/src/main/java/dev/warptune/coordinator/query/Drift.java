@@ -2,6 +2,7 @@ package dev.warptune.coordinator.query;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.warptune.common.config.Config;
+import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.history.Pick;
 import java.util.List;
 import java.util.Locale;
@@ -15,6 +16,12 @@ import org.jspecify.annotations.Nullable;
 public record Drift(double tolerancePercent, boolean regressed, List<Change> changes, List<String> warnings) {
     /** An interval covers the noise of one run, and not another card or a hotter day. */
     public static final double TOLERANCE_PERCENT = 2;
+
+    public static void requireTolerance(double tolerancePercent) {
+        if (!(tolerancePercent >= 0 && Double.isFinite(tolerancePercent))) {
+            throw Problem.badInput("the tolerance is a percentage of 0 or more, not " + tolerancePercent);
+        }
+    }
 
     public enum Finding {
         /** The whole interval of the ratio is beyond the tolerance. */

@@ -26,9 +26,7 @@ final class Drifting {
     private final Set<String> warnings = new LinkedHashSet<>();
 
     Drifting(Store store, Derived derived, double tolerancePercent) {
-        if (!(tolerancePercent >= 0 && Double.isFinite(tolerancePercent))) {
-            throw Problem.badInput("the tolerance is a percentage of 0 or more, not " + tolerancePercent);
-        }
+        Drift.requireTolerance(tolerancePercent);
         this.store = store;
         this.derived = derived;
         this.tolerancePercent = tolerancePercent;

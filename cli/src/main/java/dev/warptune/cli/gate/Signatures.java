@@ -1,0 +1,57 @@
+package dev.warptune.cli.gate;
+
+import dev.warptune.common.workload.Argument;
+import dev.warptune.common.workload.Workload;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Whether two versions of a kernel can run on the same arrays. */
+final class Signatures {
+    private Signatures() {}
+
+    /** Empty if they can. Contents, tolerances and the values of scalars play no part. */
+    static Optional<String> difference(Workload saved, Workload today) {
+        if (saved.language() != today.language()) {
+            return Optional.of("the saved kernel is in " + saved.language() + ", and today's in " + today.language());
+        }
+        List<String> before = described(saved);
+        List<String> after = described(today);
+        if (before.equals(after)) {
+            return saved.structs().equals(today.structs())
+                    ? Optional.empty()
+                    : Optional.of("the layout of a struct has changed");
+        }
+        List<String> changes = Stream.concat(
+                        before.stream().filter(each -> !after.contains(each)).map(each -> "it had " + each),
+                        after.stream().filter(each -> !before.contains(each)).map(each -> "it now has " + each))
+                .toList();
+        return Optional.of(
+                "the arguments have changed: " + (changes.isEmpty() ? "their order" : String.join("; ", changes)));
+    }
+
+    private static List<String> described(Workload workload) {
+        return Stream.concat(
+                        workload.arguments().stream().map(Signatures::described),
+                        workload.constants().stream()
+                                .map(constant -> "the constant " + shape(constant))
+                                .sorted())
+                .toList();
+    }
+
+    private static String described(Argument argument) {
+        if (argument instanceof Argument.Array array) {
+            return (array.output() == null ? "the input " : "the output ") + shape(array);
+        } else if (argument instanceof Argument.Scratch scratch) {
+            Argument.Array answer = scratch.answer();
+            return answer == null
+                    ? "the scratch array " + scratch.name() + " (" + scratch.type() + ")"
+                    : "the scratch output " + shape(answer);
+        }
+        return "the scalar " + argument.name() + " (" + argument.type() + ")";
+    }
+
+    private static String shape(Argument.Array array) {
+        return array.name() + " (" + array.length() + " of " + array.type() + ")";
+    }
+}
