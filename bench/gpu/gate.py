@@ -95,7 +95,7 @@ def harmless(trials, sheet):
 
 def planted(trials, sheet):
     """A kernel of about 30 us takes 5.4% more steps, which is 5% more time, since launching takes some as well."""
-    campaign = trials.edited(CHAIN, ("STEPS 680", "STEPS 717"))
+    campaign = trials.edited(CHAIN, ("STEPS 764", "STEPS 805"))
     runs = trials.gates(trials.arguments.runs, campaign, CHAIN)
     sheet.details["runs"] = [run.document for run in runs]
     caught = sum(fails_as(run, "slower") for run in runs)
@@ -106,7 +106,7 @@ def planted(trials, sheet):
 
 def twice(trials, sheet):
     """Each block of rms.cu waits before it ends. The second gate has the store of the first."""
-    wait = "for (long long start = clock64(); clock64() - start < 9400;) {}\n  const float s ="
+    wait = "for (long long start = clock64(); clock64() - start < 8000;) {}\n  const float s ="
     campaign = trials.edited(trials.rms, ("const float s =", wait))
     data, file = trials.folder(), trials.saved(trials.rms)
     runs = [trials.warptune("gate", campaign, "--against", file, *ONE_SIZE, data=data) for _ in range(2)]

@@ -118,8 +118,11 @@ final class GateCommand implements Callable<Integer> {
             Gate gate = new Gate(saved, read.campaign(), status, tuning.queries(), percent);
             Signals.interruptThisThread();
             for (Map.Entry<DeviceKind, String> device : tuned.labels().entrySet()) {
-                try (Interleaver interleaver =
-                        new Interleaver(device.getKey(), device.getValue(), saved.blobs(), tuning.scratch("gate-" + device.getValue().replace(":", "")))) {
+                try (Interleaver interleaver = new Interleaver(
+                        device.getKey(),
+                        device.getValue(),
+                        saved.blobs(),
+                        tuning.scratch("gate-" + device.getValue().replace(":", "")))) {
                     gate.judge(device.getKey(), interleaver);
                 } catch (DeviceFault fault) {
                     throw Problem.environment(device.getValue() + " cannot be used: " + fault.getMessage(), fault);

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges a campaign that has just been tuned against a saved one, a device at a time. */
 public final class Gate {
-    /** A size is slower only if none of this many processes shows it to be within the tolerance. */
+    /** A size is slower only if it is so in each of this many processes. */
     private static final int PROCESSES = 3;
 
     private final SavedCampaign saved;

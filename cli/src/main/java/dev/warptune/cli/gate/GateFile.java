@@ -78,7 +78,8 @@ public record GateFile(
             JsonNode tree = Json.wary()
                     .reader(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                     .readTree(content);
-            if (!tree.path("format").asText().equals(FORMAT) || tree.path("version").asInt() < 1) {
+            if (!tree.path("format").asText().equals(FORMAT)
+                    || tree.path("version").asInt() < 1) {
                 throw Problem.badInput(file + ": this is not a file that `warptune gate --write` made");
             } else if (tree.path("version").asInt() > VERSION) {
                 throw Problem.badInput(file + ": it has version " + tree.path("version") + ", and this warptune reads "
@@ -123,7 +124,8 @@ public record GateFile(
     }
 
     private static String place(JsonProcessingException mistake) {
-        if (mistake instanceof JsonMappingException mapping && !mapping.getPath().isEmpty()) {
+        if (mistake instanceof JsonMappingException mapping
+                && !mapping.getPath().isEmpty()) {
             return mapping.getPath().stream()
                     .map(step -> Objects.requireNonNullElse(step.getFieldName(), Integer.toString(step.getIndex())))
                     .collect(Collectors.joining("/", "at ", ", "));

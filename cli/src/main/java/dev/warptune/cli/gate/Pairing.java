@@ -14,6 +14,7 @@ final class Pairing {
     private final double tolerancePercent;
     private final List<Double> savedUs = new ArrayList<>();
     private final List<Double> todayUs = new ArrayList<>();
+    private final List<Ratio> byProcess = new ArrayList<>();
     private boolean sameProgram;
 
     Pairing(Config config, double tolerancePercent) {
@@ -21,9 +22,11 @@ final class Pairing {
         this.tolerancePercent = tolerancePercent;
     }
 
+    /** Takes the outcomes of one final round, each time from a new process. */
     void add(Outcome.Passed saved, Outcome.Passed today) {
         savedUs.addAll(saved.samplesUs());
         todayUs.addAll(today.samplesUs());
+        byProcess.add(Ratio.of(today.samplesUs(), saved.samplesUs()));
         sameProgram = saved.code() != null && Objects.equals(saved.code(), today.code());
     }
 
@@ -43,17 +46,18 @@ final class Pairing {
         return Ratio.of(todayUs, savedUs);
     }
 
-    /** Whether it is shown to be within the tolerance, so that more samples are needless. */
+    /** Whether some process has shown it to be within the tolerance, so that more samples are needless. */
     boolean cleared() {
-        return sameProgram || (!todayUs.isEmpty() && ratio().high() <= limit());
+        return sameProgram || byProcess.stream().anyMatch(ratio -> ratio.high() <= limit());
     }
 
     boolean seemsSlower() {
-        return !sameProgram && ratio().value() > limit();
+        return !cleared() && ratio().value() > limit();
     }
 
+    /** What only some processes see comes from where their arrays lay, or from a disturbance. */
     boolean slower() {
-        return !sameProgram && ratio().low() > limit();
+        return !sameProgram && ratio().low() > limit() && byProcess.stream().allMatch(ratio -> ratio.value() > limit());
     }
 
     boolean faster() {

@@ -98,8 +98,9 @@ public record SavedCampaign(String name, Blobs blobs, List<Winner> winners) {
     Optional<Winner> winner(DeviceKind kind, Config size) {
         return winners.stream()
                 .filter(winner -> winner.instance().size().equals(size))
-                .min(Comparator.comparingInt(winner ->
-                        winner.device().equals(kind.device()) ? 0 : winner.arch().equals(kind.arch()) ? 1 : 2));
+                .min(Comparator.comparingInt(winner -> winner.device().equals(kind.device())
+                        ? 0
+                        : winner.arch().equals(kind.arch()) ? 1 : 2));
     }
 
     private static Optional<Winner> rebuilt(GateFile.Winner winner, Campaign campaign) {

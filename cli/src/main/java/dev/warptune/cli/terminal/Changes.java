@@ -55,8 +55,8 @@ public final class Changes {
             }
         }
         terminal.print(table + "\n");
-        failures.forEach((message, places) -> terminal.print(places.get(0)
-                + (places.size() == 1 ? "" : ", and " + (places.size() - 1) + " more") + ": " + message));
+        failures.forEach((message, places) -> terminal.print(
+                places.get(0) + (places.size() == 1 ? "" : ", and " + (places.size() - 1) + " more") + ": " + message));
         terminal.print(
                 judgement.regressed()
                         ? "The gate fails. To accept an intended change, run it with --write and commit the file."
