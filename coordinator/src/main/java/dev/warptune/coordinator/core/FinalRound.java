@@ -3,7 +3,9 @@ package dev.warptune.coordinator.core;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.message.Measurement;
 import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.statistics.Estimate;
 import dev.warptune.common.statistics.Ranking;
+import dev.warptune.common.workload.Language;
 import dev.warptune.coordinator.history.Pick;
 import dev.warptune.coordinator.history.Result;
 import dev.warptune.coordinator.history.Verdict;
@@ -79,7 +81,8 @@ final class FinalRound {
         boolean faster = false;
         for (int i : order) {
             for (Leaders.Leader twin : finalists.get(i)) {
-                Pick pick = scoring.pick(twin.result().config(), outcomes.get(i), byTime.estimate(i));
+                Pick pick =
+                        scoring.pick(twin.result().config(), outcomes.get(i), published(byTime, byTime, i, outcomes));
                 results.add(twin.result().confirmedAt(pick.timeUs()));
                 if (byCost.tiedWithBest(i)) {
                     tied.add(pick);
@@ -94,13 +97,24 @@ final class FinalRound {
         return Optional.of(new Conclusion(
                 new Verdict(
                         tied.get(0),
-                        byCost.estimate(byCost.best()),
+                        published(byCost, byTime, byCost.best(), outcomes),
                         ties,
                         baseline,
                         faster,
                         results.size(),
                         outcomes.get(0).peakGbS()),
                 results));
+    }
+
+    /** Contenders share a process, so ranking them needs no margin for it, but whoever reads a figure is in another. */
+    private Estimate published(Ranking ranking, Ranking byTime, int finalist, List<Outcome.Passed> outcomes) {
+        // A recording of a CUDA campaign has no code, and its times are the same in every process.
+        boolean measuredOnGpu = scoring.instance().workload().language() == Language.CUDA
+                && outcomes.get(finalist).code() != null;
+        Estimate estimate = ranking.estimate(finalist);
+        return measuredOnGpu
+                ? estimate.acrossGpuProcesses(byTime.estimate(finalist).value())
+                : estimate;
     }
 
     private static Ranking rank(List<List<Double>> samples) {

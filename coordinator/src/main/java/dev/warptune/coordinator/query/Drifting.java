@@ -97,8 +97,8 @@ final class Drifting {
         }
         boolean byCost =
                 was.run().campaign().objective().equals(is.run().campaign().objective());
-        Estimate earlier = byCost ? was.verdict().cost() : time(was);
-        Estimate later = byCost ? is.verdict().cost() : time(is);
+        Estimate earlier = estimate(was, byCost);
+        Estimate later = estimate(is, byCost);
         double low = later.low() / earlier.high();
         double high = later.high() / earlier.low();
         Cell kept = Lineup.of(store, derived, runs, List.of(after))
@@ -118,7 +118,8 @@ final class Drifting {
             warnings.add("the later run took all its results from the store; --fresh measures them again");
         }
         if (finding == Drift.Finding.SAME && later.value() > earlier.value() * limit) {
-            warnings.add(place.described() + " seems slower, but by too little to tell from the noise");
+            warnings.add(place.described() + " seems slower, but by too little to tell from the noise of two runs;"
+                    + " `warptune gate` times both versions in one");
         }
         return new Drift.Change(
                 place.device(),
@@ -136,10 +137,18 @@ final class Drifting {
         return List.of(standing.device(), standing.arch(), standing.size());
     }
 
-    private static Estimate time(Standing.Answer answer) {
+    /** A stored interval may cover only the noise within its own process. */
+    private static Estimate estimate(Standing.Answer answer, boolean byCost) {
         Pick best = answer.verdict().best();
-        return new Estimate(
-                best.timeUs(), best.intervalUs().get(0), best.intervalUs().get(1));
+        Estimate stored = byCost
+                ? answer.verdict().cost()
+                : new Estimate(
+                        best.timeUs(),
+                        best.intervalUs().get(0),
+                        best.intervalUs().get(1));
+        return answer.run().target().kind().backend() == DeviceKind.Backend.CUDA
+                ? stored.acrossGpuProcesses(best.timeUs())
+                : stored;
     }
 
     private static Drift.@Nullable Winner winner(Standing.@Nullable Answer answer) {

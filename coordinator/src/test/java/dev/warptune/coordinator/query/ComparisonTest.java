@@ -142,6 +142,20 @@ class ComparisonTest {
                 .isEqualTo(drift);
     }
 
+    @ParameterizedTest
+    @CsvSource({"3.4, 3.8, SAME", "3.8, 3.4, SAME", "3.4, 4.2, SLOWER", "3.4, 7.5, SLOWER", "34, 38, SLOWER"})
+    void onAGpuTheMoveOfAShortKernelBetweenProcessesIsNoFinding(
+            double beforeUs, double afterUs, Drift.Finding finding) {
+        String before = shelf.add("A sm_90", beforeUs);
+        String after = shelf.add("A sm_90", afterUs);
+
+        assertThat(shelf.queries
+                        .drift(before, after, Shelf.select(null, null), 2)
+                        .changes())
+                .extracting(Drift.Change::finding)
+                .containsExactly(finding);
+    }
+
     @Test
     void anEarlierWinnerThatNowFailsIsARegressionAndRunsWithNothingInCommonAreNoAnswer() {
         String before = shelf.add("A sm_80", 100, 101);

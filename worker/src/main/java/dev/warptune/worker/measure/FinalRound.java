@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** Verifies the leaders on fresh inputs, then times them in rounds, each round in a new order. */
 final class FinalRound {
@@ -27,6 +28,7 @@ final class FinalRound {
     private final Random random;
     private final List<Contender> standing = new ArrayList<>();
     private final Map<Integer, Outcome> outcomes = new TreeMap<>();
+    private final Map<Integer, List<Double>> samplesUs = new HashMap<>();
     private Optional<Conditions> conditions = Optional.empty();
 
     private record Contender(Trial trial, List<Double> samplesUs, List<Double> energyUj) {}
@@ -43,22 +45,17 @@ final class FinalRound {
 
     void run() throws IOException, Failure, DeviceFault, InterruptedException {
         try (Bench.Turn turn = bench.turn()) {
-            Workspace workspace = bench.prepare(request, 0);
-            if (request.workload().arguments().stream().anyMatch(Argument.Scratch.class::isInstance)) {
-                // Only once the scratch memory has grown to fit them all do they get the same addresses.
-                load(workspace);
-                standing.forEach(contender -> contender.trial.close());
-                standing.clear();
-            }
-            load(workspace);
+            Workspace first = load(
+                    request,
+                    IntStream.range(0, request.candidates().size()).boxed().toList());
             for (int i = 0; i < FRESH_INPUTS; i++) {
-                boolean fresh = workspace.takesFreshInputs();
+                boolean fresh = first.takesFreshInputs();
                 bench.prepare(request, fresh ? random.nextLong() | 1 : 0);
                 everyone(fresh ? "on fresh inputs, " : "", contender -> contender.trial.verify());
             }
             bench.prepare(request, 0);
             everyone("", contender -> contender.trial.verify());
-            time();
+            Workspace workspace = time(first);
             for (int round = 0; request.workload().timing().energy() && round < StoppingRule.MIN_ROUNDS; round++) {
                 everyone("", contender -> {
                     contender.energyUj.add(bench.energy.microjoules(contender.trial, workspace));
@@ -79,26 +76,74 @@ final class FinalRound {
         outcomes.forEach(bench::report);
     }
 
-    private void load(Workspace workspace) throws IOException, Failure, DeviceFault {
-        for (int slot = 0; slot < request.candidates().size(); slot++) {
+    /** Binds these candidates, in place of those that stand, to the arrays of a request. */
+    private Workspace load(Request placed, List<Integer> slots) throws IOException, Failure, DeviceFault {
+        unload();
+        Workspace workspace = bench.prepare(placed, 0);
+        if (request.workload().arguments().stream().anyMatch(Argument.Scratch.class::isInstance)) {
+            // Only once the scratch memory has grown to fit them all do they get the same addresses.
+            bind(workspace, slots);
+            unload();
+        }
+        bind(workspace, slots);
+        return workspace;
+    }
+
+    private void bind(Workspace workspace, List<Integer> slots) throws IOException, Failure, DeviceFault {
+        for (int slot : slots) {
             try {
-                standing.add(new Contender(bench.load(request, workspace, slot), new ArrayList<>(), new ArrayList<>()));
+                standing.add(new Contender(
+                        bench.load(request, workspace, slot),
+                        samplesUs.computeIfAbsent(slot, first -> new ArrayList<>()),
+                        new ArrayList<>()));
             } catch (Failure failure) {
                 outcomes.put(slot, Bench.contain(failure));
             }
         }
     }
 
-    private void time() throws Failure, DeviceFault, InterruptedException {
+    private void unload() {
+        standing.forEach(contender -> contender.trial.close());
+        standing.clear();
+    }
+
+    /** Takes equally many rounds at each placement of the arrays, and gives the workspace of the last. */
+    private Workspace time(Workspace first) throws IOException, Failure, DeviceFault, InterruptedException {
         long start = System.nanoTime();
-        do {
-            Map<Trial, Double> round = bench.weather.unthrottled(this::round);
-            standing.forEach(contender -> contender.samplesUs.add(Objects.requireNonNull(round.get(contender.trial))));
-            if (conditions.filter(Conditions::throttled).isEmpty()) {
-                conditions = bench.weather.conditions();
+        sample();
+        double fastestUs = standing.stream()
+                .mapToDouble(contender -> contender.samplesUs.get(0))
+                .min()
+                .orElse(Double.MAX_VALUE);
+        int placements = Placements.matter(request.workload(), fastestUs) ? Placements.COUNT : 1;
+        int rounds = 1;
+        // The placements share the final round's limits.
+        while (rounds * placements < StoppingRule.MAX_ROUNDS
+                && !StoppingRule.finalRoundDone(
+                        standing.stream().map(Contender::samplesUs).toList(),
+                        Duration.ofNanos((System.nanoTime() - start) * placements))) {
+            sample();
+            rounds++;
+        }
+        Workspace workspace = first;
+        for (int placement = 1; placement < placements; placement++) {
+            workspace = load(
+                    Placements.moved(request, placement),
+                    standing.stream().map(contender -> contender.trial.slot()).toList());
+            everyone("", contender -> contender.trial.verify());
+            for (int round = 0; round < rounds; round++) {
+                sample();
             }
-        } while (!StoppingRule.finalRoundDone(
-                standing.stream().map(Contender::samplesUs).toList(), Duration.ofNanos(System.nanoTime() - start)));
+        }
+        return workspace;
+    }
+
+    private void sample() throws Failure, DeviceFault, InterruptedException {
+        Map<Trial, Double> round = bench.weather.unthrottled(this::round);
+        standing.forEach(contender -> contender.samplesUs.add(Objects.requireNonNull(round.get(contender.trial))));
+        if (conditions.filter(Conditions::throttled).isEmpty()) {
+            conditions = bench.weather.conditions();
+        }
     }
 
     /** Every sample is verified, which gives a race many chances to show. */

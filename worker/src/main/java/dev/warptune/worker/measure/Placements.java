@@ -1,0 +1,57 @@
+package dev.warptune.worker.measure;
+
+import dev.warptune.common.workload.Argument;
+import dev.warptune.common.workload.ElementType;
+import dev.warptune.common.workload.Fill;
+import dev.warptune.common.workload.Language;
+import dev.warptune.common.workload.Timing;
+import dev.warptune.common.workload.Workload;
+import java.util.stream.Stream;
+
+/**
+ * Moves a request's arrays. With a cold cache, a GPU kernel takes some tenths of a microsecond more or less by where in
+ * memory they lie, and not the same for each variant. One place would therefore decide a short kernel's time and rank.
+ */
+final class Placements {
+    /** No more than {@link Workspaces} holds at once, since a further one would get the memory of the first. */
+    static final int COUNT = 4;
+
+    /** For a longer kernel, the place changes the time by about 2% at most. */
+    private static final double SHORT_US = 20;
+
+    /** Larger arrays would take longer to fill than the final round takes. */
+    private static final double MOST_BYTES = 256 << 20;
+
+    private Placements() {}
+
+    static boolean matter(Workload workload, double fastestUs) {
+        return workload.language() == Language.CUDA
+                && workload.timing().cache() == Timing.Cache.COLD
+                && fastestUs < SHORT_US
+                && Workspace.bytesNeeded(workload) <= MOST_BYTES;
+    }
+
+    /** Each workload has arrays of its own, so this adds a constant that no source can name. */
+    static Request moved(Request request, int placement) {
+        Workload workload = request.workload();
+        Argument.Array padding = new Argument.Array("(padding)", ElementType.UINT8, placement, new Fill.Zeros(), null);
+        return new Request(
+                new Workload(
+                        workload.language(),
+                        workload.kernel(),
+                        workload.arguments(),
+                        Stream.concat(workload.constants().stream(), Stream.of(padding))
+                                .toList(),
+                        workload.reference(),
+                        workload.timing(),
+                        workload.structs()),
+                request.files(),
+                request.images(),
+                request.reference(),
+                request.candidates(),
+                request.finalSeed(),
+                request.bestUs(),
+                request.race(),
+                request.peak());
+    }
+}
