@@ -20,7 +20,7 @@ class WrongWinnersTest {
     final User user = new User();
 
     private Typed typed(String... words) throws Exception {
-        return Typed.run(Stream.concat(Stream.<Object>of(words), Stream.of("--data", user.file("data")))
+        return Typed.run(Stream.concat(Stream.of(words), Stream.of("--data", user.file("data")))
                 .toArray());
     }
 
