@@ -132,7 +132,9 @@ def previous(trials, sheet):
         if len(tuned) > 1:
             runs.append(trials.warptune("compare", "rms", "--previous", data=data))
     count_alarms(sheet, runs)
-    sheet.details["baselines"] = baselines = [[target["baseline"] for target in size] for size in zip(*tuned, strict=True)]
+    sheet.details["baselines"] = baselines = [
+        [target["baseline"] for target in size] for size in zip(*tuned, strict=True)
+    ]
     times = [[pick["time_us"] for pick in size] for size in baselines]
     sheet.add("widest range of a baseline of the 9 shortest, us", max(max(us) - min(us) for us in sorted(times)[:9]))
     covered = [

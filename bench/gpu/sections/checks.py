@@ -110,7 +110,9 @@ def run(session, sheet):
             sheet.add(f"caught: {SHORTCUTS[target['size']['way']]}", int(caught))
         for name, tuned in zip(RIGHT, rights, strict=True):
             sheet.details[name] = [(each["best"].get("unchecked"), each["warnings"]) for each in tuned.targets]
-            rejected = [row for row in tuned.rejections() if " check: " in row["message"] or "rounding" in row["message"]]
+            rejected = [
+                row for row in tuned.rejections() if " check: " in row["message"] or "rounding" in row["message"]
+            ]
             objections = len(rejected) + tuned.warned("is wrong at") + tuned.warned("only thanks to")
             sheet.add(f"{name}: wrong results", len(tuned.rejections()))
             sheet.add(f"{name}: rejections and warnings by the checks, or for rounding", objections, at_most=0)

@@ -27,8 +27,10 @@ class TrapsPageTest {
                 all.forEach(file -> files.put(String.valueOf(file.getFileName()), file));
             }
         }
-        String checks = Files.readString(ROOT.resolve("configs/faults/faults.yaml"))
-                + Files.readString(files.get("TimerChecks.java"));
+        StringBuilder checks = new StringBuilder(Files.readString(files.get("TimerChecks.java")));
+        for (String campaign : List.of("faults", "finalists", "sanitized")) {
+            checks.append(Files.readString(ROOT.resolve("configs/faults/" + campaign + ".yaml")));
+        }
 
         assertThat(page.lines().filter(line -> line.startsWith("| ") && !line.startsWith("| trap |")))
                 .isNotEmpty()

@@ -130,11 +130,7 @@ final class ExportCommand implements Callable<Integer> {
         if (format.equals(WISDOM)) {
             Portable portable = new Portable(archive);
             portable.warnings().forEach(context.terminal()::warning);
-            warnOfUnchecked(archive.targets().stream()
-                    .filter(target -> target.verdict() != null
-                            && !target.size().values().isEmpty()
-                            && !target.verdict().best().passed(FinalistCheck.OTHER_SIZES))
-                    .count());
+            warnOfUnchecked(portable.uncheckedAtOtherSizes());
             results = archive.targets().stream()
                     .flatMap(target -> portable.of(target).stream())
                     .count();
@@ -162,8 +158,8 @@ final class ExportCommand implements Callable<Integer> {
         if (configs > 0) {
             context.terminal()
                     .warning(
-                            configs
-                                    + " of the configs did not pass a check at other sizes than their own, where this export also gives them; `warptune best` says why");
+                            (configs == 1 ? "1 config was" : configs + " configs were")
+                                    + " not checked at other sizes, for which this export also answers; `warptune best` says why");
         }
     }
 

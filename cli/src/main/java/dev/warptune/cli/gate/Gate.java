@@ -7,6 +7,7 @@ import dev.warptune.common.campaign.Campaign;
 import dev.warptune.common.campaign.Instance;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.outcome.FinalistCheck;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.workload.Variant;
@@ -85,6 +86,7 @@ public final class Gate {
             }
         }
         measure(checks.values(), interleaver);
+        compareAtRequiredSizes(checks.values(), interleaver);
         for (TargetStatus target : targets) {
             SizeCheck check = checks.get(target.size());
             changes.add(check == null ? unchecked(kind, target) : check.conclude(warnings::add));
@@ -113,11 +115,15 @@ public final class Gate {
     private SizeCheck check(TargetStatus target, Pick best, SavedCampaign.Winner winner) {
         Instance instance = SavedCampaign.instance(today, target.size()).orElseThrow();
         Config config = winner.variant().config();
+        String place = (target.device() + " " + target.size()).strip();
         Optional<Variant> kept = SavedCampaign.variant(instance, config);
         if (rejected.contains(new Rejected(target.device(), target.size(), config))) {
-            warnings.add((target.device() + " " + target.size()).strip() + ": the saved config " + config
+            warnings.add(place + ": the saved config " + config
                     + " fails with today's source; export the winners again if you ship it");
             kept = Optional.empty();
+        }
+        if (best.failed(FinalistCheck.OTHER_SIZES) || best.failed(FinalistCheck.INITIAL_CONTENTS)) {
+            target.warnings().forEach(warning -> warnings.add(place + ": " + warning));
         }
         if (!winner.device().equals(target.device())) {
             warnings.add("the saved winners were tuned on " + winner.device() + ". They may not be the best on "
@@ -126,22 +132,34 @@ public final class Gate {
         List<Variant> variants = Stream.concat(SavedCampaign.variant(instance, best.config()).stream(), kept.stream())
                 .distinct()
                 .toList();
-        return new SizeCheck(target, winner, instance.workload(), variants, tolerancePercent);
+        return new SizeCheck(target, winner, instance, variants, tolerancePercent);
     }
 
     private void measure(Collection<SizeCheck> checks, Interleaver interleaver)
             throws DeviceFault, InterruptedException {
         for (int process = 0; process < PROCESSES; process++) {
-            List<SizeCheck> open = checks.stream().filter(SizeCheck::open).toList();
-            if (open.isEmpty()) {
-                return;
-            }
-            List<Interleaver.Result> results = interleaver.hold(
-                    open.stream().map(check -> check.round(today.limits())).toList());
-            for (int i = 0; i < open.size(); i++) {
-                open.get(i).take(results.get(i));
-                warnings.addAll(results.get(i).warnings());
-            }
+            hold(checks.stream().filter(SizeCheck::open).toList(), interleaver);
+        }
+    }
+
+    /** Today's own checks at these sizes have today's reference, which an edit may have changed too. */
+    private void compareAtRequiredSizes(Collection<SizeCheck> checks, Interleaver interleaver)
+            throws DeviceFault, InterruptedException {
+        Map<SizeCheck, SizeCheck> owners = new LinkedHashMap<>();
+        checks.forEach(check -> check.atRequiredSizes().forEach(other -> owners.put(other, check)));
+        hold(owners.keySet().stream().filter(SizeCheck::open).toList(), interleaver);
+        owners.forEach((other, check) -> check.failWith(other));
+    }
+
+    private void hold(List<SizeCheck> checks, Interleaver interleaver) throws DeviceFault, InterruptedException {
+        if (checks.isEmpty()) {
+            return;
+        }
+        List<Interleaver.Result> results = interleaver.hold(
+                checks.stream().map(check -> check.round(today.limits())).toList());
+        for (int i = 0; i < checks.size(); i++) {
+            checks.get(i).take(results.get(i));
+            warnings.addAll(results.get(i).warnings());
         }
     }
 

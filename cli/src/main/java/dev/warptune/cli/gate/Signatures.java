@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 final class Signatures {
     private Signatures() {}
 
-    /** Empty if they can. Contents, tolerances and the values of scalars play no part. */
+    /** Empty if they can. The contents of arguments, tolerances and the values of scalars play no part. */
     static Optional<String> difference(Workload saved, Workload today) {
         if (saved.language() != today.language()) {
             return Optional.of("the saved kernel is in " + saved.language() + ", and today's in " + today.language());
@@ -19,7 +19,7 @@ final class Signatures {
         List<String> after = described(today);
         if (before.equals(after)) {
             return saved.structs().equals(today.structs())
-                    ? Optional.empty()
+                    ? changedConstant(saved, today)
                     : Optional.of("the layout of a struct has changed");
         }
         List<String> changes = Stream.concat(
@@ -28,6 +28,14 @@ final class Signatures {
                 .toList();
         return Optional.of(
                 "the arguments have changed: " + (changes.isEmpty() ? "their order" : String.join("; ", changes)));
+    }
+
+    /** Both versions would get the saved value, which would hide what the new one does. */
+    private static Optional<String> changedConstant(Workload saved, Workload today) {
+        return today.constants().stream()
+                .filter(constant -> !saved.constants().contains(constant))
+                .findFirst()
+                .map(constant -> "the constant " + constant.name() + " has another value");
     }
 
     private static List<String> described(Workload workload) {

@@ -3,6 +3,7 @@ package dev.warptune.cli.gate;
 import dev.warptune.cli.gate.Judgement.Change;
 import dev.warptune.cli.gate.Judgement.Finding;
 import dev.warptune.cli.gate.Judgement.Side;
+import dev.warptune.common.campaign.Instance;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.statistics.Ratio;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 final class SizeCheck {
     private final TargetStatus target;
     private final SavedCampaign.Winner saved;
-    private final Workload today;
+    private final Instance today;
+    private final double tolerancePercent;
     private final Map<Variant, Pairing> pairings = new LinkedHashMap<>();
     private final Variant winner;
     private @Nullable Change failure;
@@ -34,15 +37,17 @@ final class SizeCheck {
     SizeCheck(
             TargetStatus target,
             SavedCampaign.Winner saved,
-            Workload today,
+            Instance today,
             List<Variant> variants,
             double tolerancePercent) {
         this.target = target;
         this.saved = saved;
         this.today = today;
+        this.tolerancePercent = tolerancePercent;
         winner = variants.get(0);
         variants.forEach(variant -> pairings.put(variant, new Pairing(variant.config(), tolerancePercent)));
-        Signatures.difference(saved.instance().workload(), today).ifPresent(why -> fail(Finding.INCOMPARABLE, why));
+        Signatures.difference(saved.instance().workload(), today.workload())
+                .ifPresent(why -> fail(Finding.INCOMPARABLE, why));
     }
 
     /** Whether another round could change the finding. */
@@ -56,7 +61,7 @@ final class SizeCheck {
         return new Interleaver.Round(
                 timed(earlier, earlier.reference()),
                 saved.variant(),
-                timed(today, null),
+                timed(today.workload(), null),
                 List.copyOf(pairings.keySet()),
                 limits);
     }
@@ -86,6 +91,34 @@ final class SizeCheck {
                 }
             }
         }
+    }
+
+    /** The same comparison at each size of the saved {@code verify.also_at} that today's winner may be given for. */
+    List<SizeCheck> atRequiredSizes() {
+        return failure != null
+                ? List.of()
+                : saved.instance().otherSizes().required().stream()
+                        .flatMap(earlier -> at(earlier).stream())
+                        .toList();
+    }
+
+    /** @param other one of {@link #atRequiredSizes}, where only the outputs count */
+    void failWith(SizeCheck other) {
+        Change found = other.failure;
+        if (failure == null && found != null) {
+            fail(found.finding(), "at " + other.today.size() + " (verify.also_at), " + found.message());
+        }
+    }
+
+    private Optional<SizeCheck> at(Instance earlier) {
+        Optional<SavedCampaign.Winner> baseline = SavedCampaign.variant(
+                        earlier, earlier.space().config(earlier.baseline()))
+                .map(variant -> new SavedCampaign.Winner(saved.device(), saved.arch(), earlier, variant));
+        return today.otherSizes()
+                .instance(earlier.size())
+                .flatMap(later -> SavedCampaign.variant(later, winner.config())
+                        .flatMap(variant -> baseline.map(standard ->
+                                new SizeCheck(target, standard, later, List.of(variant), tolerancePercent))));
     }
 
     Change conclude(Consumer<String> warnings) {
@@ -140,7 +173,7 @@ final class SizeCheck {
                 workload.arguments(),
                 workload.constants(),
                 reference,
-                new Timing(today.timing().cache(), false),
+                new Timing(today.workload().timing().cache(), false),
                 workload.structs());
     }
 

@@ -92,7 +92,8 @@ class HandoverTest {
         String script =
                 "warptune export saxpy --arch gfx90a --format header -o h --data '" + folder.resolve("data") + "'";
 
-        assertThat(new Shell(home).run(script, List.of())).startsWith("Wrote 1 result in ");
+        assertThat(new Shell(home).run(script, List.of()))
+                .contains("1 config was not checked at other sizes", "\nWrote 1 result in ");
     }
 
     @Test

@@ -91,6 +91,25 @@ class GateTest {
     }
 
     @Test
+    void aChangeAtOnlyADeclaredSizeFailsAndSoDoesAnotherValueOfAConstant() throws Exception {
+        edit("scale.c", "void scale(", "int factor;\nvoid scale(");
+        edit("scale.c", "2 * in[i]", "factor * in[i]");
+        edit(
+                "scale.yaml",
+                "[16, 32]}",
+                "16}\nverify: {also_at: [{n: 19}]}\nconstants: [{name: factor, type: int32, value: 2}]");
+        user.ask("gate", "scale.yaml", "--write", "gate.json");
+
+        edit("scale.c", "i < n;", "i < n / 8 * 8;");
+        assertThat(gate(1).at("/changes/0/message").asText())
+                .startsWith("at n=19 (verify.also_at), the outputs have changed: ")
+                .contains("out[16]");
+
+        edit("scale.yaml", "value: 2}", "value: 3}");
+        assertThat(gate(1).at("/changes/0/message").asText()).isEqualTo("the constant factor has another value");
+    }
+
+    @Test
     void parametersAndSizesMayChangeButArgumentsMayNot() throws Exception {
         edit("scale.c", "* NAPS", "/ HASTE");
         edit("scale.yaml", "NAPS: [3, 1]", "HASTE: [1, 8]");

@@ -57,7 +57,7 @@ class WrongWinnersTest {
     void aStrayReadIsRejectedByNameAndTheNextVariantWins() throws Exception {
         JsonNode target = tune("""
                 for (int i = 0; i < n; i++) out[i] = in[i] + (FAST == 1 ? 0 * in[i + 1] : 0);
-                if (FAST == 2) (void)((const volatile float*)in)[-5000];""", "sizes: {n: 256}", "parameters: {FAST: [0, 1, 2]}");
+                if (FAST == 2) (void)((const volatile float*)in)[-20];""", "sizes: {n: 256}", "parameters: {FAST: [0, 1, 2]}");
 
         assertThat(target.at("/best/config/FAST").asInt()).isZero();
         assertThat(typed("results", "k").json().findValuesAsText("message"))
@@ -162,7 +162,7 @@ class WrongWinnersTest {
                 .isZero();
         JsonNode own = typed("best", "k", "--size", "n=64").json();
         assertThat(own.at("/config/FAST").asInt()).isEqualTo(1);
-        assertThat(texts(own.get("warnings"))).contains("FAST=1 is wrong at n=4096, so use it only at n=64");
+        assertThat(texts(own.get("warnings"))).anyMatch(warning -> warning.contains("(FAST=1) is wrong at n=4096"));
     }
 
     @Test
@@ -247,6 +247,58 @@ class WrongWinnersTest {
                     .isEqualTo(row.at("/config/WAY").asInt() == 2 ? "wrong_result" : "passed");
             assertThat(row.get("message").asText()).doesNotContain("rounding");
         });
+    }
+
+    @Test
+    void aSparseAnswerSetsTheScaleToo() throws Exception {
+        JsonNode target = tune("""
+                for (int i = 0; i < n; i++) out[i] = 0;
+                for (int i = 0; i < 16 && FAST < 2; i++) out[64 * i + 1] = 1e-8f * in[i] + FAST * 1e-14f;""", "sizes: {n: 262144}", "parameters: {FAST: [0, 1, 2]}");
+
+        assertThat(typed("results", "k").json().findValuesAsText("status"))
+                .containsExactly("passed", "passed", "wrong_result");
+        assertThat(target.at("/best/config/FAST").asInt()).isEqualTo(1);
+    }
+
+    @Test
+    void zerosDoNotPassForTheSmallQuarterOfAnAnswer() throws Exception {
+        JsonNode target = tune(
+                "for (int i = 0; i < n; i++) out[i] = in[i] * (i % 4 ? 1000 : FAST ? 0 : 0.01f);",
+                "sizes: {n: 1024}", "parameters: {FAST: [0, 1]}");
+
+        assertThat(target.at("/counts/wrong_result").asInt()).isEqualTo(1);
+    }
+
+    @Test
+    void aLongSumThatDropsItsTailIsFoundOutAtASmallSize() throws Exception {
+        JsonNode target = tune("""
+                double sum = 0;
+                for (int i = 0; i < (FAST ? n / 2 * 2 : n); i++) sum += 2 + in[i];
+                for (int i = 0; i < n; i++) out[i] = sum;""", "sizes: {n: 65536}", "parameters: {FAST: [0, 1]}");
+
+        assertThat(texts(target.get("warnings"))).anyMatch(warning -> warning.contains("(FAST=1) is wrong at n=127"));
+        assertThat(typed("best", "k", "--size", "n=15")
+                        .json()
+                        .at("/config/FAST")
+                        .asInt())
+                .isZero();
+    }
+
+    @Test
+    void aWinnerThatIsWrongAtAnotherTunedSizeGetsACheckedStandIn() throws Exception {
+        JsonNode target = tune("""
+                for (int i = 0; i < n; i++) out[i] = in[FAST == 1 ? i % 512 : i];
+                if (FAST > 1) usleep(200 * FAST);
+                if (FAST == 2 && n < 512) (void)((const volatile float*)in)[n + 64];""", "sizes: {n: [256, 1024]}", "parameters: {FAST: [0, 1, 2, 3]}");
+
+        assertThat(texts(target.get("warnings")))
+                .filteredOn(warning -> warning.contains("(FAST=1) is wrong at n=1024"))
+                .singleElement()
+                .asString()
+                .contains("is FAST=3");
+        JsonNode near = typed("best", "k", "--size", "n=300").json();
+        assertThat(near.at("/config/FAST").asInt()).isEqualTo(3);
+        assertThat(texts(near.get("checked"))).contains("stray_reads", "other_sizes");
     }
 
     @Test

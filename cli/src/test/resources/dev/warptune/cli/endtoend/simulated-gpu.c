@@ -15,7 +15,7 @@
 #include <sys/mman.h>
 #include <time.h>
 
-enum { L2_BYTES = 200 << 20, PAGE = 2 << 20, INVALID_VALUE = 1, NOT_FOUND = 6, ILLEGAL_ADDRESS = 700, CDP_NOT_SUPPORTED = 811 };
+enum { L2_BYTES = 200 << 20, PAGE = 2 << 20, INVALID_VALUE = 1, OUT_OF_MEMORY = 2, NOT_FOUND = 6, ILLEGAL_ADDRESS = 700, CDP_NOT_SUPPORTED = 811 };
 
 static const struct { const char *name, *uuid; int byte, megahertz, milliwatts; } GPUS[] = {
     {"Simulated first", "GPU-aaaaaaaa-aaaa-aaaa-aaaa-aaaaaaaaaaaa", 0xaa, 2000, 100000},
@@ -121,6 +121,7 @@ static int on_device(const int* kind) { return !memcmp(kind, (int[8]){1, 0, 1}, 
 
 int cuMemGetAllocationGranularity(size_t* page, const int* kind) { return *page = PAGE, demand(on_device(kind)); }
 int cuMemCreate(uint64_t* memory, size_t bytes, const int* kind) {
+    if (bytes > 16UL << 30) return OUT_OF_MEMORY;
     return *memory = created_bytes = bytes, demand(on_device(kind) && bytes % PAGE == 0);
 }
 int cuMemAddressReserve(char** range, size_t bytes, size_t alignment, void* wanted) {

@@ -24,8 +24,21 @@ import java.util.stream.Stream;
 
 /** The sizes, other than an instance's own, at which its finalists are checked; and which of its configs fit there. */
 public final class OtherSizes {
+    /** Above this, a few terms that a sum has lost can be within its tolerance. */
+    private static final long LARGE = 1024;
+
+    private static final long SMALL = 128;
+
     private final Definition definition;
     private final Instance own;
+
+    /**
+     * Combinations in which one size is changed, the most awkward first: odd, then twice an odd number, four times one, and
+     * so on down to half of where they start.
+     *
+     * @param small whether they start at 128, and not at the size's own value
+     */
+    public record Awkward(String name, boolean small, List<Config> sizes) {}
 
     OtherSizes(Definition definition, Instance own) {
         this.definition = definition;
@@ -60,22 +73,18 @@ public final class OtherSizes {
         return List.copyOf(instances.values());
     }
 
-    /**
-     * For each size that is a whole number and does not follow from others, the combinations in which it is a little
-     * smaller, the most awkward first: odd, then twice an odd number, four times one, and so on down to half its value.
-     */
-    public Map<String, List<Config>> awkward() {
-        Map<String, List<Config>> byName = new LinkedHashMap<>();
+    /** For each size that is a whole number and does not follow from others, those near it and, if it is large, small ones. */
+    public List<Awkward> awkward() {
+        List<Awkward> all = new ArrayList<>();
         for (Dimension rule : definition.sizeRules()) {
             if (!rule.usesSizes() && own.size().values().get(rule.name()) instanceof Value.Int whole) {
-                byName.put(
-                        rule.name(),
-                        awkwardValues(whole.value()).stream()
-                                .flatMap(value -> with(rule.name(), value).stream())
-                                .toList());
+                all.add(new Awkward(rule.name(), false, below(rule.name(), whole.value())));
+                if (whole.value() > LARGE) {
+                    all.add(new Awkward(rule.name(), true, below(rule.name(), SMALL)));
+                }
             }
         }
-        return byName;
+        return all;
     }
 
     /** Empty where the baseline breaks a constraint, a file does not fit, or the like. */
@@ -124,6 +133,12 @@ public final class OtherSizes {
                                                 .stream()),
                         constraintsOnSizes().stream()
                                 .map(constraint -> constraint.expression().toString()))
+                .toList();
+    }
+
+    private List<Config> below(String name, long start) {
+        return awkwardValues(start).stream()
+                .flatMap(value -> with(name, value).stream())
                 .toList();
     }
 

@@ -19,17 +19,20 @@ public record Checking(Sanitize sanitize, List<OtherSize> otherSizes) {
         otherSizes = List.copyOf(otherSizes);
     }
 
+    /** The size that was made awkward, either near its own value or at a small one. */
+    public record Varied(String name, boolean small) {}
+
     /**
      * Some of the job's variants at a size that is not timed.
      *
-     * @param varied the name of the size that was made awkward, or null for one of {@code verify.also_at}. For each
-     *     name, a variant is checked only at the first of its sizes where the reference runs clean.
+     * @param varied null for a size of {@code verify.also_at}. Among sizes where this is equal,
+     *     a variant is checked only at the first where the reference runs clean.
      * @param entries under the indices that they have at the job's own size
      * @param unlaunchable the reason, by index, for those that the constraints allow here but that have no launch
      */
     public record OtherSize(
             Config size,
-            @Nullable String varied,
+            @Nullable Varied varied,
             Workload workload,
             List<Job.Entry> entries,
             Map<Long, String> unlaunchable) {

@@ -51,6 +51,20 @@ public record Findings(
         return new Findings(passed, unmade, null, null, List.of());
     }
 
+    /** For a variant that turns out to be wrong at a size that its own checks did not try. */
+    public Findings with(WrongAt elsewhere) {
+        Map<FinalistCheck, String> open = new TreeMap<>(unmade);
+        open.remove(FinalistCheck.OTHER_SIZES);
+        return new Findings(
+                passed.stream()
+                        .filter(check -> check != FinalistCheck.OTHER_SIZES)
+                        .toList(),
+                open,
+                rejection,
+                elsewhere,
+                needsContents);
+    }
+
     /** Why compute-sanitizer made fewer than all its checks, unless it did make them or the variant was rejected. */
     public Optional<String> whyUnsanitized() {
         return FinalistCheck.sanitized().stream()

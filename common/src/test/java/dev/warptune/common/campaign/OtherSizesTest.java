@@ -56,8 +56,8 @@ class OtherSizesTest {
         assertThat(others.required())
                 .map(other -> other.size().toString())
                 .containsExactly("m=3,n=6,k=4,share=0.5", "m=8,n=5,k=4,share=0.5");
-        assertThat(others.awkward()).containsOnlyKeys("m", "k");
-        assertThat(others.awkward().get("m")).first().hasToString("m=7,n=14,k=4,share=0.5");
+        assertThat(others.awkward()).map(OtherSizes.Awkward::name).containsExactly("m", "k");
+        assertThat(others.awkward().get(0).sizes()).first().hasToString("m=7,n=14,k=4,share=0.5");
     }
 
     @Test

@@ -30,7 +30,8 @@ public final class CheckWarnings {
                             Findings.WrongAt wrong = Objects.requireNonNull(found.wrongAt());
                             return "is wrong at " + wrong.size() + " (" + wrong.message()
                                     + "), so it is never given for a size"
-                                    + " that was not tuned. Fix the kernel, or add a constraint that rules out such sizes";
+                                    + " that was not tuned. Fix the kernel, or the reference if that is what is wrong there,"
+                                    + " or add a constraint that rules out such sizes";
                         },
                         "is right there")
                 .ifPresent(warnings::add);

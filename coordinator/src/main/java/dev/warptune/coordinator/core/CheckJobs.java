@@ -30,13 +30,13 @@ final class CheckJobs {
     private final DeviceKind kind;
     private final OtherSizes otherSizes;
     private final List<Place> required;
-    private final Map<String, List<AwkwardSize>> awkward = new LinkedHashMap<>();
+    private final Map<Checking.Varied, List<AwkwardSize>> awkward = new LinkedHashMap<>();
     private final Map<Config, Optional<Place>> places = new HashMap<>();
 
     private record AwkwardSize(Config size, Predicate<Config> fits) {}
 
     /** The campaign at another size. */
-    private record Place(@Nullable String varied, Instance instance, Hash key) {}
+    private record Place(Checking.@Nullable Varied varied, Instance instance, Hash key) {}
 
     CheckJobs(DeviceKind kind, Instance own) {
         this.kind = kind;
@@ -46,9 +46,9 @@ final class CheckJobs {
                 .toList();
         otherSizes
                 .awkward()
-                .forEach((name, sizes) -> awkward.put(
-                        name,
-                        sizes.stream()
+                .forEach(each -> awkward.put(
+                        new Checking.Varied(each.name(), each.small()),
+                        each.sizes().stream()
                                 .flatMap(size ->
                                         otherSizes.fitting(size).map(fits -> new AwkwardSize(size, fits)).stream())
                                 .toList()));
@@ -103,15 +103,15 @@ final class CheckJobs {
         required.stream()
                 .filter(place -> place.instance().space().indexOf(config).isPresent())
                 .forEach(found::add);
-        awkward.forEach((name, sizes) -> Stream.of(1L, SECOND_TRY_MULTIPLE)
+        awkward.forEach((varied, sizes) -> Stream.of(1L, SECOND_TRY_MULTIPLE)
                 .flatMap(multiple -> sizes.stream()
-                        .filter(size -> size.size().values().get(name) instanceof Value.Int whole
+                        .filter(size -> size.size().values().get(varied.name()) instanceof Value.Int whole
                                 && whole.value() % multiple == 0
                                 && size.fits().test(config))
                         .flatMap(size -> places
                                 .computeIfAbsent(
                                         size.size(),
-                                        at -> otherSizes.instance(at).map(instance -> place(name, instance)))
+                                        at -> otherSizes.instance(at).map(instance -> place(varied, instance)))
                                 .stream())
                         .limit(1))
                 .distinct()
@@ -119,7 +119,7 @@ final class CheckJobs {
         return found;
     }
 
-    private Place place(@Nullable String varied, Instance instance) {
+    private Place place(Checking.@Nullable Varied varied, Instance instance) {
         return new Place(varied, instance, ResultKeys.target(kind, instance.size(), instance.workload()));
     }
 

@@ -45,6 +45,7 @@ final class FinalistChecks {
     private final Map<Long, Asked> awaited = new LinkedHashMap<>();
     private Sanitize askedWith = Sanitize.OFF;
     private @Nullable String givenUp;
+    private List<String> warnings = List.of();
 
     private record Asked(Leaders.Leader leader, Candidate candidate) {}
 
@@ -81,6 +82,7 @@ final class FinalistChecks {
      * @param ranking every variant that may be handed out, the best first
      */
     List<Candidate> askAbout(List<Leaders.Leader> handedOut, List<Leaders.Leader> ranking) {
+        learnFromOtherSizes();
         List<Search> searches = searches(ranking);
         // The sanitizer is slow, so a search that is working down the ranking uses it only on what it finds.
         List<Candidate> inFull = askAbout(Stream.concat(
@@ -102,6 +104,9 @@ final class FinalistChecks {
             return false;
         }
         findings.put(asked.leader().config(), found);
+        if (found.wrongAt() != null) {
+            ledger.wrongSizes().note(asked.leader().config(), found.wrongAt());
+        }
         if (askedWith == subject.sanitize()) {
             checkedInFull.add(asked.leader().config());
         }
@@ -112,6 +117,20 @@ final class FinalistChecks {
             ledger.reject(asked.leader(), found.rejection(), card, reused);
         }
         return found.rejection() != null;
+    }
+
+    /** Gives whether another target has found a checked variant to be wrong since this was last called. */
+    boolean learnFromOtherSizes() {
+        Map<Config, Findings> changed = new HashMap<>();
+        findings.forEach((config, found) -> wrongElsewhere(config)
+                .filter(wrong -> found.wrongAt() == null && found.rejection() == null)
+                .ifPresent(wrong -> changed.put(config, found.with(wrong))));
+        findings.putAll(changed);
+        return !changed.isEmpty();
+    }
+
+    private Optional<Findings.WrongAt> wrongElsewhere(Config config) {
+        return ledger.wrongSizes().elsewhere(config, subject.instance().size());
     }
 
     /** The next run tries again what compute-sanitizer could not check, and what a killed process may have caused. */
@@ -157,7 +176,9 @@ final class FinalistChecks {
                                 .flatMap(found -> Stream.ofNullable(found.wrongAt()))
                                 .map(wrong -> new Verdict.WrongElsewhere(each.config(), wrong.size())))
                         .toList());
-        CheckWarnings.of(verdict, findings, subject.instance().workload()).forEach(ledger.tally()::warn);
+        ledger.tally().withdraw(warnings);
+        warnings = CheckWarnings.of(verdict, findings, subject.instance().workload());
+        warnings.forEach(ledger.tally()::warn);
         return verdict;
     }
 
@@ -183,10 +204,14 @@ final class FinalistChecks {
     private List<Search> searches(List<Leaders.Leader> ranking) {
         List<Search> searches = new ArrayList<>();
         Predicate<Findings> rightElsewhere = found -> found.wrongAt() == null;
-        searches.add(search(ranking, config -> true, rightElsewhere));
+        // One that is checked already stays in a search, which counts it as a failure.
+        Predicate<Config> worthChecking =
+                config -> findings.containsKey(config) || wrongElsewhere(config).isEmpty();
+        searches.add(search(ranking, worthChecking, rightElsewhere));
         searches.add(
                 search(ranking, config -> true, found -> found.needsContents().isEmpty()));
-        jobs.fittingEachAwkwardSize().forEach(fits -> searches.add(search(ranking, fits, rightElsewhere)));
+        jobs.fittingEachAwkwardSize()
+                .forEach(fits -> searches.add(search(ranking, fits.and(worthChecking), rightElsewhere)));
         return searches;
     }
 

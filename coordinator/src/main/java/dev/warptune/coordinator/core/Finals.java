@@ -45,7 +45,8 @@ final class Finals {
             List<Leaders.Leader> ranking = ledger.leaders().ranking(conclusion);
             Set<Config> picks = conclusion.verdict().picks().map(Pick::config).collect(Collectors.toSet());
             List<Leaders.Leader> handedOut = ranking.stream()
-                    .filter(leader -> subject.allAreFinalists() || picks.contains(leader.config()))
+                    .filter(leader ->
+                            subject.allAreFinalists() || picks.contains(leader.config()) || lastResort(leader))
                     .toList();
             List<Candidate> wanted = checks().askAbout(handedOut, ranking);
             if (wanted.isEmpty()) {
@@ -63,6 +64,19 @@ final class Finals {
         }
         round = ledger.finalRound(trueCost).orElse(null);
         return new Batch(Job.Purpose.FINAL, round == null ? List.of() : round.candidates(), 0);
+    }
+
+    /** The baseline is given for a size that was not tuned, if a later run finds all the other picks wrong somewhere. */
+    private boolean lastResort(Leaders.Leader leader) {
+        return leader.result().index() == subject.instance().baseline()
+                && !subject.instance().size().values().isEmpty();
+    }
+
+    /** Takes back the verdict if another size has since found one of its picks wrong, and gives whether it did. */
+    boolean reopen() {
+        boolean outdated = verdict != null && unchecked != null && checks().learnFromOtherSizes();
+        verdict = outdated ? null : verdict;
+        return outdated;
     }
 
     /** Whether a job of its is out. */

@@ -24,8 +24,16 @@ final class Ledger {
     private final Tally tally;
     private final Leaders leaders;
     private final Census census;
+    private final WrongSizes wrongSizes;
 
-    Ledger(TargetId id, Subject subject, Scoring scoring, List<String> warnings, Consumer<Effect> effects) {
+    Ledger(
+            TargetId id,
+            Subject subject,
+            Scoring scoring,
+            List<String> warnings,
+            WrongSizes wrongSizes,
+            Consumer<Effect> effects) {
+        this.wrongSizes = wrongSizes;
         this.id = id;
         this.subject = subject;
         this.scoring = scoring;
@@ -47,9 +55,15 @@ final class Ledger {
         return census;
     }
 
+    /** Shared with the other targets of the run. */
+    WrongSizes wrongSizes() {
+        return wrongSizes;
+    }
+
     /** Counts a result that is already stored, and gives its cost. */
     OptionalDouble count(Result result) {
         tally.add(result);
+        wrongSizes.note(result.config(), subject.instance().size(), result.outcome());
         OptionalDouble cost = scoring.cost(result);
         census.add(result, cost);
         if (result.outcome() instanceof Outcome.Passed passed) {
@@ -83,6 +97,7 @@ final class Ledger {
         leaders.remove(leader);
         tally.retract(passed);
         tally.add(failed);
+        wrongSizes.note(failed.config(), subject.instance().size(), failure);
         census.overturn(failed);
         keep(failed);
     }

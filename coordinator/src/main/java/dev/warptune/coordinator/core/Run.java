@@ -8,8 +8,10 @@ import dev.warptune.coordinator.history.State;
 import dev.warptune.coordinator.history.TargetId;
 import dev.warptune.coordinator.history.TargetRecord;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.SortedMap;
@@ -23,10 +25,17 @@ final class Run {
     /** Results are stored as they come. Their sums are only for show, and are made anew when a campaign resumes. */
     private static final Duration SAVE_INTERVAL = Duration.ofSeconds(1);
 
+    private static final int MOST_KEPT_DONE = 64;
+
     private final Plan plan;
     private final Consumer<Effect> effects;
     private final List<TargetRecord> targets;
     private final SortedMap<Integer, Target> live = new TreeMap<>();
+    private final WrongSizes wrongSizes;
+
+    /** The latest targets to have ended. Each holds up to a few megabytes, so a run of very many sizes forgets the rest. */
+    private final Deque<Target> done = new ArrayDeque<>();
+
     private CampaignRecord saved;
     private Duration savedAt = Duration.ZERO;
     private List<String> waiting = List.of();
@@ -34,6 +43,7 @@ final class Run {
     Run(Plan plan, CampaignRecord record, Consumer<Effect> effects) {
         this.plan = plan;
         this.effects = effects;
+        wrongSizes = new WrongSizes(plan.campaign().instances().size() > 1);
         saved = record;
         targets = new ArrayList<>(record.targets());
         for (int place = 0; place < targets.size(); place++) {
@@ -68,9 +78,20 @@ final class Run {
         live.forEach((place, target) -> {
             if (target.stage() == TargetRecord.Stage.DONE) {
                 targets.set(place, target.record());
+                done.addFirst(target);
             }
         });
+        while (done.size() > MOST_KEPT_DONE) {
+            done.removeLast();
+        }
         boolean retired = live.values().removeIf(target -> target.stage() == TargetRecord.Stage.DONE);
+        if (live.isEmpty()) {
+            // Only now is all known that the other sizes have found wrong.
+            done.stream()
+                    .filter(Target::reopen)
+                    .forEach(target -> live.put(target.id().place(), target));
+            done.removeIf(live::containsValue);
+        }
         waiting = waitingFor(fleet, uptime);
         if (retired
                 || targets.size() > before
@@ -117,7 +138,7 @@ final class Run {
     }
 
     private void open(int place) {
-        live.put(place, new Target(new TargetId(saved.id(), place), plan, targets.get(place), effects));
+        live.put(place, new Target(new TargetId(saved.id(), place), plan, targets.get(place), wrongSizes, effects));
     }
 
     /** The workers that were asked for and have not been seen yet. */

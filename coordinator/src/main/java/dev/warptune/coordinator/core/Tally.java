@@ -48,6 +48,10 @@ final class Tally {
         }
     }
 
+    void withdraw(List<String> outdated) {
+        outdated.forEach(warnings::remove);
+    }
+
     List<String> warnings() {
         return List.copyOf(warnings);
     }

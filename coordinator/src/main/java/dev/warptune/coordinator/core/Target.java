@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * screening -> final round -> done    the checks are part of this stage
+ * done      -> final round           another size found one of its picks wrong
  * screening -> done                   nothing passed
  * either    -> done                   the baseline or the reference failed
  * </pre>
@@ -50,14 +51,14 @@ final class Target {
     private boolean needsAdvice;
     private List<String> warmFrom;
 
-    Target(TargetId id, Plan plan, TargetRecord opened, Consumer<Effect> effects) {
+    Target(TargetId id, Plan plan, TargetRecord opened, WrongSizes wrongSizes, Consumer<Effect> effects) {
         this.id = id;
         this.plan = plan;
         this.opened = opened;
         shelf = new CodeShelf(effects);
         subject = new Subject(plan, opened.instance(), opened.kind());
         Scoring scoring = new Scoring(plan.campaign().objective(), subject.instance());
-        ledger = new Ledger(id, subject, scoring, opened.warnings(), effects);
+        ledger = new Ledger(id, subject, scoring, opened.warnings(), wrongSizes, effects);
         finals = new Finals(subject, ledger, opened.kind());
         screening = new Screening(
                 plan.strategy(opened.instance()), subject.instance().baseline(), plan.mostVariants());
@@ -104,6 +105,14 @@ final class Target {
                 && (screening.complete() || (timeUp && screening.baselineAnswered()))) {
             stage = TargetRecord.Stage.FINAL_ROUND;
         }
+    }
+
+    /** For one that is done: goes back to its checks if it needs another stand-in, and gives whether it did. */
+    boolean reopen() {
+        if (stop == null && finals.reopen()) {
+            stage = TargetRecord.Stage.FINAL_ROUND;
+        }
+        return stage != TargetRecord.Stage.DONE;
     }
 
     boolean hasWork() {

@@ -1,6 +1,7 @@
 package dev.warptune.coordinator.exchange;
 
 import dev.warptune.common.config.Config;
+import dev.warptune.common.outcome.FinalistCheck;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.coordinator.history.Verdict;
 import java.util.Comparator;
@@ -58,6 +59,19 @@ public final class Portable {
                                                 .map(other -> other.config() + " takes its place")
                                                 .orElse("it is left out"))))
                 .toList();
+    }
+
+    /** How many targets get a config that has not passed the check at other sizes. */
+    public long uncheckedAtOtherSizes() {
+        return archive.targets().stream()
+                .filter(target -> !target.size().values().isEmpty())
+                .filter(target -> of(target)
+                        .filter(given -> Objects.requireNonNull(target.verdict())
+                                .picks()
+                                .noneMatch(pick ->
+                                        pick.config().equals(given.config()) && pick.passed(FinalistCheck.OTHER_SIZES)))
+                        .isPresent())
+                .count();
     }
 
     private Optional<Config> elsewhere(Config config, Section target) {

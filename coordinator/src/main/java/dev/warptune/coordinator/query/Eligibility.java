@@ -71,8 +71,8 @@ final class Eligibility {
         best(config -> true).ifPresent(key -> found.put(key, config(key)));
         for (Config first : List.copyOf(found.values())) {
             instance.map(Instance::otherSizes).stream()
-                    .flatMap(others -> others.awkward().values().stream()
-                            .flatMap(List::stream)
+                    .flatMap(others -> others.awkward().stream()
+                            .flatMap(awkward -> awkward.sizes().stream())
                             .flatMap(size -> others.fitting(size).stream()))
                     .filter(fits -> !fits.test(first))
                     .flatMap(fits -> best(fits).stream())

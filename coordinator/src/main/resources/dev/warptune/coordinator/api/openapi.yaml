@@ -821,7 +821,7 @@ components:
     Best:
       type: object
       required: [config, time_us, interval_us, metrics, device, arch, size, match, campaign, confirmed, replayed, ties,
-        warnings, fallback, devices, worst_slowdown]
+        warnings, fallback, devices, worst_slowdown, checked, unchecked]
       properties:
         config: {$ref: "#/components/schemas/Config"}
         time_us: {type: number}

@@ -130,7 +130,7 @@ class FinalistChecksTest {
     void theBestThatEachAwkwardSizeAllowsIsCheckedThere() {
         String id = tune(9, "sizes: {n: 64}", "constraints: ['n % [1, 8, 8, 8, 2, 2, 1, 1, 1][P] == 0']");
 
-        assertThat(world.verdict(id).standIns()).map(Pick::config).containsExactly(config(4), config(6));
+        assertThat(world.verdict(id).standIns()).map(Pick::config).containsExactly(config(4), config(6), config(0));
         Checking checking = Objects.requireNonNull(
                 world.published.get(world.published.size() - 1).checking());
         assertThat(checking.otherSizes().stream()
@@ -139,7 +139,7 @@ class FinalistChecksTest {
                                         .map(Job.Entry::index)
                                         .sorted()
                                         .toList()))
-                .containsExactly("n=63 [6]", "n=62 [4]", "n=56 [1]", "n=48 [1, 4, 6]");
+                .containsExactly("n=63 [0, 6]", "n=62 [4]", "n=56 [1]", "n=48 [0, 1, 4, 6]");
     }
 
     @Test

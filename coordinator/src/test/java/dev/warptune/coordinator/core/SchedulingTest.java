@@ -75,7 +75,9 @@ class SchedulingTest {
         idle.freeze(Duration.ofSeconds(5));
         world.runToEnd(submit("slow", 1));
         assertThat(world.steps).isGreaterThan(1200);
-        assertThat(world.published).extracting(Job::purpose).containsExactly(Job.Purpose.SCREEN, Job.Purpose.FINAL);
+        assertThat(world.published)
+                .extracting(Job::purpose)
+                .containsExactly(Job.Purpose.SCREEN, Job.Purpose.FINAL, Job.Purpose.CHECK);
     }
 
     @Test

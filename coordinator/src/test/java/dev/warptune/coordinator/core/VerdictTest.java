@@ -111,7 +111,10 @@ class VerdictTest {
     void variantsThatAreOneProgramRunOnceInTheFinalRoundAndTieWithTheBaseline() {
         Outcome same = new Outcome.Passed(Collections.nCopies(6, 50.0), List.of(), Hash.ofValues("code"), null, null);
         String id = run(8, (job, index) -> same);
-        assertThat(world.published.get(world.published.size() - 1).entries()).hasSize(1);
+        assertThat(world.published)
+                .filteredOn(job -> job.purpose() == Job.Purpose.FINAL)
+                .singleElement()
+                .satisfies(job -> assertThat(job.entries()).hasSize(1));
         assertThat(world.verdict(id).ties()).hasSize(7);
         assertThat(world.verdict(id).fasterThanBaseline()).isFalse();
     }

@@ -136,9 +136,9 @@ class BestTest {
                         .choices("kernel", Shelf.select(null, null, "n=1"))
                         .get(0)
                         .warnings())
-                .singleElement()
-                .asString()
-                .contains("no variant has passed on A100 (sm_80) n=1");
+                .satisfiesExactly(
+                        first -> assertThat(first).contains("no variant has passed on A100 (sm_80) n=1"),
+                        second -> assertThat(second).isEqualTo("P=0 is wrong at n=2, so use it only at n=1"));
         assertThatThrownBy(() -> shelf.best("sm_80", null)).hasMessageContaining("no variant of kernel has passed");
     }
 

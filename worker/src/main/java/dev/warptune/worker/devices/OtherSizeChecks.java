@@ -31,8 +31,8 @@ final class OtherSizeChecks {
     private final Set<Axis> done = new HashSet<>();
     private final Map<Axis, String> obstacles = new LinkedHashMap<>();
 
-    /** One variant, and the name of the size that is made awkward for it. */
-    private record Axis(long index, String name) {}
+    /** One variant, and the size that is made awkward for it. */
+    private record Axis(long index, Checking.Varied varied) {}
 
     /** @param neededByReference the outputs whose initial contents the reference needs at the job's own size */
     OtherSizeChecks(
@@ -59,7 +59,8 @@ final class OtherSizeChecks {
                 checkAwkward(size, size.varied());
             }
         }
-        obstacles.keySet().removeAll(done);
+        // A reference may well need a least size, so that it fails at the small one is no gap in the check.
+        obstacles.keySet().removeIf(axis -> done.contains(axis) || axis.varied().small());
         obstacles.forEach((axis, why) -> draft(axis.index()).cannotMake(CHECK, why));
         drafts.values().stream()
                 .filter(draft -> !draft.passed(CHECK))
@@ -75,7 +76,10 @@ final class OtherSizeChecks {
         Set<Long> wanted =
                 indices(size).filter(index -> !draft(index).rejected()).collect(Collectors.toSet());
         try {
-            faults(size, compile(size, wanted), wanted, true)
+            CompiledJob compiled = compile(size, wanted);
+            unwrittenByReference(new Probes(station, compiled.plan(), true))
+                    .ifPresent(why -> wanted.forEach(index -> draft(index).cannotMake(CHECK, unclean(size, why))));
+            faults(size, compiled, wanted, true)
                     .forEach((index, why) -> draft(index).reject(CHECK, place + why));
         } catch (NoReference none) {
             Outcome.Failed failure = none.failure();
@@ -84,11 +88,12 @@ final class OtherSizeChecks {
         wanted.forEach(index -> draft(index).pass(CHECK));
     }
 
-    private void checkAwkward(Checking.OtherSize size, String name) throws DeviceFault, InterruptedException {
+    private void checkAwkward(Checking.OtherSize size, Checking.Varied varied)
+            throws DeviceFault, InterruptedException {
         Set<Long> wanted = indices(size)
                 .filter(index -> !draft(index).rejected()
                         && !draft(index).wrongSomewhere()
-                        && !done.contains(new Axis(index, name)))
+                        && !done.contains(new Axis(index, varied)))
                 .collect(Collectors.toSet());
         if (wanted.isEmpty()) {
             return;
@@ -106,11 +111,9 @@ final class OtherSizeChecks {
         }
         for (long index : wanted) {
             if (obstacle.isPresent()) {
-                obstacles.putIfAbsent(
-                        new Axis(index, name),
-                        "the reference does not run clean at " + size.size() + ": " + obstacle.get());
+                obstacles.putIfAbsent(new Axis(index, varied), unclean(size, obstacle.get()));
             } else {
-                done.add(new Axis(index, name));
+                done.add(new Axis(index, varied));
                 draft(index).pass(CHECK);
             }
         }
@@ -118,13 +121,23 @@ final class OtherSizeChecks {
 
     private Optional<String> faultOfReference(Plan plan) throws NoReference, DeviceFault, InterruptedException {
         Probes probes = new Probes(station, plan, false);
-        for (String output : probes.contentsThatTheReferenceNeeds()) {
-            if (!neededByReference.contains(output)) {
-                return Optional.of("it leaves some of " + output + " unwritten");
-            }
-        }
-        return faults(probes, plan.reference().stream().toList()).values().stream()
-                .findFirst();
+        Optional<String> unwritten = unwrittenByReference(probes);
+        return unwritten.isPresent()
+                ? unwritten
+                : faults(probes, plan.reference().stream().toList()).values().stream()
+                        .findFirst();
+    }
+
+    private Optional<String> unwrittenByReference(Probes probes) throws NoReference, DeviceFault, InterruptedException {
+        return probes.contentsThatTheReferenceNeeds().stream()
+                .filter(output -> !neededByReference.contains(output))
+                .sorted()
+                .findFirst()
+                .map(output -> "it leaves some of " + output + " unwritten");
+    }
+
+    private static String unclean(Checking.OtherSize size, String why) {
+        return "the reference does not run clean at " + size.size() + ": " + why;
     }
 
     private Map<Long, String> faults(Checking.OtherSize size, CompiledJob compiled, Set<Long> wanted, boolean trusted)

@@ -150,12 +150,10 @@ final class GuardedArray {
 
     void expect(Contents answer, ByteBuffer staging) throws IOException, Failure, DeviceFault {
         new Uploader(device, staging).upload(answer, expected + GUARD_BYTES, array.bytes());
-        fitTolerance();
     }
 
     void expectWhatIsThere() throws Failure, DeviceFault {
         device.copy(expected + GUARD_BYTES, address(), array.bytes());
-        fitTolerance();
     }
 
     void restore() throws Failure, DeviceFault {
@@ -240,13 +238,39 @@ final class GuardedArray {
                         .orElse("");
     }
 
-    private void fitTolerance() throws Failure, DeviceFault {
-        int width = array.type().bytes();
-        Objects.requireNonNull(tolerance)
-                .fit(
-                        array.length(),
-                        index -> Elements.floatValue(
-                                array.type(), device.read(expected + GUARD_BYTES + index * width, width)));
+    /** For an output whose right answer is known. It leaves zeros in the working copy. */
+    void fitTolerance() throws Failure, DeviceFault {
+        device.zero(address(), array.bytes());
+        Objects.requireNonNull(tolerance).fit(array.length(), new Expected());
+    }
+
+    /** The right answer, while the working copy holds zeros. */
+    private final class Expected implements Tolerance.Answer {
+        private final int width = array.type().bytes();
+
+        @Override
+        public double element(long index) throws Failure, DeviceFault {
+            return Elements.floatValue(array.type(), device.read(expected + GUARD_BYTES + index * width, width));
+        }
+
+        @Override
+        public OptionalLong nonZeroFrom(long index) throws Failure, DeviceFault {
+            // A device compares only from a multiple of 16 bytes.
+            long skipped = GUARD_BYTES + (index * width + 15) / 16 * 16;
+            long end = Math.max(0, GUARD_BYTES + array.bytes() - skipped);
+            long offset = device.compare(List.of(new Device.Comparison(
+                    new Device.Span(working + skipped, bytes - skipped),
+                    expected + skipped,
+                    0,
+                    end,
+                    array.type(),
+                    0,
+                    0,
+                    false)))[0];
+            return offset < 0 || offset >= end
+                    ? OptionalLong.empty()
+                    : OptionalLong.of((skipped + offset - GUARD_BYTES) / width);
+        }
     }
 
     private Device.Comparison elementsWithin(double rtol, double atol, boolean thorough) {

@@ -5,8 +5,9 @@ import dev.warptune.common.workload.ElementType;
 import dev.warptune.worker.runner.DeviceFault;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.SortedSet;
+import java.util.OptionalLong;
 import java.util.SplittableRandom;
 import java.util.TreeSet;
 
@@ -14,15 +15,20 @@ import java.util.TreeSet;
 final class Tolerance {
     private static final int MOST_SAMPLED = 512;
     private static final int ENOUGH_VALUES = 48;
+    private static final int FEW_VALUES = 8;
     /** Where rtol is 0, a default atol is at most this share of a typical value, or writing zeros could pass. */
     private static final double LARGEST_ATOL_SHARE = 0.01;
 
     private final ElementType type;
     private final Argument.Output written;
     private double typical;
+    private double small;
 
     interface Answer {
         double element(long index) throws Failure, DeviceFault;
+
+        /** The index of an element that is not zero, and is among the first such from this one on. */
+        OptionalLong nonZeroFrom(long index) throws Failure, DeviceFault;
     }
 
     interface Test {
@@ -39,15 +45,30 @@ final class Tolerance {
      * do not count. Of several answers it keeps the largest, since a single sum may be near zero by chance.
      */
     void fit(long length, Answer answer) throws Failure, DeviceFault {
+        List<Double> values = type.floating() ? magnitudes(length, answer) : List.of();
+        if (!values.isEmpty()) {
+            typical = Math.max(typical, values.get((values.size() - 1) / 2));
+            small = Math.max(small, values.get((values.size() - 1) / 10));
+        }
+    }
+
+    /** Distinct, positive, finite and in order. */
+    private static List<Double> magnitudes(long length, Answer answer) throws Failure, DeviceFault {
         SplittableRandom places = new SplittableRandom(0);
-        SortedSet<Double> values = new TreeSet<>();
-        for (int i = 0; type.floating() && values.size() < ENOUGH_VALUES && i < Math.min(MOST_SAMPLED, length); i++) {
-            double value = Math.abs(answer.element(length <= ENOUGH_VALUES ? i : places.nextLong(length)));
-            if (value > 0 && Double.isFinite(value)) {
-                values.add(value);
+        NavigableSet<Double> values = new TreeSet<>();
+        for (int i = 0; values.size() < ENOUGH_VALUES && i < Math.min(MOST_SAMPLED, length); i++) {
+            values.add(Math.abs(answer.element(length <= ENOUGH_VALUES ? i : places.nextLong(length))));
+        }
+        if (length > ENOUGH_VALUES && values.size() < FEW_VALUES && values.contains(0.0)) {
+            // Random places miss the elements of a sparse answer.
+            long from = 0;
+            for (int i = 0; i < ENOUGH_VALUES && from < length; i++) {
+                long index = answer.nonZeroFrom(from).orElse(length - 1);
+                values.add(Math.abs(answer.element(index)));
+                from = index + 1;
             }
         }
-        typical = Math.max(typical, values.isEmpty() ? 0 : List.copyOf(values).get((values.size() - 1) / 2));
+        return List.copyOf(values.subSet(0.0, false, Double.POSITIVE_INFINITY, false));
     }
 
     double rtol() {
@@ -56,7 +77,8 @@ final class Tolerance {
 
     /**
      * A sum's rounding error follows the size of its terms, even where they cancel. The typical element shows that
-     * size, so by default an element near zero may be off by half as much as a typical one may.
+     * size, so by default an element near zero may be off by half as much as a typical one may. Where a tenth of
+     * the elements are far smaller than the rest, it stays low enough that zeros cannot pass for them.
      */
     double atol() {
         if (!written.atolGuessed() || typical == 0) {
@@ -64,7 +86,8 @@ final class Tolerance {
         } else if (written.rtol() == 0) {
             return Math.min(written.atol(), typical * LARGEST_ATOL_SHARE);
         }
-        return Math.max(written.rtol() / 2 * typical, underflow());
+        double most = Math.max(small / 2, written.atol());
+        return Math.max(Math.min(written.rtol() / 2 * typical, most), underflow());
     }
 
     /** For an output that has failed: a round atol at which it would pass, if its differences look like rounding. */

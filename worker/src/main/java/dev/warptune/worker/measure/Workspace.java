@@ -113,6 +113,11 @@ final class Workspace {
 
     /** Ends what {@link #fill} began. */
     void seal(long newSalt) throws Failure, DeviceFault {
+        for (GuardedArray array : arguments) {
+            if (array.isOutput()) {
+                array.fitTolerance();
+            }
+        }
         restoreAll();
         answerIsTrivial = GuardedArray.firstMismatch(device, arguments, false).isEmpty();
         if (zeroOutputs == null) {
