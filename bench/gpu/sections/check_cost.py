@@ -13,6 +13,8 @@ from sections.checks import CONFIGS
 
 def run(session, sheet):
     unchecked = os.environ.get("WARPTUNE_UNCHECKED")
+    if unchecked:
+        session.start(unchecked, "doctor").finish(check=False)
     for name in ("lookup/lookup", "traps/rms", "matmul/matmul")[: 2 if session.smoke else 3]:
         campaign = CONFIGS / f"{name}.yaml"
         unsanitized = shutil.copytree(campaign.parent, session.folder() / "copy") / campaign.name
