@@ -31,6 +31,7 @@ class Trials:
         self.scratch = scratch
         self.rms = arguments.rms.absolute()
         self.files = {}
+        self.stores = {}
 
     def folder(self):
         return Path(tempfile.mkdtemp(dir=self.scratch))
@@ -45,8 +46,8 @@ class Trials:
 
     def saved(self, campaign):
         if campaign not in self.files:
-            self.files[campaign] = self.folder() / "gate.json"
-            self.warptune("gate", campaign, "--write", self.files[campaign], check=True)
+            self.files[campaign], self.stores[campaign] = self.folder() / "gate.json", self.folder()
+            self.warptune("gate", campaign, "--write", self.files[campaign], data=self.stores[campaign], check=True)
         return self.files[campaign]
 
     def edited(self, campaign, *replacements):
@@ -73,15 +74,48 @@ def fails_as(run, finding):
     return run.status == 1 and {change["finding"] for change in changes([run])} == {finding}
 
 
-def count_alarms(sheet, runs):
-    sheet.details["runs"] = [run.document for run in runs]
-    sheet.add(f"runs of {len(runs)} with an alarm", sum(run.status != 0 for run in runs), at_most=0)
-    sheet.add("largest ratio at any size, % above 1", 100 * (max(change["ratio"] for change in changes(runs)) - 1))
+def count_alarms(sheet, command, runs):
+    sheet.details[command] = [run.document for run in runs]
+    sheet.add(f"{command}: runs of {len(runs)} with an alarm", sum(run.status != 0 for run in runs), at_most=0)
+    sheet.add(
+        f"{command}: largest ratio at any size, % above 1", 100 * (max(change["ratio"] for change in changes(runs)) - 1)
+    )
 
 
 def unchanged(trials, sheet):
-    """All 18 sizes of rms.yaml, against a file written from the same source."""
-    count_alarms(sheet, trials.gates(trials.arguments.runs, trials.rms, trials.rms))
+    """All 18 sizes of rms.yaml, against a file written from the same source.
+
+    One gate in four tunes afresh, all in one store, and is followed by `compare --previous`. The other three reuse a
+    copy of its results, and time the winners again in processes of their own.
+    """
+    file = trials.saved(trials.rms)
+    data = trials.stores[trials.rms]
+    gates, comparisons, tuned = [], [], []
+    with ThreadPoolExecutor(trials.arguments.at_once) as pool:
+        for _ in range(trials.arguments.runs // 4):
+            fresh = pool.submit(trials.warptune, "gate", trials.rms, "--against", file, "--fresh", data=data)
+            fresh.result()
+            comparisons.append(trials.warptune("compare", "rms", "--previous", data=data))
+            tuned.append(trials.warptune("status", "rms", data=data, check=True).document["targets"])
+            gates.append(fresh)
+            for _ in range(3):
+                copy = shutil.copytree(data, trials.folder() / "data")
+                gates.append(pool.submit(trials.warptune, "gate", trials.rms, "--against", file, data=copy))
+    count_alarms(sheet, "gate", [gate.result() for gate in gates])
+    count_alarms(sheet, "compare --previous", comparisons)
+    judge_intervals(sheet, [[target["baseline"] for target in size] for size in zip(*tuned, strict=True)])
+
+
+def judge_intervals(sheet, baselines):
+    sheet.details["baselines"] = baselines
+    times = [[pick["time_us"] for pick in size] for size in baselines]
+    sheet.add("widest range of a baseline of the 9 shortest, us", max(max(us) - min(us) for us in sorted(times)[:9]))
+    covered = [
+        pick["interval_us"][0] <= statistics.mean(us) <= pick["interval_us"][1]
+        for size, us in zip(baselines, times, strict=True)
+        for pick in size
+    ]
+    sheet.add("intervals of the baseline that hold its mean over all runs, %", 100 * statistics.mean(covered))
 
 
 def harmless(trials, sheet):
@@ -90,7 +124,7 @@ def harmless(trials, sheet):
     One constant differs, so the gate cannot recognise the saved program and has to rely on its times.
     """
     campaign = trials.edited(trials.rms, ("float ss = 0.f;", "float ss = 1e-20f;"))
-    count_alarms(sheet, trials.gates(trials.arguments.runs // 2, campaign, trials.rms, "--size", "tokens=1"))
+    count_alarms(sheet, "gate", trials.gates(trials.arguments.runs // 2, campaign, trials.rms, "--size", "tokens=1"))
 
 
 def planted(trials, sheet):
@@ -123,29 +157,7 @@ def outputs(trials, sheet):
     sheet.add("fails, naming the output", int(fails_as(run, "different") and "out[" in change["message"]), at_least=1)
 
 
-def previous(trials, sheet):
-    """Six times `tune --fresh` of all of rms.yaml in one store, each but the first followed by `compare --previous`."""
-    data = trials.folder()
-    tuned, runs = [], []
-    for _ in range(trials.arguments.runs // 4 + 1):
-        tuned.append(trials.warptune("tune", trials.rms, "--fresh", data=data, check=True).document["targets"])
-        if len(tuned) > 1:
-            runs.append(trials.warptune("compare", "rms", "--previous", data=data))
-    count_alarms(sheet, runs)
-    sheet.details["baselines"] = baselines = [
-        [target["baseline"] for target in size] for size in zip(*tuned, strict=True)
-    ]
-    times = [[pick["time_us"] for pick in size] for size in baselines]
-    sheet.add("widest range of a baseline of the 9 shortest, us", max(max(us) - min(us) for us in sorted(times)[:9]))
-    covered = [
-        pick["interval_us"][0] <= statistics.mean(us) <= pick["interval_us"][1]
-        for size, us in zip(baselines, times, strict=True)
-        for pick in size
-    ]
-    sheet.add("intervals of the baseline that hold its mean over all runs, %", 100 * statistics.mean(covered))
-
-
-SECTIONS = {section.__name__: section for section in (previous, unchanged, harmless, planted, twice, outputs)}
+SECTIONS = {section.__name__: section for section in (unchanged, harmless, planted, twice, outputs)}
 
 
 def parse_arguments():

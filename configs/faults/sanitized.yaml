@@ -9,7 +9,7 @@ parameters:
     - wrong_result_race_read_after_write
     - wrong_result_race_write_after_read
     - wrong_result_race_within_warp
-    - wrong_result_barrier_wrong_mask
+    - wrong_result_barrier_divergent
     - wrong_result_past_shared_memory
 launch:
   block: 64

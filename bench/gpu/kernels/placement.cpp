@@ -20,7 +20,7 @@
         exit(1);                                                 \
     }
 
-constexpr size_t ROW_BYTES = 8192, ARRAY_STRIDE = 32768, PLACEMENT_BYTES = 256 << 10;
+constexpr size_t ROW_BYTES = 8192, ARRAY_STRIDE = 32768, PLACEMENT_BYTES = 256 << 10, FAR_BYTES = 34 << 20;
 constexpr int ROUNDS = 20;
 constexpr uint64_t GATE_CYCLES = 100000000, EPSILON_BITS = 0x358637bd;
 
@@ -131,5 +131,8 @@ int main(int count, char** words) {
     vary("other events", cold, 64, [](Setup& setup) { setup.start = event(), setup.end = event(); });
     vary("code loaded again", cold, 64, [&](Setup& setup) { setup.kernel = load(words[2], "add_rmsnorm"); });
     vary("other arrays", cold, 64, move_arrays);
-    vary("other arrays, warm", warm, 64, move_arrays);
+    const auto move_far = [](Setup& setup) { setup.arrays = zeros(FAR_BYTES); };
+    vary("other pages", cold, 64, move_far);
+    vary("other pages, warm", warm, 64, move_far);
+    vary("other flush buffer", cold, 16, [](Setup& setup) { setup.flushed = zeros(flush_bytes); });
 }

@@ -9,8 +9,8 @@ import dev.warptune.common.workload.Workload;
 import java.util.stream.Stream;
 
 /**
- * Moves a request's arrays. With a cold cache, a GPU kernel takes some tenths of a microsecond more or less by where in
- * memory they lie, and not the same for each variant. One place would therefore decide a short kernel's time and rank.
+ * Moves a request's arrays. With a cold cache, a GPU kernel can take some tenths of a microsecond more or less by where in
+ * memory they lie, and not the same for each variant. One place could therefore decide a short kernel's time and rank.
  */
 final class Placements {
     /** No more than {@link Workspaces} holds at once, since a further one would get the memory of the first. */
