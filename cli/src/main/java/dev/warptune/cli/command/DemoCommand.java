@@ -25,7 +25,7 @@ final class DemoCommand implements Callable<Integer> {
         try (Tuning tuning = new Tuning(context.data(), context.terminal())) {
             Tuning.Finish finish = tuning.runOnGpuOrCpu(
                     context.shipped("lookup/lookup.yaml"), context.shipped("lookup/lookup-cpu.yaml"));
-            int status = Ending.ofTuning(context, finish, timings);
+            int status = CampaignExit.ofTuning(context, finish, timings);
             if (status == 0 && !context.json()) {
                 String name = finish.status().name();
                 context.terminal()

@@ -20,6 +20,6 @@ final class DeviceOptions {
 
     Rig.Choice choice() {
         return new Rig.Choice(
-                devices, replayDelay == null ? Duration.ZERO : Times.parse("--replay-delay", replayDelay));
+                devices, replayDelay == null ? Duration.ZERO : DurationConverter.parse("--replay-delay", replayDelay));
     }
 }

@@ -104,7 +104,7 @@ final class FillOptions {
             filling = round.run();
         }
         filling.warnings().forEach(context.terminal()::warning);
-        filling.campaigns().forEach(Ending::of);
+        filling.campaigns().forEach(CampaignExit::of);
         return filling.unmet();
     }
 

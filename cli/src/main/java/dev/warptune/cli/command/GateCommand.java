@@ -83,7 +83,7 @@ final class GateCommand implements Callable<Integer> {
         LocalCampaign read = campaign.read();
         try (Tuning tuning = new Tuning(context.data(), context.terminal())) {
             Tuning.Finish finish = tune(tuning, read).finish();
-            int status = Ending.ofTuning(context, finish, false);
+            int status = CampaignExit.ofTuning(context, finish, false);
             if (status != 0) {
                 return status;
             }
@@ -113,7 +113,7 @@ final class GateCommand implements Callable<Integer> {
             Tuned tuned = tune(tuning, read);
             CampaignStatus status = tuned.finish().status();
             if (status.state() == State.CANCELLED) {
-                return Ending.ofTuning(context, tuned.finish(), false);
+                return CampaignExit.ofTuning(context, tuned.finish(), false);
             }
             Gate gate = new Gate(saved, read.campaign(), status, tuning.queries(), percent);
             Signals.interruptThisThread();

@@ -42,7 +42,7 @@ final class SelftestCommand implements Callable<Integer> {
                     campaigns("faults", "passing", "finalists", "sanitized"),
                     campaigns("faults-cpu", "passing-cpu", "finalists-cpu"));
             for (Tuning.Finish finish : finishes) {
-                Ending.of(finish.status());
+                CampaignExit.of(finish.status());
                 checks.addAll(new FaultChecks(tuning.queries(), finish.status(), context.terminal()).all());
             }
             if (finishes.get(0).status().targets().stream()

@@ -61,7 +61,7 @@ final class SubmitCommand implements Callable<Integer> {
         CampaignStatus status =
                 follow(context, remote, submitted, plan.timeLimit().isPresent());
         context.answer(status, () -> Summary.print(context.terminal(), status));
-        return Ending.of(status);
+        return CampaignExit.of(status);
     }
 
     static CampaignStatus follow(Context context, Remote remote, CampaignStatus submitted, boolean timed)

@@ -51,7 +51,7 @@ final class TuneCommand implements Callable<Integer> {
                                 + ". It comes with the CUDA Toolkit.");
                     });
                 }
-                return Ending.ofTuning(context, tuning.run(plan, read.blobs(), rig), timings);
+                return CampaignExit.ofTuning(context, tuning.run(plan, read.blobs(), rig), timings);
             }
         }
     }

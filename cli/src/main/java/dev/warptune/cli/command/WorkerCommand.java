@@ -36,7 +36,8 @@ final class WorkerCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Duration mostIdle = idleExit == null ? Duration.ofNanos(Long.MAX_VALUE) : Times.parse("--idle-exit", idleExit);
+        Duration mostIdle =
+                idleExit == null ? Duration.ofNanos(Long.MAX_VALUE) : DurationConverter.parse("--idle-exit", idleExit);
         RemoteCoordinator coordinator = new RemoteCoordinator(context.server(Duration.ofSeconds(10)));
         try (Scratch scratch = Scratch.temporary();
                 Rig rig = Rig.open(

@@ -49,7 +49,7 @@ public final class Tuning implements AutoCloseable {
 
     private final Station station;
     private final Terminal terminal;
-    private @Nullable EarlyGpus early;
+    private @Nullable PrestartedGpus early;
     private @Nullable Crew crew;
 
     /** @param timings seconds by phase; phases overlap */
@@ -65,8 +65,8 @@ public final class Tuning implements AutoCloseable {
 
     /** Starts the GPUs now if the file looks like a campaign for them. {@link #devicesFor} must get the same choice. */
     public void expect(Path campaign, Rig.Choice choice) {
-        if (EarlyGpus.likelyFor(campaign)) {
-            early = new EarlyGpus(blobs -> open(choice.orElse("cuda"), blobs));
+        if (PrestartedGpus.likelyFor(campaign)) {
+            early = new PrestartedGpus(blobs -> open(choice.orElse("cuda"), blobs));
         }
     }
 
@@ -75,7 +75,7 @@ public final class Tuning implements AutoCloseable {
             plan.campaign().requireKernel();
         }
         boolean cuda = plan.campaign().language() == Language.CUDA;
-        EarlyGpus started = early;
+        PrestartedGpus started = early;
         if (started != null && cuda) {
             Forecast.sample(plan, job -> Json.write(job));
             early = null;
@@ -178,7 +178,7 @@ public final class Tuning implements AutoCloseable {
     }
 
     private void dropEarlyGpus() {
-        Optional.ofNullable(early).ifPresent(EarlyGpus::close);
+        Optional.ofNullable(early).ifPresent(PrestartedGpus::close);
         early = null;
     }
 

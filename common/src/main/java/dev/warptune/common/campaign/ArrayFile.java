@@ -14,7 +14,7 @@ record ArrayFile(Entry entry, Hash hash, long length, boolean allZero) {
     private static final int CHUNK_BYTES = 1 << 16;
     private static final long MAX_BYTES = 16L << 30;
 
-    static ArrayFile read(Entry entry, ElementType type, Tree tree, Path folder) {
+    static ArrayFile read(Entry entry, ElementType type, FileTree tree, Path folder) {
         Path file = tree.require(folder, entry, entry.text());
         String shown = Entry.quote(entry.text());
         try (InputStream content = tree.open(file)) {
@@ -37,7 +37,7 @@ record ArrayFile(Entry entry, Hash hash, long length, boolean allZero) {
         } catch (EOFException e) {
             throw entry.mistake(shown + " is truncated: it has fewer elements than its header says");
         } catch (IOException e) {
-            throw entry.mistake(shown + ": " + Tree.cause(e));
+            throw entry.mistake(shown + ": " + FileTree.cause(e));
         }
     }
 }

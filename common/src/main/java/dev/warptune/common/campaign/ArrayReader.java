@@ -11,15 +11,15 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Reads an array: its length, its contents and, for an output, its tolerance. */
-record ArrayReader(Vocabulary vocabulary, Tree tree, Path folder) {
+record ArrayReader(Vocabulary vocabulary, FileTree tree, Path folder) {
     private enum FillKind {
         RANDOM,
         ZEROS,
         INDEX
     }
 
-    Signature.Rule argument(Item item, Optional<Section> tolerances) {
-        Section keys = item.keys();
+    Signature.Rule argument(Item item, Optional<Mapping> tolerances) {
+        Mapping keys = item.keys();
         if (!keys.flag("scratch") && !item.has("output_length")) {
             return array(item, "length", tolerances);
         }
@@ -61,8 +61,8 @@ record ArrayReader(Vocabulary vocabulary, Tree tree, Path folder) {
                 null);
     }
 
-    private ArrayRule array(Item item, String lengthKey, Optional<Section> tolerances) {
-        Section keys = item.keys();
+    private ArrayRule array(Item item, String lengthKey, Optional<Mapping> tolerances) {
+        Mapping keys = item.keys();
         ElementType type = item.type().element();
         Optional<ArrayFile> input = keys.find("file").map(entry -> ArrayFile.read(entry, type, tree, folder));
         Optional<ArrayFile> expected = keys.find("expected").map(entry -> ArrayFile.read(entry, type, tree, folder));
@@ -107,7 +107,7 @@ record ArrayReader(Vocabulary vocabulary, Tree tree, Path folder) {
     }
 
     private ArrayRule.Contents contents(Item item, Optional<ArrayFile> file) {
-        Section keys = item.keys();
+        Mapping keys = item.keys();
         Optional<Entry> value = keys.find("fill")
                 .filter(fill -> !Expression.canName(fill.text()) || vocabulary.slot(fill.text()) >= 0)
                 .filter(fill -> Stream.of(FillKind.values())

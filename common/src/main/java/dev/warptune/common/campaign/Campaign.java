@@ -31,14 +31,14 @@ public final class Campaign {
         this.definition = definition;
         this.submission = submission;
         List<Instance> all = new ArrayList<>();
-        Effort effort = new Effort();
+        EvaluationBudget evaluationBudget = new EvaluationBudget();
         long values = 0;
         long combinations = 0;
         for (Config size : definition.sizes()) {
-            Instance instance = new Instance(definition, size, effort);
+            Instance instance = new Instance(definition, size, evaluationBudget);
             all.add(instance);
             // Only so that a mistake in verify.also_at is reported now.
-            instance.otherSizes().required(effort);
+            instance.otherSizes().required(evaluationBudget);
             values += instance.space().parameters().stream()
                     .mapToLong(p -> p.values().size())
                     .sum();

@@ -48,15 +48,15 @@ final class CampaignFile {
         NVCC
     }
 
-    private final Section top;
-    private final Tree tree;
+    private final Mapping top;
+    private final FileTree tree;
     private final Path folder;
     private final Vocabulary vocabulary;
 
     /** Null unless the campaign is restated from T1. */
     private final @Nullable Remarks remarks;
 
-    private CampaignFile(Section top, Tree tree, Path folder, @Nullable Remarks remarks) {
+    private CampaignFile(Mapping top, FileTree tree, Path folder, @Nullable Remarks remarks) {
         this.remarks = remarks;
         this.top = top;
         this.tree = tree;
@@ -71,22 +71,23 @@ final class CampaignFile {
     }
 
     /** @param shownAs the file's name in messages */
-    static Definition read(String shownAs, Path file, Tree tree, List<String> sizes) {
+    static Definition read(String shownAs, Path file, FileTree tree, List<String> sizes) {
         byte[] content;
         try {
             content = tree.read(file, MAX_BYTES);
         } catch (IOException e) {
-            throw Problem.badInput(shownAs + ": " + Tree.cause(e));
+            throw Problem.badInput(shownAs + ": " + FileTree.cause(e));
         }
         Entry root = Document.parse(shownAs, content);
         return T1File.is(root)
                 ? new T1File(shownAs, file, tree, root).read(sizes)
-                : new CampaignFile(new Section(root, KEYS), tree, Tree.folderOf(file), null).definition(shownAs, sizes);
+                : new CampaignFile(new Mapping(root, KEYS), tree, FileTree.folderOf(file), null)
+                        .definition(shownAs, sizes);
     }
 
     /** For a T1 file, whose source is CUDA whatever its name ends in. */
-    static Definition restated(String shownAs, Entry root, Tree tree, Path folder, Remarks remarks) {
-        return new CampaignFile(new Section(root, KEYS), tree, folder, remarks).definition(shownAs, List.of());
+    static Definition restated(String shownAs, Entry root, FileTree tree, Path folder, Remarks remarks) {
+        return new CampaignFile(new Mapping(root, KEYS), tree, folder, remarks).definition(shownAs, List.of());
     }
 
     static void requireFew(Entry entry) {
@@ -98,9 +99,9 @@ final class CampaignFile {
 
     private Definition definition(String shownAs, List<String> sizes) {
         String name = name();
-        Section kernel = top.require("kernel").section("source", "function", "options", "compiler");
+        Mapping kernel = top.require("kernel").section("source", "function", "options", "compiler");
         Program program = program(kernel, kernel, top, null);
-        Optional<Section> verify =
+        Optional<Mapping> verify =
                 top.find("verify").map(entry -> entry.section("rtol", "atol", "reference", "also_at", "sanitize"));
         Program reference = verify.flatMap(section -> section.find("reference"))
                 .map(entry -> entry.section("source", "function", "options", "compiler", "launch"))
@@ -150,7 +151,7 @@ final class CampaignFile {
      * @param fallback has the source, options and compiler that {@code own} leaves out
      * @param tuned the kernel being tuned, when this is its reference
      */
-    private Program program(Section own, Section fallback, Section launchHolder, @Nullable Program tuned) {
+    private Program program(Mapping own, Mapping fallback, Mapping launchHolder, @Nullable Program tuned) {
         Entry source = own.find("source").orElseGet(() -> fallback.require("source"));
         Language language = remarks == null ? KernelReader.language(source) : Language.CUDA;
         if (tuned != null && language != tuned.language()) {

@@ -18,13 +18,13 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** This machine's files. It notes those that a campaign uses, which then make up its submission. */
-final class DiskTree extends Tree {
+final class DiskTree extends FileTree {
     private static final Path SLASH = Path.of("/");
 
     private record Large(Path file, FileTime modified) {}
 
     private final Map<Path, Hash> used = new HashMap<>();
-    private final Root root = new Root();
+    private final CommonFolder root = new CommonFolder();
 
     /** Sources are held as they were read, so that an edit during a campaign cannot change what a hash stands for. */
     private final Map<Hash, byte[]> held = new HashMap<>();

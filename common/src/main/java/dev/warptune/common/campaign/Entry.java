@@ -204,8 +204,8 @@ final class Entry {
         return outlines.toString();
     }
 
-    Section section(String... keys) {
-        return new Section(this, List.of(keys));
+    Mapping section(String... keys) {
+        return new Mapping(this, List.of(keys));
     }
 
     /** Within brackets or braces, YAML ends a value at the comma of {@code ceil_div(n, 4)} or {@code k<T, N>}. */

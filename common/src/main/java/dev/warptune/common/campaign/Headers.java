@@ -34,13 +34,13 @@ final class Headers {
         boolean takeFrom(Path folder);
     }
 
-    private final Tree tree;
+    private final FileTree tree;
     private final Path campaignFolder;
     private final List<Path> writtenFolders;
     private final Path sourceFolder;
     private final Entry blame;
     private final Mentions mentions;
-    private final Root root = new Root();
+    private final CommonFolder root = new CommonFolder();
     private final Set<Path> found = new HashSet<>();
     private final Deque<Path> unread = new ArrayDeque<>();
     private final Map<Path, Hash> hashes = new HashMap<>();
@@ -59,19 +59,25 @@ final class Headers {
     private long lookups;
 
     /** @param writtenFolders the include folders, as written in the campaign file */
-    Headers(Tree tree, Path campaignFolder, List<Path> writtenFolders, Path source, Entry blame, Mentions mentions) {
+    Headers(
+            FileTree tree,
+            Path campaignFolder,
+            List<Path> writtenFolders,
+            Path source,
+            Entry blame,
+            Mentions mentions) {
         this.mentions = mentions;
         this.tree = tree;
         this.campaignFolder = campaignFolder;
         this.writtenFolders = writtenFolders;
-        this.sourceFolder = Tree.folderOf(source);
+        this.sourceFolder = FileTree.folderOf(source);
         this.blame = blame;
         add(source);
     }
 
     /** Adds a header that an option includes, if it is beside the campaign file. One elsewhere keeps its name. */
     Optional<Path> force(Path written) {
-        Path name = Tree.resolve(campaignFolder, written);
+        Path name = FileTree.resolve(campaignFolder, written);
         if (!tree.has(name)) {
             search(Optional.empty(), folder -> take(folder, written));
             return Optional.empty();
@@ -107,7 +113,7 @@ final class Headers {
     /** In the order written. A folder in which nothing was found cannot affect the compiler. */
     List<String> usedFolders() {
         return writtenFolders.stream()
-                .map(written -> Tree.resolve(campaignFolder, written))
+                .map(written -> FileTree.resolve(campaignFolder, written))
                 .filter(usedFolders::contains)
                 .map(this::name)
                 .distinct()
@@ -120,20 +126,20 @@ final class Headers {
             content = tree.read(file, MAX_FILE_BYTES);
             hashes.put(file, tree.hash(file));
         } catch (IOException e) {
-            throw blame.mistake(Entry.quote(Tree.fileName(file)) + ": " + Tree.cause(e));
+            throw blame.mistake(Entry.quote(FileTree.fileName(file)) + ": " + FileTree.cause(e));
         }
         if (Text.isUtf16(content)
                 && (hashes.size() == 1
-                        || HEADER_NAME.matcher(Tree.fileName(file)).matches())) {
-            throw blame.mistake(Entry.quote(Tree.fileName(file)) + Text.NOT_UTF_8);
+                        || HEADER_NAME.matcher(FileTree.fileName(file)).matches())) {
+            throw blame.mistake(Entry.quote(FileTree.fileName(file)) + Text.NOT_UTF_8);
         }
         bytes += content.length;
-        if (Math.max(bytes, knownBytes) > MAX_TOTAL_BYTES || found.size() > Tree.MAX_FILES) {
-            throw blame.mistake("with its headers, it is past the limit of " + Tree.MAX_FILES + " files or "
+        if (Math.max(bytes, knownBytes) > MAX_TOTAL_BYTES || found.size() > FileTree.MAX_FILES) {
+            throw blame.mistake("with its headers, it is past the limit of " + FileTree.MAX_FILES + " files or "
                     + (MAX_TOTAL_BYTES >> 20) + " MiB");
         }
         Directives directives = Directives.of(content);
-        Path here = Tree.folderOf(file);
+        Path here = FileTree.folderOf(file);
         lookups += directives.includes().size() * (writtenFolders.size() + 2L);
         if (lookups > MAX_LOOKUPS) {
             throw blame.mistake("its #include lines times its include folders are past the limit of " + MAX_LOOKUPS);
@@ -141,7 +147,7 @@ final class Headers {
         contents.add(content);
         for (Directives.Include include : directives.includes()) {
             Optional<Path> first = include.quoted() ? Optional.of(here) : Optional.empty();
-            Tree.path(include.name()).ifPresent(written -> search(first, folder -> take(folder, written)));
+            FileTree.path(include.name()).ifPresent(written -> search(first, folder -> take(folder, written)));
         }
         directives.macroLines().forEach(this::noteFragments);
         if (directives.computed()) {
@@ -163,11 +169,11 @@ final class Headers {
      * header in the folders searched and in those that some macro mentions.
      */
     private void guess(Path here) {
-        Set<Path> subfolders = new LinkedHashSet<>(List.of(Tree.TOP));
+        Set<Path> subfolders = new LinkedHashSet<>(List.of(FileTree.TOP));
         for (String fragment : fragments) {
-            Tree.path(fragment).filter(written -> !written.isAbsolute()).ifPresent(written -> {
+            FileTree.path(fragment).filter(written -> !written.isAbsolute()).ifPresent(written -> {
                 search(Optional.of(here), folder -> take(folder, written));
-                subfolders.add(fragment.endsWith("/") ? written : Tree.folderOf(written));
+                subfolders.add(fragment.endsWith("/") ? written : FileTree.folderOf(written));
             });
         }
         subfolders.forEach(subfolder -> search(Optional.of(here), folder -> takeAll(folder, subfolder)));
@@ -177,7 +183,7 @@ final class Headers {
     private void search(Optional<Path> includingFolder, Lookup lookup) {
         includingFolder.ifPresent(lookup::takeFrom);
         for (Path written : writtenFolders) {
-            Path folder = Tree.resolve(campaignFolder, written);
+            Path folder = FileTree.resolve(campaignFolder, written);
             if (lookup.takeFrom(folder)) {
                 tree.followed(campaignFolder, written);
                 usedFolders.add(folder);
@@ -189,18 +195,18 @@ final class Headers {
     private boolean takeAll(Path folder, Path subfolder) {
         try {
             boolean any = false;
-            for (Path file : tree.list(Tree.resolve(folder, subfolder))) {
-                any |= HEADER_NAME.matcher(Tree.fileName(file)).matches()
+            for (Path file : tree.list(FileTree.resolve(folder, subfolder))) {
+                any |= HEADER_NAME.matcher(FileTree.fileName(file)).matches()
                         && take(folder, subfolder.resolve(file.getFileName()));
             }
             return any;
         } catch (IOException e) {
-            throw blame.mistake("a folder cannot be searched for headers: " + Tree.cause(e));
+            throw blame.mistake("a folder cannot be searched for headers: " + FileTree.cause(e));
         }
     }
 
     private boolean take(Path folder, Path written) {
-        Path file = Tree.resolve(folder, written);
+        Path file = FileTree.resolve(folder, written);
         if (!tree.has(file)) {
             return false;
         }
@@ -212,7 +218,7 @@ final class Headers {
 
     private void add(Path file) {
         if (found.add(file)) {
-            root.cover(Tree.folderOf(file));
+            root.cover(FileTree.folderOf(file));
             unread.add(file);
             knownBytes += Math.min(tree.knownBytes(file), MAX_FILE_BYTES);
         }

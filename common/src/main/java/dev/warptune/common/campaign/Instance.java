@@ -33,13 +33,15 @@ public final class Instance {
     private final List<Argument> arguments;
     private final Workload workload;
 
-    Instance(Definition definition, Config size, Effort effort) {
+    Instance(Definition definition, Config size, EvaluationBudget evaluationBudget) {
         this.definition = definition;
         this.size = size;
         Bindings sizes = definition.vocabulary().bindings(size);
         arguments = definition.signature().arguments(sizes);
         space = space(size, sizes);
-        baseline = definition.baseline().find(space, size, definition.vocabulary(), index -> obstacle(index, effort));
+        baseline = definition
+                .baseline()
+                .find(space, size, definition.vocabulary(), index -> obstacle(index, evaluationBudget));
         workload = new Workload(
                 definition.program().language(),
                 definition.program().kernel(),
@@ -48,7 +50,7 @@ public final class Instance {
                 arguments.stream().anyMatch(Instance::needsReference) ? reference() : null,
                 definition.settings().timing(),
                 definition.signature().structs());
-        effort.add(sizes.steps(), definition.places().apply("sizes"));
+        evaluationBudget.add(sizes.steps(), definition.places().apply("sizes"));
         if (definition.settings().objective() instanceof Objective.Metric goal) {
             requireValue(goal.name());
         }
@@ -103,8 +105,10 @@ public final class Instance {
         bindings.set(parameter, Datum.of(value));
         try {
             return space.allows(bindings)
-                    ? Optional.of(
-                            definition.program().launch().evaluate(bindings, new Deferral(definition.vocabulary())))
+                    ? Optional.of(definition
+                            .program()
+                            .launch()
+                            .evaluate(bindings, new DeferredFormulas(definition.vocabulary())))
                     : Optional.empty();
         } catch (UnlaunchableException e) {
             return Optional.empty();
@@ -169,14 +173,14 @@ public final class Instance {
     }
 
     private Variant variant(long index, LaunchRule launch, Bindings bindings) throws UnlaunchableException {
-        Deferral deferral = new Deferral(definition.vocabulary());
+        DeferredFormulas deferral = new DeferredFormulas(definition.vocabulary());
         Launch known = launch.evaluate(bindings, deferral);
         List<BigDecimal> scalars = definition.signature().scalars(arguments, bindings, deferral);
         Config config = space.config(index);
         return new Variant(config, deferral.attach(known, config, size), scalars);
     }
 
-    private Optional<String> obstacle(long index, Effort effort) {
+    private Optional<String> obstacle(long index, EvaluationBudget evaluationBudget) {
         Bindings bindings = space.bindings(index);
         Optional<String> obstacle = Optional.empty();
         try {
@@ -184,7 +188,7 @@ public final class Instance {
         } catch (UnlaunchableException e) {
             obstacle = Optional.of(e.getMessage());
         }
-        effort.add(
+        evaluationBudget.add(
                 bindings.steps(),
                 definition.places().apply("launch")
                         + obstacle.map(why -> ": " + why).orElse(""));

@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param name with those of the structs around it, as in {@code params.x}
  */
-record Item(Entry entry, Section keys, String name) {
+record Item(Entry entry, Mapping keys, String name) {
     static final List<String> RANDOM_KEYS = List.of("min", "max", "sorted", "unique", "seed");
 
     boolean has(String key) {

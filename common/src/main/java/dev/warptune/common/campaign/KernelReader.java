@@ -34,14 +34,14 @@ final class KernelReader {
     /** An option, or the part of it before a header's name. */
     private record Option(String text, Optional<Path> header) {}
 
-    private final Tree tree;
+    private final FileTree tree;
     private final Path campaignFolder;
     private final Mentions mentions;
     private final List<Option> options = new ArrayList<>();
     private final List<Path> includeFolders = new ArrayList<>();
 
     /** @param mentions hears all that the compiler will be given */
-    KernelReader(Tree tree, Path campaignFolder, Mentions mentions) {
+    KernelReader(FileTree tree, Path campaignFolder, Mentions mentions) {
         this.mentions = mentions;
         this.tree = tree;
         this.campaignFolder = campaignFolder;
@@ -114,7 +114,7 @@ final class KernelReader {
 
     private static Path operand(Entry entry, String option, String attached, Iterator<String> words) {
         String operand = attached.isEmpty() && words.hasNext() ? words.next() : attached;
-        return Tree.path(operand.replaceAll("^([\"'])(.*)\\1$", "$2"))
+        return FileTree.path(operand.replaceAll("^([\"'])(.*)\\1$", "$2"))
                 .filter(path -> !operand.isEmpty() && !CONTROL.matcher(operand).find())
                 .orElseThrow(() -> entry.mistake("the option " + Entry.quote(option) + " needs a valid path"));
     }

@@ -28,7 +28,7 @@ record LaunchRule(
     }
 
     static LaunchRule read(Entry entry, Vocabulary vocabulary) {
-        Section launch = entry.section("block", "grid", "shared_bytes", "cluster", "cooperative", "carveout");
+        Mapping launch = entry.section("block", "grid", "shared_bytes", "cluster", "cooperative", "carveout");
         return new LaunchRule(
                 axes(launch.require("grid"), vocabulary::perDevice),
                 axes(launch.require("block"), vocabulary::perVariant),
@@ -61,7 +61,7 @@ record LaunchRule(
                 .flatMap(Function.identity());
     }
 
-    Launch evaluate(Bindings bindings, Deferral deferral) throws UnlaunchableException {
+    Launch evaluate(Bindings bindings, DeferredFormulas deferral) throws UnlaunchableException {
         long shared = sharedBytes.isEmpty()
                 ? 0
                 : atLeast(0, sharedBytes.get().evaluateForLaunch(bindings), sharedBytes.get());

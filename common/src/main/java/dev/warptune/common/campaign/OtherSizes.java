@@ -51,10 +51,10 @@ public final class OtherSizes {
      * @throws Problem when the campaign does not hold at one of them
      */
     public List<Instance> required() {
-        return required(new Effort());
+        return required(new EvaluationBudget());
     }
 
-    List<Instance> required(Effort effort) {
+    List<Instance> required(EvaluationBudget evaluationBudget) {
         Map<Config, Instance> instances = new LinkedHashMap<>();
         for (Verification.AlsoAt also : definition.verification().alsoAt()) {
             if (own.workload().hasAnswerFile()) {
@@ -64,7 +64,7 @@ public final class OtherSizes {
                     Optional.ofNullable(also.values().get(name)).map(given -> single(given, earlier)));
             try {
                 if (!size.equals(own.size())) {
-                    instances.computeIfAbsent(size, at -> new Instance(definition, at, effort));
+                    instances.computeIfAbsent(size, at -> new Instance(definition, at, evaluationBudget));
                 }
             } catch (Problem impossible) {
                 throw also.entry().mistake("the campaign does not hold at " + size + ": " + impossible.getMessage());
@@ -92,7 +92,7 @@ public final class OtherSizes {
         try {
             return own.workload().hasAnswerFile()
                     ? Optional.empty()
-                    : Optional.of(new Instance(definition, size, new Effort()));
+                    : Optional.of(new Instance(definition, size, new EvaluationBudget()));
         } catch (Problem impossible) {
             return Optional.empty();
         }

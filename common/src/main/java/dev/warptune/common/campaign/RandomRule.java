@@ -22,7 +22,7 @@ record RandomRule(
         implements ArrayRule.Contents {
 
     /** @param identity differs between the arrays of a campaign, so that their contents do */
-    static RandomRule read(Entry entry, Section array, ElementType type, String identity, Vocabulary vocabulary) {
+    static RandomRule read(Entry entry, Mapping array, ElementType type, String identity, Vocabulary vocabulary) {
         if (type.floating() && array.flag("unique")) {
             throw array.require("unique").mistake("only an array of integers can be unique");
         }

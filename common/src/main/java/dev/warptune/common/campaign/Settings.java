@@ -12,7 +12,7 @@ import java.util.Set;
 
 /** How a campaign is run and judged, as opposed to what it runs. */
 record Settings(Search search, Limits limits, Objective objective, Timing timing) {
-    static Settings read(Section top, Set<String> metrics) {
+    static Settings read(Mapping top, Set<String> metrics) {
         Objective objective =
                 top.find("objective").map(entry -> objective(entry, metrics)).orElse(new Objective.Time());
         Timing.Cache cache = top.find("timing")
@@ -30,7 +30,7 @@ record Settings(Search search, Limits limits, Objective objective, Timing timing
         if (entry.isText()) {
             return new Search(entry.text(), Search.DEFAULT.budget(), Search.DEFAULT.seed());
         }
-        Section search = entry.section("strategy", "budget", "seed");
+        Mapping search = entry.section("strategy", "budget", "seed");
         return new Search(
                 search.find("strategy").map(Entry::text).orElse(Search.DEFAULT.strategy()),
                 search.find("budget").map(Settings::budget).orElse(Search.DEFAULT.budget()),
@@ -52,7 +52,7 @@ record Settings(Search search, Limits limits, Objective objective, Timing timing
     }
 
     private static Limits limits(Entry entry) {
-        Section limits = entry.section("compile", "run");
+        Mapping limits = entry.section("compile", "run");
         return new Limits(
                 limits.find("compile").map(Settings::duration).orElse(Limits.DEFAULT.compile()),
                 limits.find("run").map(Settings::duration).orElse(Limits.DEFAULT.run()));
@@ -73,7 +73,7 @@ record Settings(Search search, Limits limits, Objective objective, Timing timing
             }
             return goal(entry, false, metrics);
         }
-        Section objective = entry.section("maximize", "minimize");
+        Mapping objective = entry.section("maximize", "minimize");
         boolean maximize = objective.find("maximize").isPresent();
         if (maximize == objective.find("minimize").isPresent()) {
             throw entry.mistake("give one of maximize and minimize");

@@ -51,7 +51,7 @@ record Signature(List<Rule> argumentRules, List<ArrayRule> constantRules, List<S
     }
 
     /** @param arguments what {@link #arguments} gave for the variant's size */
-    List<BigDecimal> scalars(List<Argument> arguments, Bindings variant, Deferral deferral)
+    List<BigDecimal> scalars(List<Argument> arguments, Bindings variant, DeferredFormulas deferral)
             throws UnlaunchableException {
         List<BigDecimal> scalars = new ArrayList<>();
         for (int i = 0; i < arguments.size(); i++) {

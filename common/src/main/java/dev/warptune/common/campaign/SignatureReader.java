@@ -26,25 +26,25 @@ final class SignatureReader {
 
     private final Vocabulary vocabulary;
     private final ArrayReader arrays;
-    private final Optional<Section> verify;
+    private final Optional<Mapping> verify;
     private final Language language;
     private int values;
     private boolean floatOutputs;
 
-    SignatureReader(Vocabulary vocabulary, Tree tree, Path folder, Optional<Section> verify, Language language) {
+    SignatureReader(Vocabulary vocabulary, FileTree tree, Path folder, Optional<Mapping> verify, Language language) {
         this.vocabulary = vocabulary;
         this.arrays = new ArrayReader(vocabulary, tree, folder);
         this.verify = verify;
         this.language = language;
     }
 
-    Signature read(Section top) {
+    Signature read(Mapping top) {
         List<Item> arguments = items(top.require("arguments").items(), ARGUMENT_KEYS, "");
         arguments.forEach(this::survey);
         List<Signature.Rule> rules = new ArrayList<>();
         List<Struct> structs = new ArrayList<>();
         for (Item item : arguments) {
-            Layout layout = layout(item);
+            StructLayout layout = layout(item);
             if (item.isStruct() || (item.has("value") && item.type().lanes() > 1)) {
                 structs.add(layout.struct(item.name(), typeName(item), rules.size()));
             } else if (layout.rules().size() > 1) {
@@ -67,7 +67,7 @@ final class SignatureReader {
     private static List<Item> items(List<Entry> entries, List<String> keys, String prefix) {
         Map<String, Item> items = new LinkedHashMap<>();
         for (Entry unnamed : entries) {
-            Entry nameEntry = new Section(unnamed, keys).require("name");
+            Entry nameEntry = new Mapping(unnamed, keys).require("name");
             String name = nameEntry.text();
             if (!NAME.matcher(name).matches()) {
                 throw nameEntry.mistake(Entry.quote(name) + " is not a C identifier");
@@ -75,7 +75,7 @@ final class SignatureReader {
                 throw nameEntry.mistake("the name '" + name + "' is used twice");
             }
             Entry entry = unnamed.labelled(unnamed.label() + "." + name);
-            items.put(name, new Item(entry, new Section(entry, keys), prefix + name));
+            items.put(name, new Item(entry, new Mapping(entry, keys), prefix + name));
         }
         return List.copyOf(items.values());
     }
@@ -100,7 +100,7 @@ final class SignatureReader {
         }
     }
 
-    private Layout layout(Item item) {
+    private StructLayout layout(Item item) {
         Optional<Integer> alignment = item.keys().find("align").map(SignatureReader::alignment);
         if (item.isStruct()) {
             item.keys()
@@ -110,19 +110,20 @@ final class SignatureReader {
                                     .filter(key -> !List.of("name", "type", "fields", "align")
                                             .contains(key))
                                     .toArray(String[]::new));
-            Layout struct = Layout.of(fields(item).stream().map(this::layout).toList());
+            StructLayout struct =
+                    StructLayout.of(fields(item).stream().map(this::layout).toList());
             return alignment.map(struct::typeAligned).orElse(struct);
         }
         // A campaign's tolerance is meant for its floats, if it has any, and must not loosen the integers beside them.
-        Layout field = item.has("value")
+        StructLayout field = item.has("value")
                 ? scalars(item)
-                : Layout.of(arrays.argument(
+                : StructLayout.of(arrays.argument(
                         item, item.type().element().floating() || !floatOutputs ? verify : Optional.empty()));
         return alignment.map(field::fieldAligned).orElse(field);
     }
 
     /** One value, the lanes of a vector, or the elements of an array that lies within a struct. */
-    private Layout scalars(Item item) {
+    private StructLayout scalars(Item item) {
         Entry value = item.scalarValue();
         ValueType type = item.type();
         List<Entry> values = value.items();
@@ -130,12 +131,12 @@ final class SignatureReader {
             throw value.mistake("expected " + (type.lanes() == 1 ? "a value" : "a list of " + type.lanes() + " values")
                     + " but found " + values.size());
         }
-        List<Layout> lanes = new ArrayList<>();
+        List<StructLayout> lanes = new ArrayList<>();
         for (Entry each : values) {
             String name = value.isList() ? item.name() + "[" + lanes.size() + "]" : item.name();
-            lanes.add(Layout.of(new Signature.ScalarRule(name, type.element(), vocabulary.perDevice(each))));
+            lanes.add(StructLayout.of(new Signature.ScalarRule(name, type.element(), vocabulary.perDevice(each))));
         }
-        return Layout.of(lanes).typeAligned(type.alignment());
+        return StructLayout.of(lanes).typeAligned(type.alignment());
     }
 
     private static int alignment(Entry entry) {

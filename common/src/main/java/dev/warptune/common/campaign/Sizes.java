@@ -29,7 +29,7 @@ final class Sizes {
     static List<Config> combinations(List<Dimension> written, List<String> overrides, Vocabulary vocabulary) {
         Set<String> names = written.stream().map(Dimension::name).collect(Collectors.toCollection(LinkedHashSet::new));
         Map<String, List<Dimension.Item>> overridden = overrides(overrides, names, vocabulary);
-        Effort effort = new Effort();
+        EvaluationBudget evaluationBudget = new EvaluationBudget();
         List<Config> combinations = List.of(Config.EMPTY);
         for (Dimension inFile : written) {
             String name = inFile.name();
@@ -38,7 +38,7 @@ final class Sizes {
                     combinations,
                     items == null ? inFile : new Dimension(name, "--size " + name, items),
                     vocabulary,
-                    effort);
+                    evaluationBudget);
         }
         return combinations;
     }
@@ -65,12 +65,12 @@ final class Sizes {
     }
 
     private static List<Config> extend(
-            List<Config> combinations, Dimension size, Vocabulary vocabulary, Effort effort) {
+            List<Config> combinations, Dimension size, Vocabulary vocabulary, EvaluationBudget evaluationBudget) {
         Set<Config> extended = new LinkedHashSet<>();
         for (Config earlier : combinations) {
             Bindings bindings = vocabulary.bindings(earlier);
             List<Value> given = size.values(bindings);
-            effort.add(bindings.steps(), size.origin());
+            evaluationBudget.add(bindings.steps(), size.origin());
             for (Value value : given) {
                 Map<String, Value> values = new LinkedHashMap<>(earlier.values());
                 values.put(size.name(), number(value, size));

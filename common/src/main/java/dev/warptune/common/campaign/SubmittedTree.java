@@ -12,7 +12,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** The files of a submission. It never touches a file system. */
-final class SubmittedTree extends Tree {
+final class SubmittedTree extends FileTree {
     private final Submission submission;
     private final Blobs blobs;
     private final SortedMap<Path, Hash> files = new TreeMap<>();

@@ -47,17 +47,17 @@ final class T1Arguments {
     private final T1Names names;
     private final T1Arrays arrays;
     private final T1Notes notes;
-    private final Map<String, Section> references = new LinkedHashMap<>();
+    private final Map<String, Mapping> references = new LinkedHashMap<>();
     private final List<Entry> arguments = new ArrayList<>();
     private final List<Entry> constants = new ArrayList<>();
     private final List<Entry> localBytes = new ArrayList<>();
 
-    T1Arguments(Section kernel, T1Names names, T1Arrays arrays, T1Notes notes) {
+    T1Arguments(Mapping kernel, T1Names names, T1Arrays arrays, T1Notes notes) {
         this.names = names;
         this.arrays = arrays;
         this.notes = notes;
         for (Entry entry : kernel.items("ReferenceArguments")) {
-            Section reference = notes.fields(
+            Mapping reference = notes.fields(
                     entry,
                     "Name",
                     "TargetName",
@@ -81,7 +81,7 @@ final class T1Arguments {
             add(entry.labelled("Arguments." + name), name, written);
         }
         if (notes.runnable()) {
-            for (Section unused : references.values()) {
+            for (Mapping unused : references.values()) {
                 throw unused.require("TargetName").mistake("no Vector among the Arguments has this name");
             }
         }
@@ -101,7 +101,7 @@ final class T1Arguments {
     }
 
     private void add(Entry entry, String name, String target) {
-        Section fields = notes.fields(
+        Mapping fields = notes.fields(
                 entry,
                 "Name",
                 "Type",
@@ -162,7 +162,7 @@ final class T1Arguments {
         }
     }
 
-    private Item item(Section fields) {
+    private Item item(Mapping fields) {
         Entry written = fields.require("Type");
         if (written.text().equals("custom")) {
             Entry size = fields.require("TypeSize");
@@ -191,7 +191,7 @@ final class T1Arguments {
         return item;
     }
 
-    private long length(Section fields, Item item) {
+    private long length(Mapping fields, Item item) {
         Entry size = fields.require("Size");
         long items = count(size, names.size(size));
         if (items > ArrayRule.MAX_BYTES / item.lanes() / item.type().bytes()) {
@@ -215,7 +215,7 @@ final class T1Arguments {
     }
 
     private void addOutput(
-            Entry entry, Section fields, @Nullable Section reference, T1Arrays.Shape shape, Map<String, Entry> keys) {
+            Entry entry, Mapping fields, @Nullable Mapping reference, T1Arrays.Shape shape, Map<String, Entry> keys) {
         boolean readOnly = fields.find("AccessType")
                 .filter(type -> type.oneOf(Access.values()) == Access.READONLY)
                 .isPresent();

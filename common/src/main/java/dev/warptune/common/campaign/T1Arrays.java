@@ -40,19 +40,19 @@ final class T1Arrays {
         }
     }
 
-    private final Tree tree;
+    private final FileTree tree;
     private final Path folder;
     private final T1Notes notes;
     private long generatedBytes;
 
-    T1Arrays(Tree tree, Path folder, T1Notes notes) {
+    T1Arrays(FileTree tree, Path folder, T1Notes notes) {
         this.tree = tree;
         this.folder = folder;
         this.notes = notes;
     }
 
     /** The keys that fill a campaign's array. */
-    Map<String, Entry> input(Entry entry, Section fields, Shape shape) {
+    Map<String, Entry> input(Entry entry, Mapping fields, Shape shape) {
         Map<String, Entry> keys = new LinkedHashMap<>();
         Entry value = fields.find("FillValue").orElse(entry.as("0"));
         switch (fillType(fields)) {
@@ -81,7 +81,7 @@ final class T1Arrays {
     }
 
     /** Empty, with a caveat, where the baseline has to give the answer. */
-    Optional<Entry> expected(Section reference, Shape shape) {
+    Optional<Entry> expected(Mapping reference, Shape shape) {
         return file(
                 reference,
                 shape,
@@ -90,7 +90,7 @@ final class T1Arrays {
                         notes.caveat(field, cause + ", so " + shape.name() + " is compared with the baseline's"));
     }
 
-    private static FillType fillType(Section fields) {
+    private static FillType fillType(Mapping fields) {
         return fields.find("FillType")
                 .map(type -> type.oneOf(FillType.values()))
                 .orElse(FillType.CONSTANT);
@@ -103,7 +103,7 @@ final class T1Arrays {
                 .signum();
     }
 
-    private Optional<Entry> file(Section fields, Shape shape, String name, BiConsumer<Entry, String> lacking) {
+    private Optional<Entry> file(Mapping fields, Shape shape, String name, BiConsumer<Entry, String> lacking) {
         FillType fill = fillType(fields);
         if (fill != FillType.CONSTANT && fill != FillType.GENERATOR && fill != FillType.BINARYRAW) {
             lacking.accept(
@@ -116,7 +116,7 @@ final class T1Arrays {
         if (tree.has(made)) {
             return Optional.of(source.as(name));
         }
-        Optional<Tree.Content> elements =
+        Optional<FileTree.Content> elements =
                 fill == FillType.BINARYRAW ? raw(source, shape, lacking) : generated(source, shape, lacking);
         byte[] header = Npy.header(shape.type(), shape.length());
         elements.ifPresent(content ->
@@ -124,9 +124,10 @@ final class T1Arrays {
         return elements.map(content -> source.as(name));
     }
 
-    private Optional<Tree.Content> raw(Entry source, Shape shape, BiConsumer<Entry, String> lacking) {
-        Optional<Path> file =
-                Tree.path(source.text()).map(path -> Tree.resolve(folder, path)).filter(tree::has);
+    private Optional<FileTree.Content> raw(Entry source, Shape shape, BiConsumer<Entry, String> lacking) {
+        Optional<Path> file = FileTree.path(source.text())
+                .map(path -> FileTree.resolve(folder, path))
+                .filter(tree::has);
         if (file.isEmpty()) {
             lacking.accept(source, "the file " + Entry.quote(source.text()) + " is absent");
             return Optional.empty();
@@ -138,12 +139,12 @@ final class T1Arrays {
                         + " has " + shape.bytes());
             }
         } catch (IOException e) {
-            throw source.mistake(Entry.quote(source.text()) + ": " + Tree.cause(e));
+            throw source.mistake(Entry.quote(source.text()) + ": " + FileTree.cause(e));
         }
         return Optional.of(() -> tree.open(file.get()));
     }
 
-    private Optional<Tree.Content> generated(Entry source, Shape shape, BiConsumer<Entry, String> lacking) {
+    private Optional<FileTree.Content> generated(Entry source, Shape shape, BiConsumer<Entry, String> lacking) {
         Formula formula = new Vocabulary(Map.of("i", source.as("0")), Map.of()).perVariant(source);
         generatedBytes += shape.bytes();
         if (shape.type() == ElementType.FLOAT16 || generatedBytes > MAX_GENERATED_BYTES) {

@@ -44,13 +44,13 @@ final class T1File {
 
     private final String shownAs;
     private final Path file;
-    private final Tree tree;
+    private final FileTree tree;
     private final Entry root;
     private final T1Notes notes = new T1Notes();
-    private final Map<String, Section> parameters = new LinkedHashMap<>();
+    private final Map<String, Mapping> parameters = new LinkedHashMap<>();
     private final Map<String, Entry> campaign = new LinkedHashMap<>();
 
-    T1File(String shownAs, Path file, Tree tree, Entry root) {
+    T1File(String shownAs, Path file, FileTree tree, Entry root) {
         this.shownAs = shownAs;
         this.file = file;
         this.tree = tree;
@@ -67,13 +67,13 @@ final class T1File {
         if (!sizes.isEmpty()) {
             throw Problem.badInput("--size: " + shownAs + " is a T1 file, which has no named sizes; edit the file");
         }
-        Section top = notes.fields(
+        Mapping top = notes.fields(
                 root, "General", "ConfigurationSpace", "KernelSpecification", "Search", "Budget", "BenchmarkConfig");
         campaign.put("name", root.as(name(top)));
         T1Names names = restateSpace(top);
 
         withoutKernel();
-        Space space = new Instance(define(), Config.EMPTY, new Effort()).space();
+        Space space = new Instance(define(), Config.EMPTY, new EvaluationBudget()).space();
         space.parameters().forEach(this::checkType);
         T1Search.baseline(parameters, space, notes)
                 .ifPresent(values -> campaign.put(
@@ -84,7 +84,7 @@ final class T1File {
         if (kernel.isEmpty()) {
             notes.obstacle(root, "there is no KernelSpecification");
         } else {
-            campaign.putAll(T1Kernel.restate(kernel.get(), names, tree, Tree.folderOf(file), notes));
+            campaign.putAll(T1Kernel.restate(kernel.get(), names, tree, FileTree.folderOf(file), notes));
         }
         top.entries("BenchmarkConfig").forEach((name, constant) -> {
             if (!names.used(name)) {
@@ -95,25 +95,26 @@ final class T1File {
     }
 
     private Definition define() {
-        return CampaignFile.restated(shownAs, root.as(campaign), tree, Tree.folderOf(file), notes.remarks(shownAs));
+        return CampaignFile.restated(shownAs, root.as(campaign), tree, FileTree.folderOf(file), notes.remarks(shownAs));
     }
 
     /** Enough to count and replay. A workload needs a source, so this file stands in; nothing ever compiles it. */
     private void withoutKernel() {
         campaign.put(
                 "kernel",
-                root.as(new TreeMap<>(Map.of("source", root.as(Tree.fileName(file)), "function", root.as("absent")))));
+                root.as(new TreeMap<>(
+                        Map.of("source", root.as(FileTree.fileName(file)), "function", root.as("absent")))));
         campaign.put("launch", root.as(new TreeMap<>(Map.of("block", root.as("1"), "grid", root.as("1")))));
         campaign.put("arguments", root.as(List.of()));
     }
 
-    private String name(Section top) {
+    private String name(Mapping top) {
         String wanted = top.find("General")
                 .flatMap(general ->
                         notes.fields(general, "BenchmarkName", "FormatVersion").find("BenchmarkName"))
                 .map(Entry::text)
                 .filter(text -> !text.isEmpty())
-                .orElse(Tree.fileName(file).replaceFirst("(?i)(\\.t1)?\\.json$", ""));
+                .orElse(FileTree.fileName(file).replaceFirst("(?i)(\\.t1)?\\.json$", ""));
         String name = Normalizer.normalize(wanted, Normalizer.Form.NFC)
                 .replaceAll("[^\\p{L}\\p{M}\\p{N}_.+-]+", "-")
                 .replaceAll("^[^\\p{L}\\p{N}_]+|-$", "");
@@ -125,14 +126,14 @@ final class T1File {
                         .collect(Collectors.joining());
     }
 
-    private T1Names restateSpace(Section top) {
-        Section space = notes.fields(top.require("ConfigurationSpace"), "TuningParameters", "Conditions");
+    private T1Names restateSpace(Mapping top) {
+        Mapping space = notes.fields(top.require("ConfigurationSpace"), "TuningParameters", "Conditions");
         Entry list = space.require("TuningParameters");
         top.find("BenchmarkConfig").ifPresent(CampaignFile::requireFew);
         Map<String, Entry> values = new LinkedHashMap<>();
         for (Entry item : list.items()) {
             Entry name = item.entries().get("Name");
-            Section parameter = notes.fields(
+            Mapping parameter = notes.fields(
                     name == null ? item : item.labelled("TuningParameters." + name.text()),
                     "Name",
                     "Type",

@@ -26,13 +26,13 @@ final class T1Kernel {
     }
 
     private final Entry whole;
-    private final Section fields;
+    private final Mapping fields;
     private final T1Names names;
-    private final Tree tree;
+    private final FileTree tree;
     private final Path folder;
     private final T1Notes notes;
 
-    private T1Kernel(Entry whole, T1Names names, Tree tree, Path folder, T1Notes notes) {
+    private T1Kernel(Entry whole, T1Names names, FileTree tree, Path folder, T1Notes notes) {
         this.whole = whole;
         this.names = names;
         this.tree = tree;
@@ -64,7 +64,7 @@ final class T1Kernel {
     }
 
     /** By top-level key; empty if the kernel cannot run. A mistake in one that cannot run anyway is only noted. */
-    static Map<String, Entry> restate(Entry specification, T1Names names, Tree tree, Path folder, T1Notes notes) {
+    static Map<String, Entry> restate(Entry specification, T1Names names, FileTree tree, Path folder, T1Notes notes) {
         try {
             Map<String, Entry> keys = new T1Kernel(specification, names, tree, folder, notes).keys();
             return notes.runnable() ? keys : Map.of();
@@ -122,8 +122,8 @@ final class T1Kernel {
     private Optional<Entry> source() {
         Optional<Entry> written = fields.find("KernelFile");
         Optional<Entry> found = written.flatMap(entry -> Stream.of(entry.text(), "../" + entry.text())
-                .filter(name -> Tree.path(name)
-                        .filter(path -> tree.has(Tree.resolve(folder, path)))
+                .filter(name -> FileTree.path(name)
+                        .filter(path -> tree.has(FileTree.resolve(folder, path)))
                         .isPresent())
                 .findFirst()
                 .map(entry::as));
@@ -141,7 +141,7 @@ final class T1Kernel {
             return Text.words(Text.code(
                     Text.decode(tree.read(tree.require(folder, source, source.text()), Headers.MAX_FILE_BYTES))));
         } catch (IOException e) {
-            throw source.mistake(Entry.quote(source.text()) + ": " + Tree.cause(e));
+            throw source.mistake(Entry.quote(source.text()) + ": " + FileTree.cause(e));
         }
     }
 
@@ -183,7 +183,7 @@ final class T1Kernel {
     }
 
     private List<Entry> axes(Entry entry) {
-        Section size = notes.fields(entry, "X", "Y", "Z");
+        Mapping size = notes.fields(entry, "X", "Y", "Z");
         size.require("X");
         return AXES.stream()
                 .map(axis -> size.find(axis).map(names::expression).orElse(entry.as("1")))

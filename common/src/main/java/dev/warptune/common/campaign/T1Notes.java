@@ -16,7 +16,7 @@ final class T1Notes {
     private final List<String> idle = new ArrayList<>();
 
     /** Each tuner adds fields of its own, so an unknown one is named and not refused. */
-    Section fields(Entry entry, String... known) {
+    Mapping fields(Entry entry, String... known) {
         Map<String, Entry> written = entry.entries();
         CampaignFile.requireFew(entry);
         written.forEach((key, value) -> {
@@ -28,7 +28,7 @@ final class T1Notes {
                                 () -> idle(value));
             }
         });
-        return new Section(
+        return new Mapping(
                 entry,
                 Stream.concat(Stream.of(known), written.keySet().stream()).toList());
     }

@@ -38,7 +38,7 @@ final class T1Search {
     private T1Search() {}
 
     /** Real files have defaults that are no variant, so each is kept only if some variant has it and those before. */
-    static Optional<Map<String, Entry>> baseline(Map<String, Section> parameters, Space space, T1Notes notes) {
+    static Optional<Map<String, Entry>> baseline(Map<String, Mapping> parameters, Space space, T1Notes notes) {
         Map<String, Entry> written = new LinkedHashMap<>();
         Map<String, Value> wanted = new LinkedHashMap<>();
         for (Parameter parameter : space.parameters()) {
@@ -88,11 +88,11 @@ final class T1Search {
                 .findFirst();
     }
 
-    static Optional<Entry> read(Section top, Space space, T1Notes notes) {
+    static Optional<Entry> read(Mapping top, Space space, T1Notes notes) {
         Map<String, Entry> search = new LinkedHashMap<>();
         List<Limit> limits = new ArrayList<>();
         for (Entry item : top.items("Budget")) {
-            Section budget = notes.fields(item, "Type", "BudgetValue");
+            Mapping budget = notes.fields(item, "Type", "BudgetValue");
             limits.add(limit(budget.require("Type").oneOf(Kind.values()), budget.require("BudgetValue"), space));
         }
         top.find("Search")
@@ -116,7 +116,7 @@ final class T1Search {
                         }
                     });
                     for (Entry item : section.items("Attributes")) {
-                        Section attribute = notes.fields(item, "Name", "Value");
+                        Mapping attribute = notes.fields(item, "Name", "Value");
                         String name = attribute.require("Name").text();
                         switch (name) {
                             case "max_fevals" ->

@@ -15,7 +15,7 @@ final class Tolerances {
      * the default atol with one that fits the right answer, where it can.
      */
     static Argument.Output output(
-            ElementType type, Section argument, Optional<Section> verify, @Nullable Hash expected) {
+            ElementType type, Mapping argument, Optional<Mapping> verify, @Nullable Hash expected) {
         double rtol = switch (type) {
             case BFLOAT16 -> 3e-2;
             case FLOAT16 -> 1e-2;
@@ -37,7 +37,7 @@ final class Tolerances {
                 expected);
     }
 
-    private static Optional<Double> given(String key, Section argument, Optional<Section> verify) {
+    private static Optional<Double> given(String key, Mapping argument, Optional<Mapping> verify) {
         return argument.find(key)
                 .or(() -> verify.flatMap(section -> section.find(key)))
                 .map(Tolerances::tolerance);

@@ -20,7 +20,7 @@ record Verification(Sanitize sanitize, List<AlsoAt> alsoAt) {
 
     record AlsoAt(Entry entry, Map<String, Dimension> values) {}
 
-    static Verification read(Optional<Section> verify, Set<String> sizes, Vocabulary vocabulary, Language language) {
+    static Verification read(Optional<Mapping> verify, Set<String> sizes, Vocabulary vocabulary, Language language) {
         return new Verification(
                 verify.flatMap(section -> section.find("sanitize"))
                         .map(entry -> sanitize(entry, language))

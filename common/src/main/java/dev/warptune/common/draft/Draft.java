@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
  *
  * @param undefined macros that the code uses and nothing defines
  */
-record Draft(Source source, Routine kernel, Language language, Set<String> undefined, boolean nvcc) {
+record Draft(Source source, SourceFunction kernel, Language language, Set<String> undefined, boolean nvcc) {
     private static final Pattern DYNAMIC_SHARED = Pattern.compile("\\bextern\\s+__shared__\\s([^;]*);");
     private static final int LONGEST_NAME = 64;
 
@@ -31,20 +31,20 @@ record Draft(Source source, Routine kernel, Language language, Set<String> undef
 
     /** @param path of the source, from the campaign file's folder */
     String text(Path path) {
-        Knobs knobs = new Knobs(source, kernel, language, undefined);
-        Shape shape = new Shape(source, kernel, knobs, language);
-        if (knobs.all().isEmpty()) {
-            knobs.invent(Knob.of(
+        DraftParameters tunables = new DraftParameters(source, kernel, language, undefined);
+        ProblemShape shape = new ProblemShape(source, kernel, tunables, language);
+        if (tunables.all().isEmpty()) {
+            tunables.invent(DraftParameter.of(
                     "VARIANT",
                     List.of(),
                     0,
                     "a stand-in: the source has no macro to tune yet; put #ifndef around each #define to be tuned"));
         }
-        Operands operands = new Operands(source, kernel, knobs, shape);
+        DraftArguments operands = new DraftArguments(source, kernel, tunables, shape);
         String name = kernel.plainName();
         return "# A starting point from `warptune init`. The comments say what was guessed: check each against the kernel.\n"
                 + "name: " + Line.word(name.substring(0, Math.min(LONGEST_NAME, name.length()))) + "\n"
-                + Line.section("kernel", "", kernel(path, knobs))
+                + Line.section("kernel", "", kernel(path, tunables))
                 + Line.section(
                         "sizes",
                         "",
@@ -52,7 +52,7 @@ record Draft(Source source, Routine kernel, Language language, Set<String> undef
                 + Line.section(
                         "parameters",
                         "",
-                        knobs.all().stream().map(Draft::parameter).toList())
+                        tunables.all().stream().map(Draft::parameter).toList())
                 + source.switches.stream()
                         .map(each -> "  # " + each
                                 + " is tested with #ifdef, which any value satisfies; to tune it, test it with #if\n")
@@ -64,26 +64,27 @@ record Draft(Source source, Routine kernel, Language language, Set<String> undef
                                 .map(constraint -> new Line(
                                         "- " + constraint, "the most threads that a block of this kernel can have"))
                                 .toList())
-                + Line.section("launch", "", launch(shape, knobs))
+                + Line.section("launch", "", launch(shape, tunables))
                 + Line.section(
                         "arguments",
                         "every length, and the range of every integer array, is a guess",
                         operands.arguments())
                 + Line.section("constants", "", operands.constants())
                 + new Line(
-                                knobs.all().stream()
-                                        .map(knob -> Line.word(knob.name()) + ": " + Line.word(knob.baseline()))
+                                tunables.all().stream()
+                                        .map(tunable ->
+                                                Line.word(tunable.name()) + ": " + Line.word(tunable.baseline()))
                                         .collect(Collectors.joining(", ", "baseline: {", "}")),
                                 "its outputs are taken as right, unless you add verify.reference")
                         .padded(0);
     }
 
-    private List<Line> kernel(Path path, Knobs knobs) {
+    private List<Line> kernel(Path path, DraftParameters tunables) {
         List<Line> lines = new ArrayList<>();
         boolean typed =
                 kernel.templateParameters().stream().anyMatch(each -> each.matches("(?s)(typename|class)\\b[^=]*"));
         lines.add(new Line("source: " + Line.word(path.toString()), ""));
-        lines.add(new Line("function: " + Line.word(knobs.function()), typed ? "its types are guesses" : ""));
+        lines.add(new Line("function: " + Line.word(tunables.function()), typed ? "its types are guesses" : ""));
         if (nvcc) {
             lines.add(new Line(
                     "compiler: nvcc", "the source needs host headers; without them, the quicker NVRTC would do"));
@@ -91,14 +92,14 @@ record Draft(Source source, Routine kernel, Language language, Set<String> undef
         return lines;
     }
 
-    private static Line parameter(Knob knob) {
+    private static Line parameter(DraftParameter tunable) {
         return new Line(
-                Line.word(knob.name())
-                        + knob.values().stream().map(Line::word).collect(Collectors.joining(", ", ": [", "]")),
-                knob.why());
+                Line.word(tunable.name())
+                        + tunable.values().stream().map(Line::word).collect(Collectors.joining(", ", ": [", "]")),
+                tunable.why());
     }
 
-    private List<Line> launch(Shape shape, Knobs knobs) {
+    private List<Line> launch(ProblemShape shape, DraftParameters tunables) {
         if (language == Language.C) {
             return List.of();
         }
@@ -115,7 +116,7 @@ record Draft(Source source, Routine kernel, Language language, Set<String> undef
                         : "guessed: a block for each row or tile"));
         Matcher shared = DYNAMIC_SHARED.matcher(kernel.body());
         if (shared.find()) {
-            Types types = new Types(source, knobs.chosen());
+            Types types = new Types(source, tunables.chosen());
             int bytes = types.layout(
                             types.resolve(Declarator.parse(shared.group(1))).type())
                     .map(layout -> layout.element().bytes() * layout.lanes())

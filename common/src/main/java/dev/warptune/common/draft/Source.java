@@ -165,7 +165,7 @@ final class Source {
         conditions.append(DEFINED.matcher(condition).replaceAll("1")).append('\n');
         String plain = DEFINED.matcher(condition).replaceAll(found -> {
             boolean defined = definitions.text(named(found)).isPresent();
-            if (!defined && !Knob.belongsToALibrary(named(found))) {
+            if (!defined && !DraftParameter.belongsToALibrary(named(found))) {
                 switches.add(named(found));
             }
             return defined ? "1" : "0";
@@ -174,7 +174,9 @@ final class Source {
         Text.WORD.matcher(plain).results().map(word -> word.group()).forEach(name -> {
             if (definitions.text(name).isEmpty()) {
                 unknown.put(name, "0");
-                if (!Knob.belongsToALibrary(name) && !everDefined.contains(name) && !plain.contains("__has_")) {
+                if (!DraftParameter.belongsToALibrary(name)
+                        && !everDefined.contains(name)
+                        && !plain.contains("__has_")) {
                     assume(name);
                     unknown.remove(name);
                 }
@@ -192,7 +194,7 @@ final class Source {
             words.add(flag.group(2));
         } else {
             tested.add(name);
-            definitions.define(name, Knob.tested(name, conditions()).baseline());
+            definitions.define(name, DraftParameter.tested(name, conditions()).baseline());
         }
     }
 
@@ -206,7 +208,7 @@ final class Source {
         if (taken() && definition.group(2) == null) {
             definitions.define(name, text);
             // With no text it is an include guard.
-            if (name.equals(missing()) && !text.isEmpty() && !Knob.belongsToALibrary(name)) {
+            if (name.equals(missing()) && !text.isEmpty() && !DraftParameter.belongsToALibrary(name)) {
                 defaults.put(name, text);
             }
         }

@@ -71,9 +71,9 @@ public final class Starter {
         Source source = new Source(file, language);
         first = new Draft(
                 source,
-                choose(Routine.in(source, language), function, language),
+                choose(SourceFunction.in(source, language), function, language),
                 language,
-                Knobs.seeminglyUndefined(source.inactive() + source.unrollCounts(), source),
+                DraftParameters.seeminglyUndefined(source.inactive() + source.unrollCounts(), source),
                 language == Language.CUDA && !source.libraryHeaders.stream().allMatch(NVRTC_HAS.asMatchPredicate()));
     }
 
@@ -117,7 +117,8 @@ public final class Starter {
                     return new Tried(draft, problem.getMessage(), null);
                 }
                 return new Tried(
-                        draft.with(Knobs.seeminglyUndefined(draft.source().active(), draft.source())),
+                        draft.with(DraftParameters.seeminglyUndefined(
+                                draft.source().active(), draft.source())),
                         null,
                         problem.getMessage());
             }
@@ -137,7 +138,7 @@ public final class Starter {
                 .results()
                 .flatMap(found -> Stream.of(found.group(1), found.group(2), found.group(3))
                         .filter(Objects::nonNull))
-                .filter(name -> LIKE_A_MACRO.matcher(name).matches() && !Knob.belongsToALibrary(name))
+                .filter(name -> LIKE_A_MACRO.matcher(name).matches() && !DraftParameter.belongsToALibrary(name))
                 // Not a function, nor a variable whose declaration failed for want of its type.
                 .filter(name -> !Pattern.compile("\\b" + name + "\\s*(?:\\(|\\[|=[^=])")
                         .matcher(code)
@@ -150,11 +151,13 @@ public final class Starter {
         return folder.toRealPath().relativize(home.toRealPath().resolve(file.getFileName()));
     }
 
-    private Routine choose(List<Routine> all, @Nullable String wanted, Language language) {
-        List<Routine> entries = all.stream().filter(Routine::entry).toList();
+    private SourceFunction choose(List<SourceFunction> all, @Nullable String wanted, Language language) {
+        List<SourceFunction> entries =
+                all.stream().filter(SourceFunction::entry).toList();
         String kind = language == Language.CUDA ? "__global__ function" : "void function that is not static";
-        List<String> names = entries.stream().map(Routine::name).distinct().toList();
-        List<Routine> matches = wanted == null
+        List<String> names =
+                entries.stream().map(SourceFunction::name).distinct().toList();
+        List<SourceFunction> matches = wanted == null
                 ? entries
                 : named(language == Language.C ? all : entries, wanted.replaceFirst("^::", ""));
         if (matches.size() == 1) {
@@ -164,7 +167,8 @@ public final class Starter {
         } else if (matches.isEmpty()) {
             throw Problem.badInput(file + " has no kernel named '" + wanted + "'; it has " + String.join(", ", names));
         }
-        List<String> rivals = matches.stream().map(Routine::name).distinct().toList();
+        List<String> rivals =
+                matches.stream().map(SourceFunction::name).distinct().toList();
         throw Problem.badInput(
                 rivals.size() == 1
                         ? file + " overloads " + rivals.get(0)
@@ -172,8 +176,8 @@ public final class Starter {
                         : file + " has several kernels; choose with --function: " + String.join(", ", rivals));
     }
 
-    private static List<Routine> named(List<Routine> routines, String name) {
-        List<Routine> exact =
+    private static List<SourceFunction> named(List<SourceFunction> routines, String name) {
+        List<SourceFunction> exact =
                 routines.stream().filter(routine -> routine.name().equals(name)).toList();
         return exact.isEmpty()
                 ? routines.stream()

@@ -16,7 +16,7 @@ public final class Bindings {
     public Bindings(int names) {
         slots = new Datum[names];
         wholes = new long[names];
-        Arrays.fill(wholes, Shortcut.NO_INT);
+        Arrays.fill(wholes, IntegerProgram.NO_INT);
     }
 
     public void set(int slot, Datum value) {
@@ -25,7 +25,7 @@ public final class Bindings {
             wholes = Arrays.copyOf(wholes, slot + 1);
         }
         slots[slot] = value;
-        wholes[slot] = value instanceof Datum.Int whole ? whole.value() : Shortcut.NO_INT;
+        wholes[slot] = value instanceof Datum.Int whole ? whole.value() : IntegerProgram.NO_INT;
     }
 
     /** Over all evaluations so far: a measure of work that is the same on every machine. */
@@ -37,7 +37,7 @@ public final class Bindings {
         return slots[slot];
     }
 
-    /** {@link Shortcut#NO_INT} for any other kind of value. */
+    /** {@link IntegerProgram#NO_INT} for any other kind of value. */
     long whole(int slot) {
         return wholes[slot];
     }

@@ -76,8 +76,8 @@ enum Builtin {
             case LEN -> new Datum.Int(Sequences.items(first, bindings).size());
             case LIST -> new Datum.Sequence(Datum.Sequence.Kind.LIST, List.copyOf(Sequences.allItems(first, bindings)));
             case LOG2 -> new Datum.Real(log2(real(first)));
-            case MAX -> extreme(Comparison.GREATER, arguments, bindings);
-            case MIN -> extreme(Comparison.LESS, arguments, bindings);
+            case MAX -> extreme(ComparisonOperator.GREATER, arguments, bindings);
+            case MIN -> extreme(ComparisonOperator.LESS, arguments, bindings);
             case POW -> Operator.POWER.apply(first, arguments.get(1), bindings);
             case RANGE -> range(arguments);
             case ROUND -> rounded(first, Math.rint(real(first)));
@@ -128,7 +128,8 @@ enum Builtin {
         return Math.sqrt(value);
     }
 
-    private Datum extreme(Comparison beats, List<Datum> arguments, Bindings bindings) throws ExpressionException {
+    private Datum extreme(ComparisonOperator beats, List<Datum> arguments, Bindings bindings)
+            throws ExpressionException {
         List<Datum> items = arguments.size() == 1 ? Sequences.allItems(arguments.get(0), bindings) : arguments;
         if (items.isEmpty()) {
             throw new ExpressionException(this + " of no items");

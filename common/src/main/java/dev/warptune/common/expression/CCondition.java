@@ -101,7 +101,7 @@ public final class CCondition {
         return join(true, parts);
     }
 
-    private String link(Node left, Comparison comparison, Node right) {
+    private String link(Node left, ComparisonOperator comparison, Node right) {
         if (comparison.orders()) {
             return compare(number(left), comparison.symbol(), number(right));
         }
@@ -113,7 +113,7 @@ public final class CCondition {
                         items(
                                 right,
                                 (item, present) -> join(true, List.of(present, compare(sought, "==", number(item))))));
-        return comparison == Comparison.IN ? among : "!" + among;
+        return comparison == ComparisonOperator.IN ? among : "!" + among;
     }
 
     private String inRange(Term sought, List<Node> bounds) {

@@ -12,7 +12,7 @@ public final class Expression {
 
     private final String text;
     private final Node root;
-    private final @Nullable Shortcut shortcut;
+    private final @Nullable IntegerProgram shortcut;
     private final BitSet slots = new BitSet();
     private final int names;
     private final int nodes;
@@ -20,7 +20,7 @@ public final class Expression {
     private Expression(String text, Node root, int names) {
         this.text = text;
         this.root = root;
-        this.shortcut = Shortcut.of(root);
+        this.shortcut = IntegerProgram.of(root);
         this.names = names;
         this.nodes = root.survey(slots);
         slots.clear(names, Math.max(names, slots.length()));

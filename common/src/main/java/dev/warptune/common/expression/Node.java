@@ -119,7 +119,7 @@ interface Node {
     }
 
     /** {@code a < b <= c}, with one link fewer than operands. */
-    record Chain(List<Node> operands, List<Comparison> links) implements Node {
+    record Chain(List<Node> operands, List<ComparisonOperator> links) implements Node {
         @Override
         public Datum evaluate(Bindings bindings) throws ExpressionException {
             Datum left = operands.get(0).evaluate(bindings);

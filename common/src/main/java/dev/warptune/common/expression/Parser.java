@@ -65,17 +65,17 @@ final class Parser {
 
     private Node comparison() throws ExpressionException {
         List<Node> operands = new ArrayList<>(List.of(binary(0)));
-        List<Comparison> links = new ArrayList<>();
+        List<ComparisonOperator> links = new ArrayList<>();
         while (true) {
             boolean negated = peek(0).equals("not");
-            Comparison link = Comparison.written(negated ? "not " + peek(1) : peek(0));
+            ComparisonOperator link = ComparisonOperator.written(negated ? "not " + peek(1) : peek(0));
             if (link == null) {
                 return links.isEmpty() ? operands.get(0) : new Node.Chain(operands, links);
             }
             at += negated ? 2 : 1;
             links.add(link);
             // A set is only ever searched, where it behaves as a tuple does.
-            boolean set = (link == Comparison.IN || link == Comparison.NOT_IN) && accept("{");
+            boolean set = (link == ComparisonOperator.IN || link == ComparisonOperator.NOT_IN) && accept("{");
             operands.add(set ? bracketed("}") : binary(0));
         }
     }

@@ -60,7 +60,7 @@ final class Sequences {
         }
         for (Datum item : items) {
             bindings.spend(1);
-            if (Comparison.EQUAL.holds(item, wanted, bindings)) {
+            if (ComparisonOperator.EQUAL.holds(item, wanted, bindings)) {
                 return true;
             }
         }

@@ -71,7 +71,7 @@ public final class Npy {
                     + " order, or a.ravel(order='F') for column-major");
         }
         int swapWidth = dtype.group(1).equals(">") ? type.bytes() : 1;
-        return new Npy(type, bytes / type.bytes(), new Elements(file, bytes, swapWidth));
+        return new Npy(type, bytes / type.bytes(), new NpyBody(file, bytes, swapWidth));
     }
 
     /** What makes a .npy file of the little-endian elements that follow it. */

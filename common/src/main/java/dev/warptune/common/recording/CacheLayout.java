@@ -19,7 +19,7 @@ import java.util.Objects;
 import java.util.Set;
 
 /** A Kernel Tuner cache: an entry has its parameters, its time in milliseconds and whatever else was observed. */
-final class CacheLayout implements Layout {
+final class CacheLayout implements ResultsLayout {
     private static final Set<String> ERRORS =
             Set.of("ErrorConfig", "InvalidConfig", "CompilationFailedConfig", "RuntimeFailedConfig");
     private static final List<String> AXES = List.of("x", "y", "z");

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The rows of {@code warptune results --json}, and those of an export, as far as replay needs them. */
-final class OwnLayout implements Layout {
+final class OwnLayout implements ResultsLayout {
     private final JsonNode target;
     private final List<String> parameters = new ArrayList<>();
 

@@ -49,7 +49,7 @@ public final class ResultsFile {
 
     private final Content content;
     private final String shownAs;
-    private final Survey survey = new Survey();
+    private final FormatDetector detector = new FormatDetector();
     private final Heading heading;
     private boolean interrupted;
 
@@ -61,7 +61,7 @@ public final class ResultsFile {
 
     @FunctionalInterface
     private interface Pass<T> {
-        T over(JsonParser json, Input input) throws IOException;
+        T over(JsonParser json, UnpackedInput input) throws IOException;
     }
 
     /** @param shownAs the file's name in messages */
@@ -70,16 +70,16 @@ public final class ResultsFile {
         this.shownAs = shownAs;
         heading = pass((json, input) -> {
             try {
-                survey.take(json);
+                detector.take(json);
             } catch (JsonProcessingException e) {
-                interrupted = input.ended() && survey.mayBeOpen();
+                interrupted = input.ended() && detector.mayBeOpen();
                 if (!interrupted) {
                     throw e;
                 }
             }
-            return survey.layout().heading();
+            return detector.layout().heading();
         });
-        if (survey.entries() == 0) {
+        if (detector.entries() == 0) {
             throw Problem.badInput(
                     shownAs + ": it holds no results" + (interrupted ? "; its run stopped before the first" : ""));
         }
@@ -105,18 +105,18 @@ public final class ResultsFile {
 
     /** A variant that is there twice counts twice. */
     public int entries() {
-        return survey.entries();
+        return detector.entries();
     }
 
     /** In the file's order. What a tuner that is still running has added since it was opened is left out. */
     public void forEach(BiConsumer<Config, Outcome> entries) {
-        Layout layout = survey.layout();
+        ResultsLayout layout = detector.layout();
         pass((json, input) -> {
             JsonToken token = json.nextToken();
-            while (token != null && !(token.isStructStart() && survey.body().equals(place(json)))) {
+            while (token != null && !(token.isStructStart() && detector.body().equals(place(json)))) {
                 token = json.nextToken();
             }
-            for (int done = 0; done < survey.entries(); done++) {
+            for (int done = 0; done < detector.entries(); done++) {
                 if (!nextEntry(json)) {
                     throw new IOException("it changed while it was being read");
                 }
@@ -167,7 +167,7 @@ public final class ResultsFile {
 
     private <T> T pass(Pass<T> pass) {
         try (InputStream raw = content.open();
-                Input input = new Input(raw);
+                UnpackedInput input = new UnpackedInput(raw);
                 JsonParser json = MAPPER.createParser(input)) {
             try {
                 return pass.over(json, input);

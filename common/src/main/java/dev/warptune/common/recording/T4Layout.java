@@ -20,7 +20,7 @@ import java.util.stream.StreamSupport;
  * T4 results. Kernel Tuner and later KTT call the measurement {@code time} and give the unit in the metadata; earlier
  * KTT calls it {@code TotalDuration} and gives the unit with each.
  */
-final class T4Layout implements Layout {
+final class T4Layout implements ResultsLayout {
     private static final Map<String, Status> INVALIDITIES = Map.of(
             "correct", Status.PASSED,
             "correctness", Status.WRONG_RESULT,

@@ -34,7 +34,7 @@ public record Listing(List<String> instructions) {
 
     /** How often each kind of instruction is written, which is not how often it runs. Kinds that are absent have 0. */
     public Map<String, Integer> mix() {
-        return Mix.of(instructions);
+        return InstructionMix.of(instructions);
     }
 
     /** The lines of a unified diff. Instructions that differ only in register numbers or branch targets are equal. */

@@ -43,9 +43,14 @@ final class Cursor {
 
     @SuppressWarnings("ArrayRecordComponent") // Never compared, and read in the innermost loop.
     private record Level(
-            int parameter, int radix, long stride, Verdicts[] decided, Verdicts[] foreseen, Map<State, Long> counts) {}
+            int parameter,
+            int radix,
+            long stride,
+            CheckCache[] decided,
+            CheckCache[] foreseen,
+            Map<State, Long> counts) {}
 
-    private final Plan plan;
+    private final AssignmentOrder plan;
     private final Grid grid;
     private final Bindings bindings;
     private final int[] digits;
@@ -54,16 +59,16 @@ final class Cursor {
     private int remembered;
     private long moves;
 
-    Cursor(Plan plan) {
+    Cursor(AssignmentOrder plan) {
         this.plan = plan;
         grid = plan.grid();
         bindings = grid.bindings(0);
         digits = new int[grid.width()];
         List<Check> checks = plan.checksFrom(0);
-        long room = Math.min(Verdicts.MAX_TABLE_BYTES, MAX_VERDICT_BYTES / Math.max(1, checks.size()));
-        Map<Check, Verdicts> verdicts = new HashMap<>();
+        long room = Math.min(CheckCache.MAX_TABLE_BYTES, MAX_VERDICT_BYTES / Math.max(1, checks.size()));
+        Map<Check, CheckCache> verdicts = new HashMap<>();
         for (Check check : checks) {
-            verdicts.put(check, new Verdicts(check, plan.last(check), grid, room));
+            verdicts.put(check, new CheckCache(check, plan.last(check), grid, room));
         }
         levels = new Level[plan.levels()];
         for (int level = 0; level < levels.length; level++) {
@@ -78,8 +83,8 @@ final class Cursor {
         }
     }
 
-    private static Verdicts[] among(Map<Check, Verdicts> verdicts, List<Check> checks) {
-        Verdicts[] some = new Verdicts[checks.size()];
+    private static CheckCache[] among(Map<Check, CheckCache> verdicts, List<Check> checks) {
+        CheckCache[] some = new CheckCache[checks.size()];
         Arrays.setAll(some, i -> verdicts.get(checks.get(i)));
         return some;
     }
@@ -100,12 +105,12 @@ final class Cursor {
         digits[parameter] = digit;
         bindings.set(parameter, grid.datum(parameter, digit));
         moves += 1 + at.decided().length + at.foreseen().length;
-        for (Verdicts check : at.decided()) {
+        for (CheckCache check : at.decided()) {
             if (!check.passes(digits, bindings)) {
                 return false;
             }
         }
-        for (Verdicts check : at.foreseen()) {
+        for (CheckCache check : at.foreseen()) {
             if (!check.canPass(digits, bindings)) {
                 return false;
             }
@@ -145,7 +150,7 @@ final class Cursor {
     }
 
     private State state(int level) {
-        Plan.Carried carried = plan.carried(level);
+        AssignmentOrder.Carried carried = plan.carried(level);
         moves += LOOKUP_STEPS;
         long packed = 0;
         for (int parameter : carried.parameters()) {

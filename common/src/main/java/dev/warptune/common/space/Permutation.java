@@ -1,5 +1,7 @@
 package dev.warptune.common.space;
 
+import dev.warptune.common.statistics.SplitMix64;
+
 /** A seeded shuffle of 0 to size - 1 that stores nothing: a Feistel network, applied until it lands in range. */
 final class Permutation {
     private static final int ROUNDS = 8;
@@ -15,7 +17,7 @@ final class Permutation {
         this.size = size;
         halfBits = Math.max(MIN_HALF_BITS, (Long.SIZE - Long.numberOfLeadingZeros(size) + 1) / 2);
         for (int round = 0; round < ROUNDS; round++) {
-            keys[round] = mix(mix(seed) + round + 1);
+            keys[round] = SplitMix64.mix(SplitMix64.mix(seed) + round + 1);
         }
     }
 
@@ -26,19 +28,12 @@ final class Permutation {
             long left = value >>> halfBits;
             long right = value & mask;
             for (long key : keys) {
-                long mixed = left ^ (mix(right ^ key) & mask);
+                long mixed = left ^ (SplitMix64.mix(right ^ key) & mask);
                 left = right;
                 right = mixed;
             }
             value = left << halfBits | right;
         } while (Long.compareUnsigned(value, size) >= 0);
         return value;
-    }
-
-    /** The SplitMix64 finaliser. Spelled out, because a resumed campaign needs the same order on any Java release. */
-    private static long mix(long value) {
-        long z = (value ^ value >>> 30) * 0xbf58476d1ce4e5b9L;
-        z = (z ^ z >>> 27) * 0x94d049bb133111ebL;
-        return z ^ z >>> 31;
     }
 }

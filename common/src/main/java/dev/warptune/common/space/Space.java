@@ -21,7 +21,7 @@ public final class Space {
     private final Grid grid;
     private final List<Constraint> constraints;
     private final List<Check> checks;
-    private final Plan ascending;
+    private final AssignmentOrder ascending;
     private volatile @Nullable Count cheapCount;
 
     private record Count(OptionalLong value) {}
@@ -30,7 +30,7 @@ public final class Space {
         this.grid = grid;
         this.constraints = List.copyOf(constraints);
         this.checks = Check.of(constraints, grid.width());
-        this.ascending = Plan.ascending(grid, checks);
+        this.ascending = AssignmentOrder.ascending(grid, checks);
     }
 
     /**
@@ -48,7 +48,7 @@ public final class Space {
             throw Problem.badInput(place + ": the parameters have more combinations than the limit of 2**63 - 1;"
                     + " fix some of them at one value");
         }
-        Audit audit = new Audit(grid, constraints);
+        ConstraintAudit audit = new ConstraintAudit(grid, constraints);
         audit.requireEvaluable();
         audit.requireVariants();
         return new Space(grid, constraints);
@@ -81,8 +81,8 @@ public final class Space {
     private OptionalLong countWithin(long steps) {
         long stepsLeft = steps;
         long product = 1;
-        for (Plan group : Plan.independent(grid, checks)) {
-            Tally tally = new Tally(group, stepsLeft);
+        for (AssignmentOrder group : AssignmentOrder.independent(grid, checks)) {
+            CombinationCounter tally = new CombinationCounter(group, stepsLeft);
             if (tally.count().isEmpty()) {
                 return OptionalLong.empty();
             }
@@ -145,12 +145,12 @@ public final class Space {
 
     /** The valid indices, ascending. */
     public PrimitiveIterator.OfLong all() {
-        return new Walk(ascending, Walk.unpinned(grid), Long.MAX_VALUE);
+        return new AscendingIndices(ascending, AscendingIndices.unpinned(grid), Long.MAX_VALUE);
     }
 
     /** Every valid index once, in an order that the seed decides. */
     public PrimitiveIterator.OfLong shuffled(long seed) {
-        return new Shuffle(grid, checks, seed);
+        return new ShuffledIndices(grid, checks, seed);
     }
 
     /**
@@ -162,7 +162,7 @@ public final class Space {
         if (pinned.isEmpty()) {
             return OptionalLong.empty();
         }
-        Walk walk = new Walk(ascending, pinned.get(), Cursor.CHEAP_STEPS);
+        AscendingIndices walk = new AscendingIndices(ascending, pinned.get(), Cursor.CHEAP_STEPS);
         for (int i = 0; i < MAX_GUESSES && walk.steps() < Cursor.CHEAP_STEPS && walk.hasNext(); i++) {
             long index = walk.nextLong();
             if (wanted.test(index)) {

@@ -72,7 +72,7 @@ record Sample(Path folder, String text) {
     Sample beside(String name, byte[] content) {
         try {
             Path file = folder.resolve(name);
-            Files.createDirectories(Tree.folderOf(file));
+            Files.createDirectories(FileTree.folderOf(file));
             Files.write(file, content);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -26,7 +26,7 @@ public final class Census {
     private final Instance instance;
     private final Space space;
     private final Map<Integer, Marginal> marginals = new HashMap<>();
-    private final Map<Integer, Lines> lines = new HashMap<>();
+    private final Map<Integer, SameProgramIndex> lines = new HashMap<>();
     private final SortedSet<String> zeroOutputs = new TreeSet<>();
     private final Set<Config> promoting = new HashSet<>();
     private long size;
@@ -45,7 +45,7 @@ public final class Census {
         for (int p = 0; p < space.parameters().size(); p++) {
             if (space.parameters().get(p).values().size() > 1) {
                 marginal(p).add(space.digit(result.index(), p), result.outcome().status(), cost);
-                lines.computeIfAbsent(p, absent -> new Lines())
+                lines.computeIfAbsent(p, absent -> new SameProgramIndex())
                         .add(space.withDigit(result.index(), p, 0), result.outcome());
             }
         }

@@ -79,7 +79,7 @@ final class WrongByParameter {
 
     private Optional<String> rule(Config size) {
         Optional<String> pattern = bad.size() > 1 && parameter.values().stream().allMatch(Value.Int.class::isInstance)
-                ? Rule.separating(numbers(good), numbers(bad), size)
+                ? NumberProperty.separating(numbers(good), numbers(bad), size)
                 : Optional.empty();
         if (pattern.isPresent() || bad.size() > MOST_LISTED || fewestAtABadValue < 2) {
             return pattern.map(words -> "every " + parameter.name() + " " + words);

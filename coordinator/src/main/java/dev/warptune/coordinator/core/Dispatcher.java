@@ -29,7 +29,7 @@ final class Dispatcher {
     private final Consumer<Effect> effects;
     private final long firstNumber;
     private final SortedMap<Long, OpenJob> open = new TreeMap<>();
-    private final Map<DeviceKind, Share> shares = new HashMap<>();
+    private final Map<DeviceKind, FairQueue> shares = new HashMap<>();
     private long nextNumber;
 
     Dispatcher(long firstNumber, Consumer<Effect> effects) {
@@ -54,7 +54,7 @@ final class Dispatcher {
 
     /** @param targets all of this kind, the older campaigns' first */
     void supply(DeviceKind kind, Fleet.Capacity capacity, List<Target> targets) {
-        Share share = share(kind);
+        FairQueue share = share(kind);
         List<Target> wanting = new ArrayList<>(targets);
         while (share.jobs() < capacity.window()) {
             Optional<Target> chosen = share.nextInLine(wanting);
@@ -187,7 +187,7 @@ final class Dispatcher {
         share(job.target().kind()).closed(job.target());
     }
 
-    private Share share(DeviceKind kind) {
-        return shares.computeIfAbsent(kind, absent -> new Share());
+    private FairQueue share(DeviceKind kind) {
+        return shares.computeIfAbsent(kind, absent -> new FairQueue());
     }
 }

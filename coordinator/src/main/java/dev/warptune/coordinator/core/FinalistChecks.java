@@ -35,8 +35,8 @@ final class FinalistChecks {
     /** How far down the ranking a stand-in is looked for. The baseline is tried after these. */
     private static final int MOST_SEARCHED = 512;
 
-    private final Subject subject;
-    private final Ledger ledger;
+    private final JobFactory jobFactory;
+    private final ResultRecorder recorder;
     private final CheckJobs jobs;
     private final Map<Config, Findings> findings = new HashMap<>();
     /** Those that were checked with the campaign's own setting of {@code sanitize}. */
@@ -52,10 +52,10 @@ final class FinalistChecks {
     /** @param found null if there is none, or the search must wait for the checks of those {@code next} in the ranking */
     private record Search(Leaders.@Nullable Leader found, List<Leaders.Leader> next, boolean oneFailed) {}
 
-    FinalistChecks(Subject subject, Ledger ledger, DeviceKind kind) {
-        this.subject = subject;
-        this.ledger = ledger;
-        jobs = new CheckJobs(kind, subject.instance());
+    FinalistChecks(JobFactory jobFactory, ResultRecorder recorder, DeviceKind kind) {
+        this.jobFactory = jobFactory;
+        this.recorder = recorder;
+        jobs = new CheckJobs(kind, jobFactory.instance());
     }
 
     boolean waiting() {
@@ -73,7 +73,7 @@ final class FinalistChecks {
 
     /** Those of the variants that are still to be checked, up to a job's worth. They are awaited from now on. */
     List<Candidate> askAbout(List<Leaders.Leader> variants) {
-        return ask(variants.stream().filter(each -> !checkedInFull.contains(each.config())), subject.sanitize());
+        return ask(variants.stream().filter(each -> !checkedInFull.contains(each.config())), jobFactory.sanitize());
     }
 
     /**
@@ -105,16 +105,16 @@ final class FinalistChecks {
         }
         findings.put(asked.leader().config(), found);
         if (found.wrongAt() != null) {
-            ledger.wrongSizes().note(asked.leader().config(), found.wrongAt());
+            recorder.wrongSizes().note(asked.leader().config(), found.wrongAt());
         }
-        if (askedWith == subject.sanitize()) {
+        if (askedWith == jobFactory.sanitize()) {
             checkedInFull.add(asked.leader().config());
         }
         if (!reused && reusable(found)) {
-            ledger.remember(asked.candidate(), asked.leader(), found, card);
+            recorder.remember(asked.candidate(), asked.leader(), found, card);
         }
         if (found.rejection() != null) {
-            ledger.reject(asked.leader(), found.rejection(), card, reused);
+            recorder.reject(asked.leader(), found.rejection(), card, reused);
         }
         return found.rejection() != null;
     }
@@ -130,7 +130,7 @@ final class FinalistChecks {
     }
 
     private Optional<Findings.WrongAt> wrongElsewhere(Config config) {
-        return ledger.wrongSizes().elsewhere(config, subject.instance().size());
+        return recorder.wrongSizes().elsewhere(config, jobFactory.instance().size());
     }
 
     /** The next run tries again what compute-sanitizer could not check, and what a killed process may have caused. */
@@ -158,7 +158,7 @@ final class FinalistChecks {
         conclusion.results().forEach(result -> finalUs.put(result.config(), result.finalUs()));
         Set<Config> picked = timed.picks().map(Pick::config).collect(Collectors.toSet());
         Function<Leaders.Leader, Pick> pick =
-                leader -> withFindings(ledger.leaders().pick(leader, finalUs.get(leader.config())));
+                leader -> withFindings(recorder.leaders().pick(leader, finalUs.get(leader.config())));
         Verdict verdict = new Verdict(
                 withFindings(timed.best()),
                 timed.cost(),
@@ -176,15 +176,15 @@ final class FinalistChecks {
                                 .flatMap(found -> Stream.ofNullable(found.wrongAt()))
                                 .map(wrong -> new Verdict.WrongElsewhere(each.config(), wrong.size())))
                         .toList());
-        ledger.tally().withdraw(warnings);
-        warnings = CheckWarnings.of(verdict, findings, subject.instance().workload());
-        warnings.forEach(ledger.tally()::warn);
+        recorder.resultCounts().withdraw(warnings);
+        warnings = CheckWarnings.of(verdict, findings, jobFactory.instance().workload());
+        warnings.forEach(recorder.resultCounts()::warn);
         return verdict;
     }
 
     private Pick withFindings(Pick pick) {
         List<FinalistCheck> inFinalRound =
-                subject.instance().workload().takesFreshInputs() ? List.of(FinalistCheck.FRESH_INPUTS) : List.of();
+                jobFactory.instance().workload().takesFreshInputs() ? List.of(FinalistCheck.FRESH_INPUTS) : List.of();
         return pick.with(
                 checkedInFull.contains(pick.config())
                         ? Objects.requireNonNull(findings.get(pick.config()))
@@ -197,7 +197,7 @@ final class FinalistChecks {
                 .limit(givenUp == null ? MOST_IN_A_JOB : 0)
                 .forEach(leader -> awaited.put(
                         leader.result().index(),
-                        new Asked(leader, jobs.candidate(ledger.candidate(leader), sanitize))));
+                        new Asked(leader, jobs.candidate(recorder.candidate(leader), sanitize))));
         return awaited.values().stream().map(Asked::candidate).toList();
     }
 
@@ -221,7 +221,7 @@ final class FinalistChecks {
         for (Leaders.Leader leader : ranking) {
             if (!fits.test(leader.config())
                     || (failed >= MOST_SEARCHED
-                            && leader.result().index() != subject.instance().baseline())) {
+                            && leader.result().index() != jobFactory.instance().baseline())) {
                 continue;
             }
             Findings found = findings.get(leader.config());

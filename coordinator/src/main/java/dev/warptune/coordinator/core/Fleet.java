@@ -35,7 +35,7 @@ final class Fleet {
                     workers + other.workers, lanes + other.lanes, connected || other.connected, idle || other.idle);
         }
 
-        /** Enough jobs that no lane waits for one, and few enough that a new campaign is soon served. */
+        /** Enough jobs that no worker waits for one, and few enough that a new campaign is soon served. */
         int window() {
             return workers == 0 ? 0 : lanes + lanes / 2 + 2;
         }

@@ -38,9 +38,9 @@ public final class Forecast {
     private static void make(int most, Plan plan, DeviceKind kind, Predicate<Hash> stored, Consumer<Job> jobs) {
         int left = most;
         for (int i = 0; i < plan.campaign().instances().size() && left > 0; i++) {
-            Subject subject = new Subject(plan, i, kind);
-            Screening screening =
-                    new Screening(plan.strategy(i), subject.instance().baseline(), plan.mostVariants());
+            JobFactory jobFactory = new JobFactory(plan, i, kind);
+            ScreeningState screening =
+                    new ScreeningState(plan.strategy(i), jobFactory.instance().baseline(), plan.mostVariants());
             // What a strategy that learns will ask for after the baseline, nobody knows yet.
             for (;
                     left > 0 && screening.canPropose() && !(screening.learns() && screening.baselineAnswered());
@@ -49,20 +49,20 @@ public final class Forecast {
                 int size = left == most ? VARIANTS_IN_THE_FIRST : VARIANTS_IN_A_JOB;
                 for (long index : screening.propose(screening.learns() ? 1 : size)) {
                     screening.answered(index, OptionalDouble.empty());
-                    launchable(subject, index)
+                    launchable(jobFactory, index)
                             .filter(candidate -> plan.request().fresh() || !stored.test(candidate.key()))
                             .ifPresent(candidates::add);
                 }
                 if (!candidates.isEmpty()) {
-                    jobs.accept(subject.job(new Job.Id("forecast", i, left), Job.Purpose.SCREEN, candidates, null));
+                    jobs.accept(jobFactory.job(new Job.Id("forecast", i, left), Job.Purpose.SCREEN, candidates, null));
                 }
             }
         }
     }
 
-    private static Optional<Candidate> launchable(Subject subject, long index) {
+    private static Optional<Candidate> launchable(JobFactory jobFactory, long index) {
         try {
-            return Optional.of(subject.candidate(index));
+            return Optional.of(jobFactory.candidate(index));
         } catch (UnlaunchableException e) {
             return Optional.empty();
         }

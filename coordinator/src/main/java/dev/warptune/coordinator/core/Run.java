@@ -13,8 +13,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -30,7 +30,7 @@ final class Run {
     private final Plan plan;
     private final Consumer<Effect> effects;
     private final List<TargetRecord> targets;
-    private final SortedMap<Integer, Target> live = new TreeMap<>();
+    private final NavigableMap<Integer, Target> live = new TreeMap<>();
     private final WrongSizes wrongSizes;
 
     /** The latest targets to have ended. Each holds up to a few megabytes, so a run of very many sizes forgets the rest. */

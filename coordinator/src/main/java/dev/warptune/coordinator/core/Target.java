@@ -38,12 +38,12 @@ final class Target {
     private final TargetId id;
     private final Plan plan;
     private final TargetRecord opened;
-    private final Subject subject;
-    private final Ledger ledger;
+    private final JobFactory jobFactory;
+    private final ResultRecorder recorder;
     private final JobSize jobSize = new JobSize();
-    private final Screening screening;
-    private final Finals finals;
-    private final CodeShelf shelf;
+    private final ScreeningState screening;
+    private final FinalStage finalStage;
+    private final MachineCodeFilter codeFilter;
     private final Consumer<Effect> effects;
     private TargetRecord.Stage stage = TargetRecord.Stage.SCREENING;
     private TargetRecord.@Nullable Stop stop;
@@ -55,19 +55,19 @@ final class Target {
         this.id = id;
         this.plan = plan;
         this.opened = opened;
-        shelf = new CodeShelf(effects);
-        subject = new Subject(plan, opened.instance(), opened.kind());
-        Scoring scoring = new Scoring(plan.campaign().objective(), subject.instance());
-        ledger = new Ledger(id, subject, scoring, opened.warnings(), wrongSizes, effects);
-        finals = new Finals(subject, ledger, opened.kind());
-        screening = new Screening(
-                plan.strategy(opened.instance()), subject.instance().baseline(), plan.mostVariants());
+        codeFilter = new MachineCodeFilter(effects);
+        jobFactory = new JobFactory(plan, opened.instance(), opened.kind());
+        Scoring scoring = new Scoring(plan.campaign().objective(), jobFactory.instance());
+        recorder = new ResultRecorder(id, jobFactory, scoring, opened.warnings(), wrongSizes, effects);
+        finalStage = new FinalStage(jobFactory, recorder, opened.kind());
+        screening = new ScreeningState(
+                plan.strategy(opened.instance()), jobFactory.instance().baseline(), plan.mostVariants());
         this.effects = effects;
         spent = opened.spent();
         needsAdvice = screening.learns() && !fresh();
         warmFrom = opened.warmFrom();
-        Warnings.beforeRunning(plan.campaign(), subject.instance(), opened.kind())
-                .forEach(ledger.tally()::warn);
+        Warnings.beforeRunning(plan.campaign(), jobFactory.instance(), opened.kind())
+                .forEach(recorder.resultCounts()::warn);
     }
 
     TargetId id() {
@@ -91,7 +91,7 @@ final class Target {
     }
 
     void warn(String warning) {
-        ledger.tally().warn(warning);
+        recorder.resultCounts().warn(warning);
     }
 
     void spend(Duration time) {
@@ -109,7 +109,7 @@ final class Target {
 
     /** For one that is done: goes back to its checks if it needs another stand-in, and gives whether it did. */
     boolean reopen() {
-        if (stop == null && finals.reopen()) {
+        if (stop == null && finalStage.reopen()) {
             stage = TargetRecord.Stage.FINAL_ROUND;
         }
         return stage != TargetRecord.Stage.DONE;
@@ -118,13 +118,13 @@ final class Target {
     boolean hasWork() {
         return stage == TargetRecord.Stage.SCREENING
                 ? screening.canPropose()
-                : stage == TargetRecord.Stage.FINAL_ROUND && !finals.waiting();
+                : stage == TargetRecord.Stage.FINAL_ROUND && !finalStage.waiting();
     }
 
     /** The next job's variants, which may be none. */
     Batch next(int workers) {
         if (stage == TargetRecord.Stage.FINAL_ROUND) {
-            Batch batch = finals.next();
+            Batch batch = finalStage.next();
             if (batch.candidates().isEmpty()) {
                 finish();
             }
@@ -139,12 +139,12 @@ final class Target {
         for (long index :
                 screening.propose(Math.min(jobSize.toAsk(remaining, workers), screening.mostInAJob(workers)))) {
             try {
-                Candidate candidate = subject.candidate(index);
+                Candidate candidate = jobFactory.candidate(index);
                 screening.sent(candidate);
                 candidates.add(candidate);
             } catch (UnlaunchableException e) {
                 Outcome failed = new Outcome.Failed(Status.LAUNCH_ERROR, Outcome.Phase.RUN, Problem.rootCause(e));
-                accept(new Result(index, subject.instance().space().config(index), failed, "", false, null));
+                accept(new Result(index, jobFactory.instance().space().config(index), failed, "", false, null));
             }
         }
         return new Batch(Job.Purpose.SCREEN, candidates, 0);
@@ -161,7 +161,7 @@ final class Target {
     /** Those of the batch's variants that are still wanted. */
     List<Candidate> unanswered(Batch batch) {
         if (!batch.screens()) {
-            return stage == TargetRecord.Stage.FINAL_ROUND ? finals.unanswered(batch) : List.of();
+            return stage == TargetRecord.Stage.FINAL_ROUND ? finalStage.unanswered(batch) : List.of();
         }
         return batch.candidates().stream()
                 .filter(candidate ->
@@ -172,21 +172,21 @@ final class Target {
     Job job(long number, Batch batch) {
         Job.Id jobId = new Job.Id(id.campaign(), id.place(), number);
         if (batch.purpose() == Job.Purpose.CHECK) {
-            return subject.checkJob(
+            return jobFactory.checkJob(
                     jobId,
                     batch.candidates(),
-                    finals.checks().checking(batch.candidates()),
-                    ledger.leaders().baselinePassed());
+                    finalStage.checks().checking(batch.candidates()),
+                    recorder.leaders().baselinePassed());
         }
-        return subject.job(
-                jobId, batch.purpose(), batch.candidates(), ledger.leaders().bestUs());
+        return jobFactory.job(
+                jobId, batch.purpose(), batch.candidates(), recorder.leaders().bestUs());
     }
 
     void recalled(Batch batch, Map<Hash, Remembered> found) {
         List<Measurement> ofFinalRound = new ArrayList<>();
         for (Candidate candidate : unanswered(batch)) {
             Remembered known = found.get(candidate.key());
-            if (known == null || (known.findings() == null && !subject.reusable(candidate.index(), known))) {
+            if (known == null || (known.findings() == null && !jobFactory.reusable(candidate.index(), known))) {
                 continue;
             }
             if (known.findings() != null) {
@@ -204,10 +204,10 @@ final class Target {
 
     /** The first answer for a variant stands. */
     void screened(Measurement measurement, String card) {
-        shelf.offer(measurement, false);
+        codeFilter.offer(measurement, false);
         Candidate candidate = stage == TargetRecord.Stage.SCREENING ? awaited(measurement.index()) : null;
         if (candidate != null) {
-            ledger.remember(candidate, measurement.outcome(), card);
+            recorder.remember(candidate, measurement.outcome(), card);
             accept(candidate.result(measurement.outcome(), card, false));
         }
     }
@@ -219,15 +219,16 @@ final class Target {
 
     /** Ends a target that nobody asked for by name and that has no result. */
     void dropIfUntouched() {
-        if (plan.request().on().isEmpty() && ledger.tally().progress(null).done() == 0) {
+        if (plan.request().on().isEmpty()
+                && recorder.resultCounts().progress(null).done() == 0) {
             warn("its workers left before they had measured anything");
             finish();
         }
     }
 
     void restored(Result result) {
-        screening.answered(result.index(), ledger.count(result));
-        if (result.index() == subject.instance().baseline() && result.outcome() instanceof Outcome.Failed failed) {
+        screening.answered(result.index(), recorder.count(result));
+        if (result.index() == jobFactory.instance().baseline() && result.outcome() instanceof Outcome.Failed failed) {
             baselineFailed(failed);
         }
     }
@@ -236,56 +237,57 @@ final class Target {
         if (stage != TargetRecord.Stage.FINAL_ROUND) {
             return;
         }
-        finals.checks()
+        finalStage
+                .checks()
                 .shortfall(findings)
-                .ifPresent(why -> stop(subject.blame().unsanitized(why)));
-        if (finals.checked(index, findings, card, reused)
-                && index == subject.instance().baseline()) {
+                .ifPresent(why -> stop(jobFactory.blame().unsanitized(why)));
+        if (finalStage.checked(index, findings, card, reused)
+                && index == jobFactory.instance().baseline()) {
             baselineFailed(Objects.requireNonNull(findings.rejection()));
         }
     }
 
     /** Goes on with the finalists unchecked, unless the campaign asks for checks by name. */
     void giveUpChecks(String why) {
-        if (subject.sanitize() == Sanitize.REQUIRED
-                || !subject.instance().otherSizes().required().isEmpty()) {
-            stop(subject.blame().unchecked(why));
+        if (jobFactory.sanitize() == Sanitize.REQUIRED
+                || !jobFactory.instance().otherSizes().required().isEmpty()) {
+            stop(jobFactory.blame().unchecked(why));
         }
         warn("the finalists could not be checked: " + why);
-        finals.checks().giveUp(why);
+        finalStage.checks().giveUp(why);
     }
 
     /** Does nothing unless every finalist is among the measurements. */
     void finalRound(List<Measurement> measurements, String card) {
-        measurements.forEach(measurement -> shelf.offer(measurement, true));
-        if (stage == TargetRecord.Stage.FINAL_ROUND && finals.heard(measurements, card, this::baselineFailed)) {
+        measurements.forEach(measurement -> codeFilter.offer(measurement, true));
+        if (stage == TargetRecord.Stage.FINAL_ROUND && finalStage.heard(measurements, card, this::baselineFailed)) {
             finish();
         }
     }
 
     void referenceFailed(Outcome.Failed failure) {
-        stop(subject.blame().reference(failure));
+        stop(jobFactory.blame().reference(failure));
     }
 
     /** Ends with the leader unconfirmed. */
     void giveUpFinalRound(String why) {
-        finals.giveUp(why);
+        finalStage.giveUp(why);
         finish();
     }
 
     TargetRecord record() {
-        Verdict verdict = finals.verdict();
+        Verdict verdict = finalStage.verdict();
         long planned = plan.planned(opened.instance());
-        Verdict standing = verdict == null && stop == null ? ledger.leaders().provisional() : verdict;
+        Verdict standing = verdict == null && stop == null ? recorder.leaders().provisional() : verdict;
         return new TargetRecord(
                 kind(),
                 opened.instance(),
                 opened.size(),
                 stage,
-                ledger.tally().progress(planned == Long.MAX_VALUE ? null : planned),
+                recorder.resultCounts().progress(planned == Long.MAX_VALUE ? null : planned),
                 spent,
                 standing,
-                ledger.tally().warnings(),
+                recorder.resultCounts().warnings(),
                 stop,
                 warmFrom);
     }
@@ -294,24 +296,24 @@ final class Target {
         Candidate pending = screening.pending(index);
         if (pending != null
                 || !screening.hasRoomFor(index)
-                || !subject.instance().space().contains(index)) {
+                || !jobFactory.instance().space().contains(index)) {
             return pending;
         }
         try {
-            return subject.candidate(index);
+            return jobFactory.candidate(index);
         } catch (UnlaunchableException neverSent) {
             return null;
         }
     }
 
     private void accept(Result result) {
-        ledger.keep(result);
+        recorder.keep(result);
         restored(result);
     }
 
     private void baselineFailed(Outcome.Failed failure) {
-        TargetRecord.Stop cause = subject.blame().baseline(failure);
-        if (!kind().replayed() && subject.blame().fatal(failure)) {
+        TargetRecord.Stop cause = jobFactory.blame().baseline(failure);
+        if (!kind().replayed() && jobFactory.blame().fatal(failure)) {
             stop(cause);
         } else {
             warn(cause.message());
@@ -327,8 +329,8 @@ final class Target {
 
     private void finish() {
         if (stage != TargetRecord.Stage.DONE && stop == null) {
-            boolean whole = ledger.census().size() == plan.variants(opened.instance());
-            Warnings.afterRunning(plan.campaign(), kind(), ledger.census(), whole, finals.verdict())
+            boolean whole = recorder.census().size() == plan.variants(opened.instance());
+            Warnings.afterRunning(plan.campaign(), kind(), recorder.census(), whole, finalStage.verdict())
                     .forEach(this::warn);
         }
         stage = TargetRecord.Stage.DONE;

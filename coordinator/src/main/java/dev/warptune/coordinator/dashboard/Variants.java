@@ -18,17 +18,17 @@ import org.jspecify.annotations.Nullable;
 record Variants(
         List<Parameter> parameters,
         List<@Nullable Float> timeUs,
-        Coded<Status> status,
-        Coded<Float> energyUj,
-        Coded<String> message,
-        Coded<Resources> resources,
-        Coded<Taken> taken) {
+        DictionaryColumn<Status> status,
+        DictionaryColumn<Float> energyUj,
+        DictionaryColumn<String> message,
+        DictionaryColumn<Resources> resources,
+        DictionaryColumn<Taken> taken) {
     /** Messages are whole until they add up to this many characters, which a compiler's soon can. */
     private static final int WHOLE_MESSAGES = 8 << 20;
 
     private static final int START_OF_A_MESSAGE = 200;
 
-    record Parameter(String name, Coded<String> column) {}
+    record Parameter(String name, DictionaryColumn<String> column) {}
 
     /** How a result came about. */
     record Taken(String card, boolean finalist, boolean throttled) {}
@@ -40,19 +40,19 @@ record Variants(
     }
 
     private static final class Builder {
-        private final Map<String, Coded.Builder<String>> parameters = new LinkedHashMap<>();
+        private final Map<String, DictionaryColumn.Builder<String>> parameters = new LinkedHashMap<>();
         private final List<@Nullable Float> timeUs = new ArrayList<>();
-        private final Coded.Builder<Status> status = new Coded.Builder<>();
-        private final Coded.Builder<Float> energyUj = new Coded.Builder<>();
-        private final Coded.Builder<String> message = new Coded.Builder<>();
-        private final Coded.Builder<Resources> resources = new Coded.Builder<>();
-        private final Coded.Builder<Taken> taken = new Coded.Builder<>();
+        private final DictionaryColumn.Builder<Status> status = new DictionaryColumn.Builder<>();
+        private final DictionaryColumn.Builder<Float> energyUj = new DictionaryColumn.Builder<>();
+        private final DictionaryColumn.Builder<String> message = new DictionaryColumn.Builder<>();
+        private final DictionaryColumn.Builder<Resources> resources = new DictionaryColumn.Builder<>();
+        private final DictionaryColumn.Builder<Taken> taken = new DictionaryColumn.Builder<>();
         private long messageChars;
 
         void add(Glance result) {
             result.config()
                     .forEach((name, value) -> parameters
-                            .computeIfAbsent(name, first -> new Coded.Builder<>())
+                            .computeIfAbsent(name, first -> new DictionaryColumn.Builder<>())
                             .add(value));
             timeUs.add(rounded(result.timeUs()));
             status.add(result.status());

@@ -58,7 +58,7 @@ public final class Views {
     /** One HTML page, with every answer about the campaign in it. */
     public byte[] report(String name) {
         Campaign campaign = campaign(name);
-        Report report = new Report(name);
+        HtmlReport report = new HtmlReport(name);
         report.add("campaign", "", () -> campaign);
         Map<List<Object>, Object> shared = new HashMap<>();
         for (Dossier dossier : queries.dossiers(name)) {

@@ -17,7 +17,7 @@ final class Digest {
         if (text.isEmpty()) {
             text.append(config.values().keySet());
         }
-        text.append(Repeats.fingerprint(config))
+        text.append(DuplicateFinder.fingerprint(config))
                 .append(status)
                 .append(timeUs == null ? 0 : Double.doubleToLongBits(timeUs));
         if (text.append('\n').length() > CHARACTERS_HELD) {

@@ -32,7 +32,7 @@ public final class Foreign {
     private final ResultsFile file;
     private final String fileName;
     private final boolean namesDevice;
-    private final Repeats repeats;
+    private final DuplicateFinder repeats;
 
     /** All but the results, whose digest is its source. */
     private final Archive outline;
@@ -48,10 +48,10 @@ public final class Foreign {
         Digest all = new Digest();
         LongBuffer fingerprints = LongBuffer.allocate(file.entries());
         file.forEach((config, outcome) -> {
-            fingerprints.put(Repeats.fingerprint(config));
+            fingerprints.put(DuplicateFinder.fingerprint(config));
             all.add(config, outcome);
         });
-        repeats = new Repeats(fingerprints.array());
+        repeats = new DuplicateFinder(fingerprints.array());
         Digest distinct = repeats.count() == 0 ? all : new Digest();
         if (repeats.count() > 0) {
             forEachVariant(distinct::add);
@@ -103,7 +103,7 @@ public final class Foreign {
     public CampaignRecord addTo(Store store) {
         String id = Hash.ofValues(outline.name(), outline.source(), outline.targets())
                 .brief();
-        Intake intake = new Intake(store, new TargetId(id, 0));
+        TargetImporter intake = new TargetImporter(store, new TargetId(id, 0));
         forEachVariant((config, outcome) ->
                 intake.add(Row.of(new Result(0, config, outcome, "", false, null), Work.UNKNOWN, code -> 0)));
         Origin origin = Imports.origin(outline, fileName, outline.recorded());

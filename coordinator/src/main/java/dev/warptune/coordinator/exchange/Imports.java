@@ -38,7 +38,7 @@ public final class Imports {
         code.commit();
         List<TargetRecord> targets = new ArrayList<>();
         for (Section section : archive.targets()) {
-            Intake intake = new Intake(store, new TargetId(id, targets.size()));
+            TargetImporter intake = new TargetImporter(store, new TargetId(id, targets.size()));
             section.results().forEach(intake::add);
             targets.add(intake.finish(section));
         }

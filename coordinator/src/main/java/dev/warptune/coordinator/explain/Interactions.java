@@ -115,9 +115,10 @@ final class Interactions {
         }
         int freedom = freedomLeft - terms;
         double noise = seen.noise() * seen.noise();
-        Evidence evidence = freedom > 0
-                ? new Evidence(explained, terms, Math.max(noise / 4, (unexplained - explained) / freedom), freedom)
-                : new Evidence(explained, terms, noise, main.free().size() == 2 ? Evidence.KNOWN : 0);
+        ExplainedVariance evidence = freedom > 0
+                ? new ExplainedVariance(
+                        explained, terms, Math.max(noise / 4, (unexplained - explained) / freedom), freedom)
+                : new ExplainedVariance(explained, terms, noise, main.free().size() == 2 ? ExplainedVariance.KNOWN : 0);
         if (!evidence.convincing() || Math.sqrt(evidence.net() / seen.size()) < LEAST_EFFECT) {
             return Optional.empty();
         }

@@ -17,7 +17,7 @@ final class MainEffects {
     private final List<Column> free = new ArrayList<>();
     private final List<Column> pooled;
     private final AdditiveFit fit;
-    private final Map<Column, Evidence> evidence = new HashMap<>();
+    private final Map<Column, ExplainedVariance> evidence = new HashMap<>();
 
     MainEffects(Observations seen) {
         this.seen = seen;
@@ -40,8 +40,8 @@ final class MainEffects {
             evidence.put(
                     free.get(i),
                     free.size() == 1
-                            ? new Evidence(explained, terms, variance(), Evidence.KNOWN)
-                            : new Evidence(explained, terms, variance(), fit.freedom()));
+                            ? new ExplainedVariance(explained, terms, variance(), ExplainedVariance.KNOWN)
+                            : new ExplainedVariance(explained, terms, variance(), fit.freedom()));
         }
     }
 
@@ -59,12 +59,12 @@ final class MainEffects {
     }
 
     double share(Column column) {
-        Evidence own = evidence.get(column);
+        ExplainedVariance own = evidence.get(column);
         return own == null || fit.total() == 0 ? 0 : Math.min(1, own.net() / fit.total());
     }
 
     boolean convincing(Column column) {
-        Evidence own = evidence.get(column);
+        ExplainedVariance own = evidence.get(column);
         return own != null && own.convincing();
     }
 

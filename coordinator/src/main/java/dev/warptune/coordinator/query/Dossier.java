@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** All that stands for one device at one size, for a reader who goes through a campaign's targets one by one. */
 public final class Dossier {
     private final Store store;
-    private final Standing standing;
+    private final CurrentResults current;
     private final Supplier<Explanation> explanation;
 
     /** @param run the id of the one that found the winner, or else of the newest */
@@ -38,30 +38,30 @@ public final class Dossier {
             List<String> warnings,
             TargetRecord.@Nullable Stop stop) {}
 
-    Dossier(Store store, Standing standing, Supplier<Explanation> explanation) {
+    Dossier(Store store, CurrentResults current, Supplier<Explanation> explanation) {
         this.store = store;
-        this.standing = standing;
+        this.current = current;
         this.explanation = explanation;
     }
 
     /** Tells it from the campaign's other targets, and stays the same over later runs. */
     public String key() {
-        DeviceKind kind = standing.newest().kind();
-        return Hash.ofValues(kind.device(), kind.arch(), kind.replayed(), standing.imported(), standing.size())
+        DeviceKind kind = current.newest().kind();
+        return Hash.ofValues(kind.device(), kind.arch(), kind.replayed(), current.imported(), current.size())
                 .brief();
     }
 
     /** For the devices whose results have the same size and origin. */
     public Comparison.Question peers() {
-        List<String> size = standing.size().values().entrySet().stream()
+        List<String> size = current.size().values().entrySet().stream()
                 .map(entry -> entry.getKey() + "=" + entry.getValue())
                 .toList();
-        return new Comparison.Question(new Selection(null, null, size), Comparison.WITHIN_PERCENT, standing.source());
+        return new Comparison.Question(new Selection(null, null, size), Comparison.WITHIN_PERCENT, current.source());
     }
 
     /** Changes whenever its results do. */
     public String revision() {
-        List<String> progress = standing.entries().stream()
+        List<String> progress = current.entries().stream()
                 .map(entry -> entry.id() + " " + entry.target().progress().done() + " "
                         + entry.target().stage())
                 .toList();
@@ -69,9 +69,9 @@ public final class Dossier {
     }
 
     public Cover cover() {
-        Optional<Standing.Answer> answer = standing.answer(store);
-        Standing.Entry leading =
-                answer.map(Standing.Answer::run).orElse(standing.entries().get(0));
+        Optional<CurrentResults.Answer> answer = current.answer(store);
+        CurrentResults.Entry leading =
+                answer.map(CurrentResults.Answer::run).orElse(current.entries().get(0));
         DeviceKind kind = leading.target().kind();
         return new Cover(
                 key(),
@@ -80,22 +80,22 @@ public final class Dossier {
                 leading.campaign().objective(),
                 kind.device(),
                 kind.arch(),
-                standing.size(),
+                current.size(),
                 kind.driver(),
                 kind.compiler(),
                 kind.replayed(),
                 leading.campaign().importedFrom(),
-                answer.map(Standing.Answer::verdict).orElse(null),
+                answer.map(CurrentResults.Answer::verdict).orElse(null),
                 leading.target().warnings(),
-                standing.newest().stop());
+                current.newest().stop());
     }
 
     /** Of several results for one variant, only the newest. */
     public void glances(Consumer<Glance> glances) {
         Set<Long> seen = new HashSet<>();
-        for (Standing.Entry entry : standing.entries()) {
+        for (CurrentResults.Entry entry : current.entries()) {
             store.glances(entry.id(), glance -> {
-                if (standing.entries().size() == 1 || seen.add(glance.index())) {
+                if (current.entries().size() == 1 || seen.add(glance.index())) {
                     glances.accept(glance);
                 }
             });

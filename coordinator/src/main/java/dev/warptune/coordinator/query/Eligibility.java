@@ -17,20 +17,20 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Which of a standing's configs may be given for a size at which they were not measured, and in which order. */
+/** Which of the configs tuned at one size may be given for a size at which they were not measured, and in which order. */
 final class Eligibility {
-    private final List<Standing> standings;
+    private final List<CurrentResults> allCurrent;
     private final KnownWrong wrong;
     private final Optional<Instance> instance;
-    private final Supplier<Lineup> lineup;
+    private final Supplier<SlowdownMatrix> matrix;
     private final Map<Long, Config> configs = new HashMap<>();
 
-    /** @param standings of one size */
-    Eligibility(List<Standing> standings, KnownWrong wrong, Derived derived, Supplier<Lineup> lineup) {
-        this.standings = standings;
+    /** @param allCurrent of one size */
+    Eligibility(List<CurrentResults> allCurrent, KnownWrong wrong, QueryCache cache, Supplier<SlowdownMatrix> matrix) {
+        this.allCurrent = allCurrent;
         this.wrong = wrong;
-        this.lineup = lineup;
-        instance = derived.instance(standings.get(0).run(), tuned());
+        this.matrix = matrix;
+        instance = cache.instance(allCurrent.get(0).run(), tuned());
     }
 
     /** False for an import, and where the campaign's files were not all kept. */
@@ -59,7 +59,7 @@ final class Eligibility {
                 .findFirst()
                 .map(Costs::key)
                 .or(() ->
-                        lineup.get().portable(key -> eligible.test(config(key))).map(Lineup.Score::key));
+                        matrix.get().portable(key -> eligible.test(config(key))).map(SlowdownMatrix.Score::key));
     }
 
     /**
@@ -86,7 +86,7 @@ final class Eligibility {
             Config config = Objects.requireNonNull(found.remove(key));
             ordered.add(new Alternative(
                     config,
-                    lineup.get().cells(key).stream()
+                    matrix.get().cells(key).stream()
                             .map(Cell::timeUs)
                             .filter(Objects::nonNull)
                             .findFirst()
@@ -97,18 +97,18 @@ final class Eligibility {
     }
 
     private Stream<Config> checked() {
-        Slowdowns device = lineup.get().devices().get(0);
+        Slowdowns device = matrix.get().devices().get(0);
         Verdict verdict = device.answer().verdict();
-        return standings.size() > 1 || verdict.best().checked() == null
+        return allCurrent.size() > 1 || verdict.best().checked() == null
                 ? Stream.empty()
                 : verdict.picks().map(Pick::config).filter(config -> Double.isFinite(device.of(Costs.key(config))));
     }
 
     private Config config(long key) {
-        return configs.computeIfAbsent(key, lineup.get()::config);
+        return configs.computeIfAbsent(key, matrix.get()::config);
     }
 
     private Config tuned() {
-        return standings.get(0).size();
+        return allCurrent.get(0).size();
     }
 }

@@ -51,21 +51,21 @@ public record Gaps(List<Gap> gaps, List<String> warnings) {
         return new Filling(started, unmet, notes);
     }
 
-    static Gaps of(Derived derived, Lineup lineup, Comparison comparison) {
+    static Gaps of(QueryCache cache, SlowdownMatrix matrix, Comparison comparison) {
         List<Gap> gaps = new ArrayList<>();
         List<String> warnings = new ArrayList<>();
-        for (Slowdowns device : lineup.devices()) {
-            Standing standing = device.standing();
-            List<Config> wanted = wanted(comparison, standing.device());
+        for (Slowdowns device : matrix.devices()) {
+            CurrentResults current = device.current();
+            List<Config> wanted = wanted(comparison, current.device());
             Predicate<Config> missing = config -> Double.isNaN(device.of(Costs.key(config)));
-            if (standing.imported()) {
+            if (current.imported()) {
                 if (wanted.stream().anyMatch(missing)) {
                     throw Problem.badInput(
                             "these results were imported, which brings no source to measure with; tune the campaign's file");
                 }
                 continue;
             }
-            Optional<Instance> instance = derived.instance(standing.run(), standing.size());
+            Optional<Instance> instance = cache.instance(current.run(), current.size());
             Map<Boolean, List<Config>> valid = wanted.stream()
                     .filter(config -> device.of(Costs.key(config)) != Double.POSITIVE_INFINITY)
                     .collect(Collectors.partitioningBy(config -> instance.filter(
@@ -73,18 +73,18 @@ public record Gaps(List<Gap> gaps, List<String> warnings) {
                             .isEmpty()));
             valid.getOrDefault(false, List.of())
                     .forEach(config -> warnings.add(config + " is not a variant of the campaign that "
-                            + standing.device() + " ran; tune the present file there"));
+                            + current.device() + " ran; tune the present file there"));
             List<Config> configs = valid.getOrDefault(true, List.of());
             if (configs.stream().anyMatch(missing.or(config -> device.screened(Costs.key(config))))) {
-                DeviceKind kind = standing.newest().kind();
+                DeviceKind kind = current.newest().kind();
                 Request request = new Request(
-                        Derived.submission(standing.run(), standing.size()),
+                        QueryCache.submission(current.run(), current.size()),
                         null,
                         null,
                         null,
                         false,
                         List.of(kind.id()),
-                        new Supplement(standing.run().id(), configs));
+                        new Supplement(current.run().id(), configs));
                 gaps.add(new Gap(kind, request, configs.stream().anyMatch(missing)));
             }
         }

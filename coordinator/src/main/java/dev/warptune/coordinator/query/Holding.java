@@ -35,29 +35,28 @@ public record Holding(
         @Nullable Pick best) {
     static List<Holding> of(Store store, Runs runs) {
         Map<String, Holding> places = new LinkedHashMap<>();
-        runs.current().forEach(standing -> places.put(standing.described(), of(store, standing, true)));
-        runs.older()
-                .forEach(standing -> places.computeIfAbsent(standing.described(), only -> of(store, standing, false)));
+        runs.current().forEach(current -> places.put(current.described(), of(store, current, true)));
+        runs.older().forEach(current -> places.computeIfAbsent(current.described(), only -> of(store, current, false)));
         return List.copyOf(places.values());
     }
 
-    private static Holding of(Store store, Standing standing, boolean latestSource) {
-        CampaignRecord run = standing.run();
+    private static Holding of(Store store, CurrentResults current, boolean latestSource) {
+        CampaignRecord run = current.run();
         return new Holding(
                 run.name(),
-                standing.device(),
-                standing.arch(),
-                standing.size(),
+                current.device(),
+                current.arch(),
+                current.size(),
                 run.id(),
                 run.state(),
                 run.created(),
-                standing.entries().stream()
+                current.entries().stream()
                         .mapToLong(entry -> entry.target().progress().done())
                         .max()
                         .orElseThrow(),
                 latestSource,
-                standing.newest().kind().replayed(),
+                current.newest().kind().replayed(),
                 run.importedFrom(),
-                standing.answer(store).map(answer -> answer.verdict().best()).orElse(null));
+                current.answer(store).map(answer -> answer.verdict().best()).orElse(null));
     }
 }

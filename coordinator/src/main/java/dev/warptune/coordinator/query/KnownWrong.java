@@ -21,15 +21,15 @@ final class KnownWrong {
     private static final Set<Status> WRONG = Set.of(Status.WRONG_RESULT, Status.CRASHED);
 
     private final Store store;
-    private final List<Standing.Entry> runs;
+    private final List<CurrentResults.Entry> runs;
     private final Map<Long, Set<Config>> byChecks = new HashMap<>();
     private final Map<Long, Set<Config>> known = new HashMap<>();
 
-    /** @param standings of one source and one origin */
-    KnownWrong(Store store, List<Standing> standings) {
+    /** @param allCurrent of one source and one origin */
+    KnownWrong(Store store, List<CurrentResults> allCurrent) {
         this.store = store;
-        runs = standings.stream()
-                .flatMap(standing -> standing.entries().stream())
+        runs = allCurrent.stream()
+                .flatMap(current -> current.entries().stream())
                 .toList();
         runs.stream()
                 .flatMap(run -> Stream.ofNullable(run.target().verdict()))
@@ -50,12 +50,12 @@ final class KnownWrong {
         // A later run may have passed what an earlier one, with other tolerances, rejected.
         Set<Map.Entry<DeviceKind, Config>> answered = new HashSet<>();
         Set<Config> withFailures = runs.stream()
-                .map(Standing.Entry::target)
+                .map(CurrentResults.Entry::target)
                 .filter(target ->
                         target.progress().failures().stream().anyMatch(first -> WRONG.contains(first.status())))
                 .map(TargetRecord::size)
                 .collect(Collectors.toSet());
-        for (Standing.Entry run : runs) {
+        for (CurrentResults.Entry run : runs) {
             TargetRecord target = run.target();
             if (!withFailures.contains(target.size())) {
                 continue;

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param fallback in words; null when the match is exact
  */
 record Match(
-        List<Standing> standings,
+        List<CurrentResults> allCurrent,
         Kind kind,
         Config size,
         @Nullable String fallback) {
@@ -40,16 +40,16 @@ record Match(
     }
 
     static Match of(Runs runs, Selection selection, boolean exact) {
-        List<Standing> current = runs.current();
-        List<Standing> asked = selection.devicesAmong(current);
-        List<Standing> there = asked.stream()
-                .filter(standing -> selection.hasSize(standing.newest()))
+        List<CurrentResults> current = runs.current();
+        List<CurrentResults> asked = selection.devicesAmong(current);
+        List<CurrentResults> there = asked.stream()
+                .filter(results -> selection.hasSize(results.newest()))
                 .toList();
         if (!there.isEmpty() && passed(there).isEmpty()) {
-            throw runs.nothingPassed(Standing.preferred(there).get(0));
+            throw runs.nothingPassed(CurrentResults.preferred(there).get(0));
         } else if (!there.isEmpty()) {
             return new Match(
-                    unambiguous(runs, Standing.preferred(there), selection.arch() != null),
+                    unambiguous(runs, CurrentResults.preferred(there), selection.arch() != null),
                     Kind.EXACT,
                     Config.EMPTY,
                     null);
@@ -57,7 +57,7 @@ record Match(
             throw runs.nothingFor(selection, "");
         }
         // A device on which nothing passes is not helped by another's config.
-        List<Standing> passed = passed(asked);
+        List<CurrentResults> passed = passed(asked);
         if (!asked.isEmpty() && passed.isEmpty()) {
             throw runs.nothingPassed(asked.get(0));
         }
@@ -66,13 +66,14 @@ record Match(
                 : nearestSize(runs, selection, passed, Kind.NEAREST_SIZE, List.of());
     }
 
-    private static Match elsewhere(Runs runs, Selection selection, List<Standing> standings) {
+    private static Match elsewhere(Runs runs, Selection selection, List<CurrentResults> allCurrent) {
         String asked = Objects.requireNonNullElse(selection.device(), selection.arch());
         String arch = selection
                 .impliedArch()
                 .orElseThrow(() -> runs.nothingFor(
                         selection, " Give the architecture of '" + asked + "' with --arch, and it can fall back."));
-        List<String> known = standings.stream().map(Standing::arch).distinct().toList();
+        List<String> known =
+                allCurrent.stream().map(CurrentResults::arch).distinct().toList();
         Optional<String> same =
                 known.stream().filter(each -> Architecture.same(each, arch)).findFirst();
         String taken = same.or(() -> Architecture.of(arch).flatMap(wanted -> wanted.nearestOf(known)))
@@ -85,8 +86,8 @@ record Match(
         return nearestSize(
                 runs,
                 selection,
-                standings.stream()
-                        .filter(standing -> Architecture.same(standing.arch(), taken))
+                allCurrent.stream()
+                        .filter(current -> Architecture.same(current.arch(), taken))
                         .toList(),
                 same.isPresent() ? Kind.SAME_ARCH : Kind.NEAREST_ARCH,
                 List.of(asked + " was not measured, so this is for "
@@ -94,22 +95,23 @@ record Match(
     }
 
     private static Match nearestSize(
-            Runs runs, Selection selection, List<Standing> standings, Kind kind, List<String> said) {
+            Runs runs, Selection selection, List<CurrentResults> allCurrent, Kind kind, List<String> said) {
         Set<String> names = new TreeSet<>();
-        standings.forEach(standing -> names.addAll(standing.size().values().keySet()));
+        allCurrent.forEach(current -> names.addAll(current.size().values().keySet()));
         for (String name : selection.size().values().keySet()) {
-            if (!names.contains(name) && !(names.isEmpty() && standings.get(0).imported())) {
+            if (!names.contains(name) && !(names.isEmpty() && allCurrent.get(0).imported())) {
                 throw runs.nothingFor(
                         selection,
                         " It has no size '" + name + "'"
                                 + Spelling.advice(name, names).replaceFirst("[.?]?$", "") + ".");
             }
         }
-        List<Standing> nearest = Standing.preferred(least(standings, standing -> selection.distance(standing.size())));
+        List<CurrentResults> nearest =
+                CurrentResults.preferred(least(allCurrent, current -> selection.distance(current.size())));
         for (String name : selection.size().values().keySet()) {
             nearest = least(
                     nearest,
-                    standing -> -Selection.logarithm(standing.size(), name).orElse(0));
+                    current -> -Selection.logarithm(current.size(), name).orElse(0));
         }
         nearest = unambiguous(runs, nearest, selection.arch() != null || kind != Kind.NEAREST_SIZE);
         Config size = nearest.get(0).size();
@@ -125,28 +127,29 @@ record Match(
     }
 
     /** @param wholeArch whether several devices may answer together */
-    private static List<Standing> unambiguous(Runs runs, List<Standing> standings, boolean wholeArch) {
-        boolean sizes = standings.stream().map(Standing::size).distinct().count() > 1;
+    private static List<CurrentResults> unambiguous(Runs runs, List<CurrentResults> allCurrent, boolean wholeArch) {
+        boolean sizes = allCurrent.stream().map(CurrentResults::size).distinct().count() > 1;
         boolean devices = !wholeArch
-                && standings.stream().map(Standing::device).distinct().count() > 1;
-        if (sizes || (!wholeArch && standings.size() > 1)) {
+                && allCurrent.stream().map(CurrentResults::device).distinct().count() > 1;
+        if (sizes || (!wholeArch && allCurrent.size() > 1)) {
             String flags = !sizes ? "--arch or --device" : devices ? "--arch or --device, and --size" : "--size";
             throw Problem.badInput("several results of " + runs.name() + " match; choose with " + flags + ":"
-                    + Standing.listed(standings)
+                    + CurrentResults.listed(allCurrent)
                     + "\n--all answers for every architecture and size"
                     + (devices ? ", and `warptune compare` finds one config for all devices." : "."));
         }
-        return standings;
+        return allCurrent;
     }
 
-    private static List<Standing> passed(List<Standing> standings) {
-        return standings.stream().filter(Standing::anyPassed).toList();
+    private static List<CurrentResults> passed(List<CurrentResults> allCurrent) {
+        return allCurrent.stream().filter(CurrentResults::anyPassed).toList();
     }
 
-    private static List<Standing> least(List<Standing> standings, ToDoubleFunction<Standing> measure) {
-        double least = standings.stream().mapToDouble(measure).min().orElseThrow();
-        return standings.stream()
-                .filter(standing -> measure.applyAsDouble(standing) <= least + ROUNDING)
+    private static List<CurrentResults> least(
+            List<CurrentResults> allCurrent, ToDoubleFunction<CurrentResults> measure) {
+        double least = allCurrent.stream().mapToDouble(measure).min().orElseThrow();
+        return allCurrent.stream()
+                .filter(current -> measure.applyAsDouble(current) <= least + ROUNDING)
                 .toList();
     }
 }

@@ -36,7 +36,7 @@ public final class Queries {
     private final Function<String, List<CampaignRecord>> named;
     private final Function<String, Optional<CampaignRecord>> withId;
     private final Supplier<List<String>> names;
-    private final Derived derived;
+    private final QueryCache cache;
 
     /** Of what is stored. A question reads only the campaigns that it names. */
     public Queries(Store store) {
@@ -45,7 +45,7 @@ public final class Queries {
         named = store::campaigns;
         withId = store::campaign;
         names = store::names;
-        derived = new Derived(store);
+        cache = new QueryCache(store);
     }
 
     /** @param campaigns the oldest first */
@@ -61,7 +61,7 @@ public final class Queries {
                 .distinct()
                 .sorted()
                 .toList();
-        this.derived = new Derived(store);
+        this.cache = new QueryCache(store);
     }
 
     /** In alphabetical order. */
@@ -88,12 +88,12 @@ public final class Queries {
 
     /** Fails before the first row if there is none. */
     public void results(String name, Selection selection, Consumer<ResultRow> rows) {
-        for (Standing standing : runs(name).matching(selection)) {
-            Verdict verdict = standing.newest().verdict();
+        for (CurrentResults current : runs(name).matching(selection)) {
+            Verdict verdict = current.newest().verdict();
             Instance measuring = verdict == null || verdict.best().metrics().isEmpty()
                     ? null
-                    : derived.instance(standing.run(), standing.size()).orElse(null);
-            standing.results(store, (entry, result) -> rows.accept(ResultRow.of(entry, result, measuring)));
+                    : cache.instance(current.run(), current.size()).orElse(null);
+            current.results(store, (entry, result) -> rows.accept(ResultRow.of(entry, result, measuring)));
         }
     }
 
@@ -106,12 +106,12 @@ public final class Queries {
     public Best best(String name, Selection selection, boolean exact) {
         Runs runs = runs(name);
         Match match = Match.of(runs, selection, exact);
-        return new Choice(
+        return new ConfigChooser(
                         store,
-                        derived,
+                        cache,
                         runs,
                         match,
-                        knownWrong(runs, match.standings().get(0).precedence()))
+                        knownWrong(runs, match.allCurrent().get(0).precedence()))
                 .best(runs.outdated(selection).stream().toList());
     }
 
@@ -120,32 +120,30 @@ public final class Queries {
      */
     public List<Best> choices(String name, Selection selection) {
         Runs runs = runs(name);
-        List<Standing> matches = runs.matching(selection);
-        Map<List<Object>, List<Standing>> places = matches.stream()
+        List<CurrentResults> matches = runs.matching(selection);
+        Map<List<Object>, List<CurrentResults>> places = matches.stream()
                 .collect(Collectors.groupingBy(
-                        standing -> List.of(standing.arch(), standing.size()),
-                        LinkedHashMap::new,
-                        Collectors.toList()));
+                        current -> List.of(current.arch(), current.size()), LinkedHashMap::new, Collectors.toList()));
         List<String> leftOut = Stream.concat(
                         runs.outdated(selection).stream(),
                         places.values().stream()
-                                .map(Standing::preferred)
-                                .filter(standings -> standings.stream().noneMatch(Standing::anyPassed))
-                                .map(standings -> "no variant has passed on "
-                                        + standings.get(0).described()
+                                .map(CurrentResults::preferred)
+                                .filter(allCurrent -> allCurrent.stream().noneMatch(CurrentResults::anyPassed))
+                                .map(allCurrent -> "no variant has passed on "
+                                        + allCurrent.get(0).described()
                                         + ", so it is left out; a header falls back there, to a config that may fail"))
                 .toList();
         Map<Integer, KnownWrong> wrong = new HashMap<>();
         List<Best> choices = places.values().stream()
-                .map(Standing::preferred)
-                .filter(standings -> standings.stream().anyMatch(Standing::anyPassed))
-                .map(standings -> new Choice(
+                .map(CurrentResults::preferred)
+                .filter(allCurrent -> allCurrent.stream().anyMatch(CurrentResults::anyPassed))
+                .map(allCurrent -> new ConfigChooser(
                                 store,
-                                derived,
+                                cache,
                                 runs,
-                                new Match(standings, Match.Kind.EXACT, Config.EMPTY, null),
+                                new Match(allCurrent, Match.Kind.EXACT, Config.EMPTY, null),
                                 wrong.computeIfAbsent(
-                                        standings.get(0).precedence(), precedence -> knownWrong(runs, precedence)))
+                                        allCurrent.get(0).precedence(), precedence -> knownWrong(runs, precedence)))
                         .withAlternatives(leftOut))
                 .sorted(Comparator.comparing(Best::arch))
                 .toList();
@@ -156,16 +154,16 @@ public final class Queries {
     }
 
     public Comparison compare(String name, Comparison.Question question) {
-        return new Comparing(store, derived, runs(name), question).comparison();
+        return new DeviceComparer(store, cache, runs(name), question).comparison();
     }
 
     public Gaps gaps(String name, Comparison.Question question) {
-        return new Comparing(store, derived, runs(name), question).gaps();
+        return new DeviceComparer(store, cache, runs(name), question).gaps();
     }
 
     /** @param before null to judge the newest run of {@code after} against the one before it on each device and size */
     public Drift drift(@Nullable String before, String after, Selection selection, double tolerancePercent) {
-        Drifting drifting = new Drifting(store, derived, tolerancePercent);
+        RegressionDetector drifting = new RegressionDetector(store, cache, tolerancePercent);
         if (before != null) {
             return drifting.between(runs(before), runs(after), selection);
         }
@@ -179,11 +177,11 @@ public final class Queries {
         return explain(runs, only(runs, selection), configs);
     }
 
-    private Explanation explain(Runs runs, Standing standing, List<String> configs) {
-        Standing.Answer answer = standing.answer(store).orElseThrow(() -> runs.nothingPassed(standing));
+    private Explanation explain(Runs runs, CurrentResults current, List<String> configs) {
+        CurrentResults.Answer answer = current.answer(store).orElseThrow(() -> runs.nothingPassed(current));
         Verdict verdict = answer.verdict();
-        Sections sections = new Sections(store, derived);
-        Section section = sections.of(standing);
+        ArchiveSections sections = new ArchiveSections(store, cache);
+        Section section = sections.of(current);
         Analysis analysis = configs.isEmpty()
                 ? Analysis.of(section, verdict)
                 : Analysis.comparing(
@@ -205,18 +203,18 @@ public final class Queries {
     public List<Dossier> dossiers(String name) {
         Runs runs = runs(name);
         return runs.current().stream()
-                .sorted(Comparator.comparingInt(Standing::precedence))
-                .map(standing -> new Dossier(store, standing, () -> explain(runs, standing, List.of())))
+                .sorted(Comparator.comparingInt(CurrentResults::precedence))
+                .map(current -> new Dossier(store, current, () -> explain(runs, current, List.of())))
                 .toList();
     }
 
     /** {@link #compare} less its slow cards, which take every result to find. */
     public Comparison matrix(String name, Comparison.Question question) {
-        return new Comparing(store, derived, runs(name), question).comparison(List.of());
+        return new DeviceComparer(store, cache, runs(name), question).comparison(List.of());
     }
 
     public List<Comparison.SlowCard> slowCards(String name, Comparison.Question question) {
-        return new Comparing(store, derived, runs(name), question).slowCards();
+        return new DeviceComparer(store, cache, runs(name), question).slowCards();
     }
 
     public MachineCode machineCode(Hash code) {
@@ -235,11 +233,11 @@ public final class Queries {
     }
 
     public Archive export(String name, Selection selection) {
-        List<Standing> standings = Standing.preferred(runs(name).matching(selection));
-        Sections sections = new Sections(store, derived);
-        List<Section> targets = standings.stream().map(sections::of).toList();
-        CampaignRecord newest = standings.stream()
-                .map(standing -> standing.entries().get(0).campaign())
+        List<CurrentResults> allCurrent = CurrentResults.preferred(runs(name).matching(selection));
+        ArchiveSections sections = new ArchiveSections(store, cache);
+        List<Section> targets = allCurrent.stream().map(sections::of).toList();
+        CampaignRecord newest = allCurrent.stream()
+                .map(current -> current.entries().get(0).campaign())
                 .max(Comparator.comparing(CampaignRecord::created))
                 .orElseThrow();
         List<MachineCode> code = targets.stream()
@@ -257,15 +255,15 @@ public final class Queries {
         return new KnownWrong(
                 store,
                 runs.current().stream()
-                        .filter(standing -> standing.precedence() == precedence)
+                        .filter(current -> current.precedence() == precedence)
                         .toList());
     }
 
-    private static Standing only(Runs runs, Selection selection) {
-        List<Standing> matches = Standing.preferred(selection.devicesAmong(runs.matching(selection)));
+    private static CurrentResults only(Runs runs, Selection selection) {
+        List<CurrentResults> matches = CurrentResults.preferred(selection.devicesAmong(runs.matching(selection)));
         if (matches.size() > 1) {
             throw Problem.badInput("several results of " + runs.name()
-                    + " match; choose with --arch, --device or --size:" + Standing.listed(matches));
+                    + " match; choose with --arch, --device or --size:" + CurrentResults.listed(matches));
         }
         return matches.get(0);
     }

@@ -70,7 +70,7 @@ public record ResultRow(
     }
 
     /** @param measuring the campaign at this size, if it has metrics */
-    static ResultRow of(Standing.Entry entry, Result result, @Nullable Instance measuring) {
+    static ResultRow of(CurrentResults.Entry entry, Result result, @Nullable Instance measuring) {
         Double timeUs = result.timeUs();
         TargetRecord target = entry.target();
         Outcome.Passed passed = result.outcome() instanceof Outcome.Passed pass ? pass : null;

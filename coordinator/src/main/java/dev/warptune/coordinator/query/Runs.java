@@ -22,18 +22,18 @@ record Runs(String name, List<CampaignRecord> all) {
     }
 
     /** An import neither outdates our own source nor is outdated by it. */
-    List<Standing> current() {
-        return Standing.of(all.stream().filter(ofLatestSource()).toList());
+    List<CurrentResults> current() {
+        return CurrentResults.of(all.stream().filter(ofLatestSource()).toList());
     }
 
-    List<Standing> older() {
-        return Standing.of(all.stream().filter(ofLatestSource().negate()).toList());
+    List<CurrentResults> older() {
+        return CurrentResults.of(all.stream().filter(ofLatestSource().negate()).toList());
     }
 
     /** Never empty. */
-    List<Standing> matching(Selection selection) {
-        List<Standing> matches = current().stream()
-                .filter(standing -> selection.matches(standing.newest()))
+    List<CurrentResults> matching(Selection selection) {
+        List<CurrentResults> matches = current().stream()
+                .filter(current -> selection.matches(current.newest()))
                 .toList();
         if (matches.isEmpty()) {
             throw nothingFor(selection, "");
@@ -43,22 +43,22 @@ record Runs(String name, List<CampaignRecord> all) {
 
     /** @param why a sentence with a space before it, or nothing */
     Problem nothingFor(Selection selection, String why) {
-        List<Standing> current = current();
+        List<CurrentResults> current = current();
         String has = current.isEmpty()
                 ? " has no results yet."
-                : " has no result that matches." + why + " It has:" + Standing.listed(current);
+                : " has no result that matches." + why + " It has:" + CurrentResults.listed(current);
         return Problem.noAnswer(
                 name + has + outdated(selection).map(note -> "\n" + note).orElse(""));
     }
 
     /** Says so if a device and size that match have results for an older source and none for the latest. */
     Optional<String> outdated(Selection selection) {
-        List<Standing> older = older();
+        List<CurrentResults> older = older();
         Set<String> renewed = older.isEmpty()
                 ? Set.of()
-                : current().stream().map(Standing::described).collect(Collectors.toSet());
-        List<Standing> left = older.stream()
-                .filter(standing -> selection.matches(standing.newest()) && !renewed.contains(standing.described()))
+                : current().stream().map(CurrentResults::described).collect(Collectors.toSet());
+        List<CurrentResults> left = older.stream()
+                .filter(current -> selection.matches(current.newest()) && !renewed.contains(current.described()))
                 .toList();
         return left.stream()
                 .findFirst()
@@ -68,9 +68,9 @@ record Runs(String name, List<CampaignRecord> all) {
                         + first.run().id() + ".");
     }
 
-    Problem nothingPassed(Standing standing) {
-        return Problem.noAnswer("no variant of " + name + " has passed on " + standing.described()
-                + "; see why with: warptune status " + standing.run().id());
+    Problem nothingPassed(CurrentResults current) {
+        return Problem.noAnswer("no variant of " + name + " has passed on " + current.described()
+                + "; see why with: warptune status " + current.run().id());
     }
 
     private Predicate<CampaignRecord> ofLatestSource() {

@@ -48,12 +48,12 @@ public record Selection(@Nullable String arch, @Nullable String device, List<Str
     }
 
     /** A whole name is preferred to a part, so that a device whose name begins another's can be chosen. */
-    List<Standing> devicesAmong(List<Standing> standings) {
-        List<Standing> matches = standings.stream()
-                .filter(standing -> hasDevice(standing.newest().kind()))
+    List<CurrentResults> devicesAmong(List<CurrentResults> allCurrent) {
+        List<CurrentResults> matches = allCurrent.stream()
+                .filter(current -> hasDevice(current.newest().kind()))
                 .toList();
-        List<Standing> whole = matches.stream()
-                .filter(standing -> device != null && plain(standing.device()).equals(plain(device)))
+        List<CurrentResults> whole = matches.stream()
+                .filter(current -> device != null && plain(current.device()).equals(plain(device)))
                 .toList();
         return whole.isEmpty() ? matches : whole;
     }

@@ -18,8 +18,8 @@ import java.util.function.LongConsumer;
 /** What each config costs on one device at one size, as a multiple of what the winner there costs. */
 final class Slowdowns {
     private final Store store;
-    private final Standing standing;
-    private final Standing.Answer answer;
+    private final CurrentResults current;
+    private final CurrentResults.Answer answer;
     private final List<Layer> layers = new ArrayList<>();
 
     /** The winner and its ties, which keep their figures from its final round whatever has screened them since. */
@@ -28,17 +28,21 @@ final class Slowdowns {
     private final Map<Long, Double> ofPicks = new HashMap<>();
 
     /** @param unit the winner's cost in this very run if its final round had it, as cards and days differ */
-    private record Layer(Standing.Entry run, Costs costs, double unit) {}
+    private record Layer(CurrentResults.Entry run, Costs costs, double unit) {}
 
     /** @param costs of each run, under one objective */
-    Slowdowns(Store store, Standing standing, Standing.Answer answer, Function<Standing.Entry, Costs> costs) {
+    Slowdowns(
+            Store store,
+            CurrentResults current,
+            CurrentResults.Answer answer,
+            Function<CurrentResults.Entry, Costs> costs) {
         this.store = store;
-        this.standing = standing;
+        this.current = current;
         this.answer = answer;
         Costs own = costs.apply(answer.run());
         long winner = Costs.key(winner().config());
         double unit = own.find(winner) < 0 ? winner().timeUs() : own.cost(own.find(winner));
-        for (Standing.Entry run : standing.entries()) {
+        for (CurrentResults.Entry run : current.entries()) {
             Costs ofRun = costs.apply(run);
             int row = ofRun.find(winner);
             layers.add(new Layer(
@@ -49,11 +53,11 @@ final class Slowdowns {
         picks.keySet().forEach(key -> ofPicks.put(key, own.find(key) < 0 ? 1 : ratio(own.cost(own.find(key)), unit)));
     }
 
-    Standing standing() {
-        return standing;
+    CurrentResults current() {
+        return current;
     }
 
-    Standing.Answer answer() {
+    CurrentResults.Answer answer() {
         return answer;
     }
 
@@ -78,8 +82,8 @@ final class Slowdowns {
 
     /** Whether its time is from screening, which takes as little as one sample. A recording has only one kind of time. */
     boolean screened(long key) {
-        if (picks.containsKey(key) || (standing.imported() && !answer.verdict().confirmed())) {
-            return !answer.verdict().confirmed() && !standing.imported();
+        if (picks.containsKey(key) || (current.imported() && !answer.verdict().confirmed())) {
+            return !answer.verdict().confirmed() && !current.imported();
         }
         return layer(key)
                 .filter(layer -> layer.costs.stage(layer.costs.find(key)) == Costs.Stage.SCREENED)
@@ -111,7 +115,7 @@ final class Slowdowns {
         double slowdown = of(key);
         Optional<Result> result = picks.containsKey(key) ? Optional.empty() : result(key);
         return new Cell(
-                standing.device(),
+                current.device(),
                 picks.containsKey(key)
                         ? Status.PASSED
                         : result.map(found -> found.outcome().status()).orElse(null),

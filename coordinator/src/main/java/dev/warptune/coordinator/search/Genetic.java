@@ -12,23 +12,23 @@ final class Genetic extends Learner {
     private static final double MUTATION = 0.3;
 
     /** The fastest first. */
-    private final List<Trial> population = new ArrayList<>();
+    private final List<Evaluation> population = new ArrayList<>();
 
-    Genetic(Terrain terrain) {
-        super(terrain);
+    Genetic(SearchState searchState) {
+        super(searchState);
     }
 
     @Override
     OptionalLong choose() {
         for (int attempt = 0; attempt < ATTEMPTS && population.size() == POPULATION; attempt++) {
             long child = cross(parent(), parent());
-            if (terrain.open(child) && terrain.random().nextDouble() >= MUTATION) {
+            if (searchState.open(child) && searchState.random().nextDouble() >= MUTATION) {
                 return OptionalLong.of(child);
             }
             // This also mends a child that breaks a constraint, or that has been tried.
-            List<Long> mutants = terrain.openNeighbours(child);
+            List<Long> mutants = searchState.openNeighbours(child);
             if (!mutants.isEmpty()) {
-                return OptionalLong.of(mutants.get(terrain.random().nextInt(mutants.size())));
+                return OptionalLong.of(mutants.get(searchState.random().nextInt(mutants.size())));
             }
         }
         return OptionalLong.empty();
@@ -37,8 +37,8 @@ final class Genetic extends Learner {
     @Override
     void learn(long index, double speed) {
         if (speed > 0) {
-            population.add(new Trial(index, speed));
-            population.sort(Trial.FASTEST_FIRST);
+            population.add(new Evaluation(index, speed));
+            population.sort(Evaluation.FASTEST_FIRST);
             population
                     .subList(Math.min(POPULATION, population.size()), population.size())
                     .clear();
@@ -48,15 +48,15 @@ final class Genetic extends Learner {
     /** The fastest of three. */
     private long parent() {
         return population
-                .get(terrain.random().ints(3, 0, POPULATION).min().orElseThrow())
+                .get(searchState.random().ints(3, 0, POPULATION).min().orElseThrow())
                 .index();
     }
 
     private long cross(long one, long other) {
-        Space space = terrain.space();
+        Space space = searchState.space();
         long child = one;
         for (int p = 0; p < space.parameters().size(); p++) {
-            child = terrain.random().nextBoolean() ? child : space.withDigit(child, p, space.digit(other, p));
+            child = searchState.random().nextBoolean() ? child : space.withDigit(child, p, space.digit(other, p));
         }
         return child;
     }

@@ -9,11 +9,11 @@ import java.util.OptionalLong;
 
 /** What strategies that learn have in common: nothing twice, other devices' winners first, and in the end everything. */
 abstract class Learner implements Strategy {
-    final Terrain terrain;
+    final SearchState searchState;
     private final Deque<Long> opening = new ArrayDeque<>();
 
-    Learner(Terrain terrain) {
-        this.terrain = terrain;
+    Learner(SearchState searchState) {
+        this.searchState = searchState;
     }
 
     /** An open variant, or empty to leave the choice to chance. */
@@ -27,16 +27,18 @@ abstract class Learner implements Strategy {
 
     @Override
     public void startFrom(List<Experience> others) {
-        others.forEach(other -> other.ranked().filter(terrain::open).findFirst().ifPresent(opening::add));
+        others.forEach(
+                other -> other.ranked().filter(searchState::open).findFirst().ifPresent(opening::add));
     }
 
     @Override
     public final List<Long> ask(int most) {
         List<Long> batch = new ArrayList<>();
         while (batch.size() < most && !exhausted()) {
-            opening.removeIf(terrain::taken);
-            long index = opening.isEmpty() ? choose().orElse(terrain.anyOpen().orElseThrow()) : opening.remove();
-            terrain.take(index);
+            opening.removeIf(searchState::taken);
+            long index =
+                    opening.isEmpty() ? choose().orElse(searchState.anyOpen().orElseThrow()) : opening.remove();
+            searchState.take(index);
             proposed(index);
             batch.add(index);
         }
@@ -45,13 +47,13 @@ abstract class Learner implements Strategy {
 
     @Override
     public final void tell(long index, OptionalDouble cost) {
-        terrain.take(index);
+        searchState.take(index);
         learn(index, cost.isPresent() ? 1 / cost.getAsDouble() : 0);
     }
 
     @Override
     public final boolean exhausted() {
-        return terrain.anyOpen().isEmpty();
+        return searchState.anyOpen().isEmpty();
     }
 
     @Override

@@ -13,22 +13,22 @@ final class LocalSearch extends Learner {
     private static final int RANDOM_FIRST = 10;
     private static final int JUMP = 8;
 
-    private final Queue<Trial> centres = new PriorityQueue<>(Trial.FASTEST_FIRST);
+    private final Queue<Evaluation> centres = new PriorityQueue<>(Evaluation.FASTEST_FIRST);
     private int heard;
 
-    LocalSearch(Terrain terrain) {
-        super(terrain);
+    LocalSearch(SearchState searchState) {
+        super(searchState);
     }
 
     @Override
     OptionalLong choose() {
-        if (heard < RANDOM_FIRST || terrain.random().nextInt(JUMP) == 0) {
+        if (heard < RANDOM_FIRST || searchState.random().nextInt(JUMP) == 0) {
             return OptionalLong.empty();
         }
-        for (Trial centre = centres.peek(); centre != null; centre = centres.peek()) {
-            List<Long> near = terrain.openNeighbours(centre.index());
+        for (Evaluation centre = centres.peek(); centre != null; centre = centres.peek()) {
+            List<Long> near = searchState.openNeighbours(centre.index());
             if (!near.isEmpty()) {
-                return OptionalLong.of(near.get(terrain.random().nextInt(near.size())));
+                return OptionalLong.of(near.get(searchState.random().nextInt(near.size())));
             }
             centres.remove();
         }
@@ -39,7 +39,7 @@ final class LocalSearch extends Learner {
     void learn(long index, double speed) {
         heard++;
         if (speed > 0) {
-            centres.add(new Trial(index, speed));
+            centres.add(new Evaluation(index, speed));
         }
     }
 }

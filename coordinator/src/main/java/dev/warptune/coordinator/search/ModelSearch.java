@@ -27,48 +27,49 @@ final class ModelSearch extends Learner {
 
     private final List<Axis> axes;
     private final boolean coarse;
-    private final Hunches hunches;
+    private final Priors priors;
     private final Similarity similarity;
     private final Surrogate model;
     private final Shortlist shortlist;
     private final Deque<Point> latest = new ArrayDeque<>();
     private final Deque<Long> chosen = new ArrayDeque<>();
 
-    ModelSearch(Terrain terrain) {
-        super(terrain);
-        axes = Axis.of(terrain.space());
-        coarse = terrain.space().parameters().stream()
+    ModelSearch(SearchState searchState) {
+        super(searchState);
+        axes = Axis.of(searchState.space());
+        coarse = searchState.space().parameters().stream()
                 .anyMatch(parameter -> parameter.values().size() > Axis.MOST_LEVELS);
-        hunches = new Hunches(axes);
+        priors = new Priors(axes);
         similarity = new Similarity(axes);
-        model = new Surrogate(hunches, similarity, terrain.random());
-        shortlist = new Shortlist(terrain, model);
+        model = new Surrogate(priors, similarity, searchState.random());
+        shortlist = new Shortlist(searchState, model);
     }
 
     @Override
     public void startFrom(List<Experience> others) {
         super.startFrom(others);
-        List<Elsewhere> models = others.stream()
-                .map(other -> new Elsewhere(other, axes, terrain.random()))
+        List<TransferModel> models = others.stream()
+                .map(other -> new TransferModel(other, axes, searchState.random()))
                 .toList();
-        models.forEach(hunches::add);
-        similarity.startFrom(models.stream().map(Elsewhere::similarity).toList());
-        models.forEach(other -> other.promising().stream().filter(terrain::open).forEach(shortlist::recommend));
+        models.forEach(priors::add);
+        similarity.startFrom(models.stream().map(TransferModel::similarity).toList());
+        models.forEach(
+                other -> other.promising().stream().filter(searchState::open).forEach(shortlist::recommend));
     }
 
     @Override
     OptionalLong choose() {
-        boolean ready = hunches.warm() ? model.results() > 0 : model.results() >= 2 && proposedEnough();
+        boolean ready = priors.warm() ? model.results() > 0 : model.results() >= 2 && proposedEnough();
         if (!ready) {
             return spread();
         }
-        if (coarse && terrain.random().nextInt(FINE) == 0) {
+        if (coarse && searchState.random().nextInt(FINE) == 0) {
             List<Long> near = model.leaders(1).stream().flatMap(this::fineSteps).toList();
             if (!near.isEmpty()) {
-                return OptionalLong.of(near.get(terrain.random().nextInt(near.size())));
+                return OptionalLong.of(near.get(searchState.random().nextInt(near.size())));
             }
         }
-        chosen.removeIf(terrain::taken);
+        chosen.removeIf(searchState::taken);
         if (chosen.isEmpty()) {
             chosen.addAll(shortlist.best(Math.min(MOST_AT_ONE_LOOK, 1 + model.results() / RESULTS_FOR_ANOTHER)));
         }
@@ -78,7 +79,7 @@ final class ModelSearch extends Learner {
     @Override
     void proposed(long index) {
         model.proposed(index);
-        latest.add(hunches.point(index));
+        latest.add(priors.point(index));
         if (latest.size() > DRAWN_FOR_SPREAD) {
             latest.remove();
         }
@@ -91,8 +92,8 @@ final class ModelSearch extends Learner {
 
     /** Short steps along parameters with so many values that the model takes close ones for the same. */
     private Stream<Long> fineSteps(long from) {
-        Space space = terrain.space();
-        return terrain.openNeighbours(from).stream()
+        Space space = searchState.space();
+        return searchState.openNeighbours(from).stream()
                 .filter(to -> IntStream.range(0, space.parameters().size()).allMatch(p -> {
                     int values = space.parameters().get(p).values().size();
                     int band = values > Axis.MOST_LEVELS ? 2 * values / Axis.MOST_LEVELS : 0;
@@ -109,12 +110,12 @@ final class ModelSearch extends Learner {
         OptionalLong choice = OptionalLong.empty();
         double highest = Double.NEGATIVE_INFINITY;
         for (long index : shortlist.draw(DRAWN_FOR_SPREAD)) {
-            Point point = hunches.point(index);
+            Point point = priors.point(index);
             double nearest = latest.stream()
                     .mapToDouble(other -> similarity.between(point.levels(), other.levels()))
                     .max()
                     .orElse(0);
-            double promise = point.hunch() + point.scale() - REPULSION * nearest;
+            double promise = point.prior() + point.scale() - REPULSION * nearest;
             if (promise > highest) {
                 highest = promise;
                 choice = OptionalLong.of(index);

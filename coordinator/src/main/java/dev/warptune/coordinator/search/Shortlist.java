@@ -23,7 +23,7 @@ final class Shortlist {
 
     private static final Comparator<Entry> BEST_FIRST = (one, other) -> Double.compare(other.score, one.score);
 
-    private final Terrain terrain;
+    private final SearchState searchState;
     private final Surrogate model;
     private final Map<Long, Entry> entries = new LinkedHashMap<>();
     private final Set<Long> expanded = new HashSet<>();
@@ -43,10 +43,10 @@ final class Shortlist {
         }
     }
 
-    Shortlist(Terrain terrain, Surrogate model) {
-        this.terrain = terrain;
+    Shortlist(SearchState searchState, Surrogate model) {
+        this.searchState = searchState;
         this.model = model;
-        sample = terrain.shuffled();
+        sample = searchState.shuffled();
     }
 
     /** Has the variant considered at the next fit. */
@@ -58,22 +58,22 @@ final class Shortlist {
     List<Long> draw(int most) {
         List<Long> drawn = new ArrayList<>();
         for (int i = 0; i < most; i++) {
-            sample = sample.hasNext() ? sample : terrain.shuffled();
+            sample = sample.hasNext() ? sample : searchState.shuffled();
             drawn.add(sample.nextLong());
         }
-        drawn.removeIf(terrain::taken);
+        drawn.removeIf(searchState::taken);
         return drawn;
     }
 
     /** The open variants of the highest expected improvement, the best first. */
     List<Long> best(int most) {
-        entries.keySet().removeIf(terrain::taken);
+        entries.keySet().removeIf(searchState::taken);
         if (model.update()) {
             recommended.addAll(top(KEPT));
             recommended.addAll(draw(RANDOM));
             entries.clear();
             expanded.clear();
-            recommended.stream().filter(index -> !terrain.taken(index)).forEach(this::enter);
+            recommended.stream().filter(index -> !searchState.taken(index)).forEach(this::enter);
             recommended.clear();
         } else {
             entries.values().forEach(this::score);
@@ -102,7 +102,7 @@ final class Shortlist {
     private boolean expand(long index) {
         boolean first = expanded.add(index);
         if (first) {
-            terrain.openNeighbours(index).forEach(this::enter);
+            searchState.openNeighbours(index).forEach(this::enter);
         }
         return first;
     }

@@ -27,11 +27,11 @@ public final class Strategies {
             "exhaustive",
             Strategies::exhaustive,
             "random",
-            setting -> new FixedOrder(new Terrain(setting).shuffled()),
+            setting -> new FixedOrder(new SearchState(setting).shuffled()),
             "local",
-            setting -> new LocalSearch(new Terrain(setting)),
+            setting -> new LocalSearch(new SearchState(setting)),
             "genetic",
-            setting -> new Genetic(new Terrain(setting)),
+            setting -> new Genetic(new SearchState(setting)),
             "model",
             Strategies::model));
 
@@ -72,18 +72,20 @@ public final class Strategies {
     }
 
     private static Strategy auto(Setting setting) {
-        long variants = setting.affordable() ? new Terrain(setting).count() : Long.MAX_VALUE;
+        long variants = setting.affordable() ? new SearchState(setting).count() : Long.MAX_VALUE;
         if (variants <= CHEAP) {
             return exhaustive(setting);
         }
-        return variants > ENDLESS ? model(setting) : new Handover(model(setting), GUIDED_FIRST, exhaustive(setting));
+        return variants > ENDLESS
+                ? model(setting)
+                : new TwoPhaseStrategy(model(setting), GUIDED_FIRST, exhaustive(setting));
     }
 
     private static Strategy exhaustive(Setting setting) {
-        return new FixedOrder(new Terrain(setting).all());
+        return new FixedOrder(new SearchState(setting).all());
     }
 
     private static Strategy model(Setting setting) {
-        return new ModelSearch(new Terrain(setting));
+        return new ModelSearch(new SearchState(setting));
     }
 }

@@ -30,11 +30,11 @@ final class Surrogate {
     /** A warm start begins on a summit. Two proposals in three look for a higher one, by this factor of squared speed. */
     private static final double LEAP = 1.5;
 
-    private final Hunches hunches;
+    private final Priors priors;
     private final Similarity similarity;
     private final Random random;
     private final Map<Long, Double> speeds = new HashMap<>();
-    private final SortedSet<Trial> ranked = new TreeSet<>(Trial.FASTEST_FIRST);
+    private final SortedSet<Evaluation> ranked = new TreeSet<>(Evaluation.FASTEST_FIRST);
     private final List<Long> heard = new ArrayList<>();
     private final Set<Long> awaited = new LinkedHashSet<>();
 
@@ -48,8 +48,8 @@ final class Surrogate {
     private double centre;
     private double unit;
 
-    Surrogate(Hunches hunches, Similarity similarity, Random random) {
-        this.hunches = hunches;
+    Surrogate(Priors priors, Similarity similarity, Random random) {
+        this.priors = priors;
         this.similarity = similarity;
         this.random = random;
         process = new GaussianProcess(similarity);
@@ -65,7 +65,7 @@ final class Surrogate {
     void heard(long index, double speed) {
         if (speeds.putIfAbsent(index, speed) == null) {
             heard.add(index);
-            ranked.add(new Trial(index, speed));
+            ranked.add(new Evaluation(index, speed));
             if (!awaited.remove(index)) {
                 arrived.add(index);
             }
@@ -80,7 +80,7 @@ final class Surrogate {
         return ranked.stream()
                 .limit(most)
                 .filter(trial -> trial.speed() > 0)
-                .map(Trial::index)
+                .map(Evaluation::index)
                 .toList();
     }
 
@@ -91,7 +91,7 @@ final class Surrogate {
         if (refit) {
             fit();
         }
-        arrived.forEach(index -> process.add(hunches.point(index)));
+        arrived.forEach(index -> process.add(priors.point(index)));
         arrived.clear();
         speed = process.new Observed(values());
         passing = process.new Observed(Arrays.stream(speeds()).map(Math::signum).toArray());
@@ -99,18 +99,18 @@ final class Surrogate {
     }
 
     GaussianProcess.Prediction predict(long index) {
-        return process.new Prediction(hunches.point(index));
+        return process.new Prediction(priors.point(index));
     }
 
     /** The square of its speed as a share of the best seen. */
     double expected(GaussianProcess.Prediction prediction) {
-        return prediction.point().scale() * (centre + unit * (prediction.point().hunch() + prediction.mean(speed)));
+        return prediction.point().scale() * (centre + unit * (prediction.point().prior() + prediction.mean(speed)));
     }
 
     /** Discounted by the risk of failing. It has close forms for the normal distribution's integral and for its far tail. */
     double expectedImprovement(GaussianProcess.Prediction prediction) {
         double deviation = BOLDNESS * prediction.point().scale() * unit * prediction.deviation(speed);
-        boolean leap = hunches.warm() && (heard.size() + awaited.size()) % 3 != 0;
+        boolean leap = priors.warm() && (heard.size() + awaited.size()) % 3 != 0;
         double z = (expected(prediction) - (leap ? LEAP : 1)) / deviation;
         double density = Math.exp(-z * z / 2) / Math.sqrt(2 * Math.PI);
         double chance = Math.max(0.01, Math.min(1, prediction.mean(passing)));
@@ -129,7 +129,7 @@ final class Surrogate {
         while (chosen.size() < Math.min(MOST_POINTS, heard.size())) {
             chosen.add(heard.get(random.nextInt(heard.size())));
         }
-        List<Point> points = chosen.stream().map(hunches::point).toList();
+        List<Point> points = chosen.stream().map(priors::point).toList();
         similarity.beginFit();
         // The weights start from the last fit, and the more results there are the less they move.
         for (int steps = heard.size() < 100 ? 8 : heard.size() < MOST_POINTS ? 4 : 2; ; steps--) {
@@ -142,12 +142,12 @@ final class Surrogate {
         }
         awaited.stream()
                 .skip(Math.max(0, awaited.size() - MOST_AWAITED))
-                .map(hunches::point)
+                .map(priors::point)
                 .forEach(process::add);
     }
 
     /**
-     * Squared speeds, standardised, less the hunches: squaring spends the model on telling the fast apart. A failure counts as the lower
+     * Squared speeds, standardised, less the priors: squaring spends the model on telling the fast apart. A failure counts as the lower
      * quartile, since the best variants often lie next to ones that need too much of some resource.
      */
     private double[] values() {
@@ -165,11 +165,10 @@ final class Surrogate {
             }
         }
         centre = seen.getMean();
-        unit = Math.max(
-                Math.sqrt(seen.getPopulationVariance() + 1e-8), hunches.warm() ? LEAST_WARM_SPREAD * centre : 0);
+        unit = Math.max(Math.sqrt(seen.getPopulationVariance() + 1e-8), priors.warm() ? LEAST_WARM_SPREAD * centre : 0);
         Arrays.setAll(
                 values,
-                i -> (values[i] - centre) / unit - process.points().get(i).hunch());
+                i -> (values[i] - centre) / unit - process.points().get(i).prior());
         return values;
     }
 

@@ -105,7 +105,7 @@ public final class Backup {
 
         private boolean hasWhole(String id) {
             return database.get(Keys.campaign(id))
-                    .filter(json -> !Shortfall.marks(Json.read(json, CampaignRecord.class)))
+                    .filter(json -> !MissingResults.marks(Json.read(json, CampaignRecord.class)))
                     .isPresent();
         }
     }

@@ -2,6 +2,7 @@ package dev.warptune.coordinator.store;
 
 import dev.warptune.common.config.Config;
 import dev.warptune.common.config.Value;
+import dev.warptune.common.statistics.SplitMix64;
 import dev.warptune.coordinator.history.Result;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -75,12 +76,8 @@ public final class Costs {
         return mixed;
     }
 
-    /** The finaliser of SplitMix64. */
     private static long mix(long state, long next) {
-        long z = state * 0x9E3779B97F4A7C15L + next;
-        z = (z ^ (z >>> 30)) * 0xBF58476D1CE4E5B9L;
-        z = (z ^ (z >>> 27)) * 0x94D049BB133111EBL;
-        return z ^ (z >>> 31);
+        return SplitMix64.mix(state * SplitMix64.GAMMA + next);
     }
 
     /** @param cost null if it has none */

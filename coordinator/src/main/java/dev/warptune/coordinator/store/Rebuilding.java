@@ -73,21 +73,21 @@ final class Rebuilding {
     private void campaign(Database.Entry entry) {
         CampaignRecord campaign = Json.read(entry.value, CampaignRecord.class);
         String named = campaign.name() + " (" + campaign.id() + ")";
-        List<Shortfall> targets = new ArrayList<>();
+        List<MissingResults> targets = new ArrayList<>();
         for (int place = 0; place < campaign.targets().size(); place++) {
-            Shortfall target = new Shortfall(campaign.targets().get(place), campaign.origin() != null);
+            MissingResults target = new MissingResults(campaign.targets().get(place), campaign.origin() != null);
             salvaged.scan(
                     Keys.results(new TargetId(campaign.id(), place)),
                     result -> target.accept(Json.read(result.value, Result.class)));
             targets.add(target);
         }
-        long left = targets.stream().mapToLong(Shortfall::left).sum();
+        long left = targets.stream().mapToLong(MissingResults::left).sum();
         long recorded = campaign.targets().stream()
                 .mapToLong(target -> target.progress().done())
                 .sum();
         String lost = (left < recorded ? (recorded - left) + " of the " + recorded + " results" : "the latest results")
                 + " of " + named;
-        if (targets.stream().noneMatch(Shortfall::any)) {
+        if (targets.stream().noneMatch(MissingResults::any)) {
             batches.accept(entry);
         } else if (campaign.origin() != null) {
             // Nothing could complete it, and it would make the file pass for one that is imported already.
@@ -96,7 +96,9 @@ final class Rebuilding {
         } else {
             losses.add(lost + ": run it again, which measures only what is lost");
             CampaignRecord stopped = campaign.with(
-                    State.CANCELLED, targets.stream().map(Shortfall::record).toList(), List.of());
+                    State.CANCELLED,
+                    targets.stream().map(MissingResults::record).toList(),
+                    List.of());
             batches.accept(new Database.Entry(entry.key, Json.write(stopped)));
         }
         for (int place = 0; place < targets.size(); place++) {

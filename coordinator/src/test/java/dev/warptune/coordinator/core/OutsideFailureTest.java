@@ -28,8 +28,8 @@ class OutsideFailureTest {
             """)
     void onlyAVariantsOwnFailureIsReused(
             boolean reused, Status status, Outcome.Phase phase, String message, @TempDir Path folder) {
-        Subject subject = new Subject(Plan.of(Campaigns.of(folder, "k", 4)), 0, Campaigns.ALPHA);
-        Remembered stored = subject.remembered(new Outcome.Failed(status, phase, message), "card");
-        assertThat(subject.reusable(2, stored)).isEqualTo(reused);
+        JobFactory jobFactory = new JobFactory(Plan.of(Campaigns.of(folder, "k", 4)), 0, Campaigns.ALPHA);
+        Remembered stored = jobFactory.remembered(new Outcome.Failed(status, phase, message), "card");
+        assertThat(jobFactory.reusable(2, stored)).isEqualTo(reused);
     }
 }

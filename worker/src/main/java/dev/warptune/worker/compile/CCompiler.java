@@ -52,7 +52,7 @@ final class CCompiler implements Compiler {
     }
 
     @Override
-    public Compiled compile(Unit unit, CompilerProcess process)
+    public Compiled compile(CompileUnit unit, CompilerProcess process)
             throws CompilerProcess.Lost, DeviceFault, InterruptedException {
         SourceTree tree = unit.tree();
         Kernel kernel = tree.kernel();
@@ -68,8 +68,9 @@ final class CCompiler implements Compiler {
                 + "\n#define WARPTUNE_FUNCTION " + function.replace('\n', ' ')
                 + "\n#define WARPTUNE_ARGUMENTS " + unit.call() + "\n" + CALL;
 
-        Exchange.Answer answer = process.ask(
-                new Exchange.Request(tree.root().toString(), kernel.source(), text, options, List.of()), unit.limit());
+        CompilerProtocol.Answer answer = process.ask(
+                new CompilerProtocol.Request(tree.root().toString(), kernel.source(), text, options, List.of()),
+                unit.limit());
         if (!answer.compiled()) {
             return rejection(answer.log(), function, kernel);
         }

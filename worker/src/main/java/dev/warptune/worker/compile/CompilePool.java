@@ -35,7 +35,7 @@ public final class CompilePool implements AutoCloseable {
     private final Path scratch;
     private final CudaCompiler cuda = new CudaCompiler();
     private final Compiler compiler;
-    private final Backlog backlog;
+    private final CompileQueue backlog;
     private final List<Thread> threads = new ArrayList<>();
     private final CompletableFuture<Toolchain> toolchain = new CompletableFuture<>();
     private final Map<Layout, SourceTree> trees = new LinkedHashMap<>(16, 0.75f, true);
@@ -49,7 +49,7 @@ public final class CompilePool implements AutoCloseable {
         this.blobs = blobs;
         this.scratch = scratch;
         compiler = language == Language.CUDA ? cuda : new CCompiler();
-        backlog = new Backlog(size);
+        backlog = new CompileQueue(size);
         for (int i = 0; i < size; i++) {
             Thread thread = new Thread(this::serve, "compiler-" + i);
             thread.setDaemon(true);
@@ -80,15 +80,15 @@ public final class CompilePool implements AutoCloseable {
         return order(workload, kernel, config, call, arch, limits, urgency);
     }
 
-    /** @param call as in {@link Unit} */
+    /** @param call as in {@link CompileUnit} */
     Order order(
             Workload workload, Kernel kernel, Config config, String call, String arch, Limits limits, Urgency urgency)
             throws DeviceFault {
         SourceTree tree;
-        Backlog.Task task;
+        CompileQueue.Task task;
         synchronized (trees) {
             tree = tree(kernel, config);
-            task = backlog.add(new Unit(tree, tree.compiledIn(config), arch, call, limits.compile()), urgency);
+            task = backlog.add(new CompileUnit(tree, tree.compiledIn(config), arch, call, limits.compile()), urgency);
         }
         if (closed) {
             backlog.fail(task, stopped());
@@ -127,7 +127,7 @@ public final class CompilePool implements AutoCloseable {
 
     private static Compiled fitted(Compiled compiled, Workload workload, SourceTree tree) {
         return compiled instanceof Compiled.Binary binary
-                ? Fit.check(binary, workload, tree)
+                ? SignatureCheck.check(binary, workload, tree)
                         .<Compiled>map(Compiled.Rejected::new)
                         .orElse(binary)
                 : compiled;
@@ -170,7 +170,7 @@ public final class CompilePool implements AutoCloseable {
                 toolchain.completeExceptionally(fault);
             }
             while (!closed) {
-                List<Backlog.Task> tasks = backlog.take();
+                List<CompileQueue.Task> tasks = backlog.take();
                 try {
                     compile(tasks, process);
                 } catch (DeviceFault fault) {
@@ -196,11 +196,12 @@ public final class CompilePool implements AutoCloseable {
         }
     }
 
-    private void compile(List<Backlog.Task> tasks, CompilerProcess process) throws DeviceFault, InterruptedException {
+    private void compile(List<CompileQueue.Task> tasks, CompilerProcess process)
+            throws DeviceFault, InterruptedException {
         if (tasks.size() > 1 && compileTogether(tasks, process)) {
             return;
         }
-        for (Backlog.Task task : tasks) {
+        for (CompileQueue.Task task : tasks) {
             try {
                 backlog.finish(task, compiler.compile(task.unit, process), 1);
             } catch (CompilerProcess.Lost lost) {
@@ -214,7 +215,7 @@ public final class CompilePool implements AutoCloseable {
         }
     }
 
-    private boolean compileTogether(List<Backlog.Task> tasks, CompilerProcess process)
+    private boolean compileTogether(List<CompileQueue.Task> tasks, CompilerProcess process)
             throws DeviceFault, InterruptedException {
         SourceTree tree = tasks.get(0).unit.tree();
         long start = System.nanoTime();

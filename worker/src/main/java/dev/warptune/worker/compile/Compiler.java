@@ -6,10 +6,11 @@ import java.util.Optional;
 
 /** Words requests for one language's compiler, and reads its answers. */
 interface Compiler {
-    Compiled compile(Unit unit, CompilerProcess process) throws CompilerProcess.Lost, DeviceFault, InterruptedException;
+    Compiled compile(CompileUnit unit, CompilerProcess process)
+            throws CompilerProcess.Lost, DeviceFault, InterruptedException;
 
     /** Empty when the units must be compiled one by one after all, as when one of them has an error. */
-    default Optional<List<Compiled>> compileTogether(List<Unit> units, CompilerProcess process)
+    default Optional<List<Compiled>> compileTogether(List<CompileUnit> units, CompilerProcess process)
             throws CompilerProcess.Lost, DeviceFault, InterruptedException {
         return Optional.empty();
     }

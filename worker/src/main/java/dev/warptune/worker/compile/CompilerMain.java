@@ -15,13 +15,13 @@ final class CompilerMain {
         try {
             tool = arguments[0].equals("CUDA") ? Nvrtc.load() : SystemCc.find();
         } catch (IOException missing) {
-            parent.send(Exchange.texts(List.of(String.valueOf(missing.getMessage()))));
+            parent.send(CompilerProtocol.texts(List.of(String.valueOf(missing.getMessage()))));
             return;
         }
         parent.send(tool.describe().encode());
         tool.warmUp();
         while (true) {
-            Exchange.Request request = Exchange.Request.decode(parent.receive());
+            CompilerProtocol.Request request = CompilerProtocol.Request.decode(parent.receive());
             parent.send((request.nvcc().isEmpty() ? tool.compile(request) : Nvcc.compile(request)).encode());
         }
     }

@@ -118,7 +118,8 @@ final class CompilerProcess implements AutoCloseable {
     }
 
     /** Never answers with a failure that came from outside the source. */
-    Exchange.Answer ask(Exchange.Request request, Duration limit) throws Lost, DeviceFault, InterruptedException {
+    CompilerProtocol.Answer ask(CompilerProtocol.Request request, Duration limit)
+            throws Lost, DeviceFault, InterruptedException {
         for (int tries = 1; ; tries++) {
             try {
                 return attempt(request, limit);
@@ -135,7 +136,7 @@ final class CompilerProcess implements AutoCloseable {
      * A source can need more memory than the machine has. Were that the device's fault, its job would go round for
      * ever. So it is the source's if an empty one compiles.
      */
-    private Lost blame(OutsideCause cause, Exchange.Request request, Duration limit)
+    private Lost blame(OutsideCause cause, CompilerProtocol.Request request, Duration limit)
             throws Lost, DeviceFault, InterruptedException {
         if (cause.kind() == OutsideCause.Kind.FULL_DISK) {
             throw new DeviceFault("the compiler has no room for its files in " + scratch + ": " + cause.line());
@@ -153,7 +154,7 @@ final class CompilerProcess implements AutoCloseable {
                         + " times in a row; the next run tries again\n" + cause.line());
     }
 
-    private Exchange.Answer attempt(Exchange.Request request, Duration limit)
+    private CompilerProtocol.Answer attempt(CompilerProtocol.Request request, Duration limit)
             throws Disturbed, Lost, DeviceFault, InterruptedException {
         // Only a second crash is the source's doing: an earlier source may have left the process in a bad state.
         for (boolean again = false; ; again = true) {
@@ -163,7 +164,7 @@ final class CompilerProcess implements AutoCloseable {
             Child asked = Objects.requireNonNull(child);
             asked.send(request.encode());
             try {
-                Optional<Exchange.Answer> answer = asked.receive(limit).map(Exchange.Answer::decode);
+                Optional<CompilerProtocol.Answer> answer = asked.receive(limit).map(CompilerProtocol.Answer::decode);
                 if (answer.isEmpty()) {
                     close();
                     throw new Lost(

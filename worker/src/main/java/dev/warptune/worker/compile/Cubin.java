@@ -21,13 +21,13 @@ final class Cubin {
     private static final String CONSTANTS = ".nv.constant3";
     private static final String GLOBALS = ".nv.global";
 
-    private final Exchange.Answer answer;
+    private final CompilerProtocol.Answer answer;
     private final Elf elf;
     private final List<Elf.Variable> variables;
     /** Whether any kernel refers to a global variable or another address that the driver fills in. */
     private final boolean usesAddresses;
 
-    Cubin(Exchange.Answer answer) {
+    Cubin(CompilerProtocol.Answer answer) {
         this.answer = answer;
         elf = new Elf(answer.image());
         variables = elf.variables().stream()

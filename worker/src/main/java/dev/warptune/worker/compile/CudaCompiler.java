@@ -46,7 +46,7 @@ final class CudaCompiler implements Compiler {
     }
 
     @Override
-    public Compiled compile(Unit unit, CompilerProcess process)
+    public Compiled compile(CompileUnit unit, CompilerProcess process)
             throws CompilerProcess.Lost, DeviceFault, InterruptedException {
         String function = unit.tree().function(unit.config());
         Kernel kernel = unit.tree().kernel();
@@ -54,19 +54,19 @@ final class CudaCompiler implements Compiler {
                 kernel.nvcc() ? askNvcc(unit, function, process) : askNvrtc(unit, function, process), kernel, function);
     }
 
-    private Exchange.Answer askNvcc(Unit unit, String function, CompilerProcess process)
+    private CompilerProtocol.Answer askNvcc(CompileUnit unit, String function, CompilerProcess process)
             throws CompilerProcess.Lost, DeviceFault, InterruptedException {
         String text = PRELUDE + followed(unit, function) + ENTRY;
         return process.ask(request(unit, text, List.of(), false).forNvcc(nvcc().location()), unit.limit());
     }
 
-    private Exchange.Answer askNvrtc(Unit unit, String name, CompilerProcess process)
+    private CompilerProtocol.Answer askNvrtc(CompileUnit unit, String name, CompilerProcess process)
             throws CompilerProcess.Lost, DeviceFault, InterruptedException {
         SourceTree tree = unit.tree();
         String text = unit.call().isEmpty() ? tree.unit(unit.config()) : followed(unit, name);
         List<String> function = List.of(name);
         boolean minimal = !needFullHeader.contains(tree);
-        Exchange.Answer answer = process.ask(request(unit, text, function, minimal), unit.limit());
+        CompilerProtocol.Answer answer = process.ask(request(unit, text, function, minimal), unit.limit());
         if (!answer.compiled() && !FIRST_ERROR.matcher(answer.log()).find()) {
             // The assembler's report takes the place of its errors in the log.
             answer = process.ask(request(unit, text, function, minimal).without(REPORT), unit.limit());
@@ -81,11 +81,11 @@ final class CudaCompiler implements Compiler {
         return answer;
     }
 
-    private static String followed(Unit unit, String function) {
+    private static String followed(CompileUnit unit, String function) {
         return unit.tree().unit(unit.config()) + "\n#define WARPTUNE_FUNCTION " + function + "\n" + unit.call();
     }
 
-    private static Compiled read(Exchange.Answer answer, Kernel kernel, String function) {
+    private static Compiled read(CompilerProtocol.Answer answer, Kernel kernel, String function) {
         String missing = kernel.source() + " has no __global__ function named " + function;
         if (!answer.compiled()) {
             String log = fromFirstError(answer.log());
@@ -102,18 +102,18 @@ final class CudaCompiler implements Compiler {
     }
 
     @Override
-    public Optional<List<Compiled>> compileTogether(List<Unit> units, CompilerProcess process)
+    public Optional<List<Compiled>> compileTogether(List<CompileUnit> units, CompilerProcess process)
             throws CompilerProcess.Lost, DeviceFault, InterruptedException {
-        Unit first = units.get(0);
+        CompileUnit first = units.get(0);
         SourceTree tree = first.tree();
         String text = tree.bundling()
                 .orElseThrow()
-                .unit(units.stream().map(Unit::config).toList());
+                .unit(units.stream().map(CompileUnit::config).toList());
         List<String> functions = IntStream.range(0, units.size())
                 .mapToObj(i -> Bundling.NAMESPACE + i + "::"
                         + tree.function(units.get(i).config()))
                 .toList();
-        Exchange.Answer answer =
+        CompilerProtocol.Answer answer =
                 process.ask(request(first, text, functions, !needFullHeader.contains(tree)), first.limit());
         if (!answer.compiled() || answer.entries().contains("")) {
             return Optional.empty();
@@ -121,7 +121,8 @@ final class CudaCompiler implements Compiler {
         return Optional.of(new Cubin(answer)).filter(Cubin::laidOutAsIfAlone).map(Cubin::binaries);
     }
 
-    private static Exchange.Request request(Unit unit, String text, List<String> functions, boolean minimal) {
+    private static CompilerProtocol.Request request(
+            CompileUnit unit, String text, List<String> functions, boolean minimal) {
         Kernel kernel = unit.tree().kernel();
         List<String> options = new ArrayList<>(kernel.options());
         if (options.stream().noneMatch(NAMES_ARCHITECTURE.asMatchPredicate())) {
@@ -132,7 +133,7 @@ final class CudaCompiler implements Compiler {
         }
         options.add(REPORT);
         options.addAll(unit.tree().includeOptions());
-        return new Exchange.Request(unit.tree().root().toString(), kernel.source(), text, options, functions);
+        return new CompilerProtocol.Request(unit.tree().root().toString(), kernel.source(), text, options, functions);
     }
 
     /** A message's first line is the one that a summary shows. */

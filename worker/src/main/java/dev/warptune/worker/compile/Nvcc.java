@@ -25,27 +25,27 @@ final class Nvcc {
             "(?m)^.*(Failed to preprocess host compiler"
                     + "|unsupported (GNU|clang) version|cannot execute '?cc1plus|\\b(cicc|ptxas|cudafe\\+\\+): (command )?not found).*");
 
-    private final Exchange.Request request;
+    private final CompilerProtocol.Request request;
     private final Path folder;
     private final StringBuilder log = new StringBuilder();
 
-    private Nvcc(Exchange.Request request, Path folder) {
+    private Nvcc(CompilerProtocol.Request request, Path folder) {
         this.request = request;
         this.folder = folder;
     }
 
     /** @throws IOException when the machine is at fault, and not the source */
-    static Exchange.Answer compile(Exchange.Request request) throws IOException, InterruptedException {
+    static CompilerProtocol.Answer compile(CompilerProtocol.Request request) throws IOException, InterruptedException {
         try (Scratch scratch = new Scratch(Files.createTempDirectory("nvcc"))) {
             return new Nvcc(request, scratch.root()).compile();
         }
     }
 
-    private Exchange.Answer compile() throws IOException, InterruptedException {
+    private CompilerProtocol.Answer compile() throws IOException, InterruptedException {
         List<String> options = options();
         Files.writeString(folder.resolve("unit.cu"), request.text());
         if (!step("--ptx", "unit.cu", "unit.ptx", options)) {
-            return Exchange.Answer.failure(log.toString());
+            return CompilerProtocol.Answer.failure(log.toString());
         }
         Matcher address = ADDRESS.matcher(Files.readString(folder.resolve("unit.ptx"), StandardCharsets.ISO_8859_1));
         String kernel = address.find() ? address.group(2) : "";
@@ -53,7 +53,7 @@ final class Nvcc {
         Files.writeString(folder.resolve("unit.ptx"), ptx, StandardCharsets.ISO_8859_1);
         return step("--cubin", "unit.ptx", "unit.cubin", options)
                 ? new Ptx(ptx).answer(Files.readAllBytes(folder.resolve("unit.cubin")), log.toString(), List.of(kernel))
-                : Exchange.Answer.failure(log.toString());
+                : CompilerProtocol.Answer.failure(log.toString());
     }
 
     /** nvcc splits paths at commas and hands them to a shell, so it gets links with plain names in their place. */

@@ -61,7 +61,7 @@ final class Nvrtc implements Tool {
     }
 
     @Override
-    public Exchange.Answer compile(Exchange.Request request) throws IOException {
+    public CompilerProtocol.Answer compile(CompilerProtocol.Request request) throws IOException {
         Parent.workIn(request.folder());
         long[] program = {0};
         require(nvrtcCreateProgram(program, request.text(), request.file(), 0, 0, 0));
@@ -73,15 +73,15 @@ final class Nvrtc implements Tool {
             int status = nvrtcCompileProgram(program[0], options.length, new StringArray(options));
             String log = Native.toString(fetch(program[0], Nvrtc::nvrtcGetProgramLogSize, Nvrtc::nvrtcGetProgramLog));
             if (status == OUT_OF_MEMORY) {
-                return Exchange.Answer.failure(nvrtcGetErrorString(status) + "\n" + log);
+                return CompilerProtocol.Answer.failure(nvrtcGetErrorString(status) + "\n" + log);
             } else if (status == BUILTINS_MISSING) {
                 throw new IOException(nvrtcGetErrorString(status) + " " + log);
             } else if (status != SUCCESS) {
-                return Exchange.Answer.failure(log.isBlank() ? nvrtcGetErrorString(status) : log);
+                return CompilerProtocol.Answer.failure(log.isBlank() ? nvrtcGetErrorString(status) : log);
             }
             byte[] cubin = fetch(program[0], Nvrtc::nvrtcGetCUBINSize, Nvrtc::nvrtcGetCUBIN);
             if (cubin.length == 0) {
-                return Exchange.Answer.failure(
+                return CompilerProtocol.Answer.failure(
                         "the options ask for no machine code: name an sm_ architecture, and leave out -dlto");
             }
             String ptx = new String(
@@ -100,7 +100,7 @@ final class Nvrtc implements Tool {
 
     @Override
     public void warmUp() throws IOException {
-        compile(new Exchange.Request("/", "empty.cu", "", List.of(MINIMAL), List.of()));
+        compile(new CompilerProtocol.Request("/", "empty.cu", "", List.of(MINIMAL), List.of()));
     }
 
     private String[] options(List<String> asked) {

@@ -105,7 +105,7 @@ public final class Pointees {
         Map<Integer, ElementType> found = new TreeMap<>();
         if (probe.compile(PROBE + questions) instanceof Compiled.Binary binary) {
             for (int i : pointers) {
-                Fit.variable(binary, "warptune_pointee_" + i)
+                SignatureCheck.variable(binary, "warptune_pointee_" + i)
                         .filter(answer -> answer.bytes() >= FIRST_CODE)
                         .ifPresent(answer -> found.put(i, CODES.get((int) answer.bytes() - FIRST_CODE)));
             }

@@ -38,7 +38,7 @@ public record Program(
         Map<String, String> constants = new TreeMap<>();
         List<Compiled.Variable> unfilled = new ArrayList<>(binary.variables());
         for (Argument.Array constant : workload.constants()) {
-            Fit.variable(binary, constant.name()).ifPresent(variable -> {
+            SignatureCheck.variable(binary, constant.name()).ifPresent(variable -> {
                 constants.put(constant.name(), variable.symbol());
                 if (variable.bytes() == constant.bytes()) {
                     unfilled.remove(variable);

@@ -26,9 +26,9 @@ record Ptx(String text) {
             "\\b(?:add|sub|mul|fma|div|rcp|sqrt|rsqrt)(?:\\.[a-z]+)*\\.f64\\s(?![^;]*0d3BF921FB54442D19)");
 
     /** @param kernels their symbols; one that is not a kernel's gets an empty declaration */
-    Exchange.Answer answer(byte[] cubin, String log, List<String> kernels) {
+    CompilerProtocol.Answer answer(byte[] cubin, String log, List<String> kernels) {
         Map<String, String> bodies = text.contains(WIDENING) ? bodies() : Map.of();
-        return new Exchange.Answer(
+        return new CompilerProtocol.Answer(
                 cubin,
                 log,
                 kernels.stream().map(this::declaration).toList(),

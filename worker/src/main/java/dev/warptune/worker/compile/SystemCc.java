@@ -49,7 +49,7 @@ final class SystemCc implements Tool {
     }
 
     @Override
-    public Exchange.Answer compile(Exchange.Request request) throws IOException, InterruptedException {
+    public CompilerProtocol.Answer compile(CompilerProtocol.Request request) throws IOException, InterruptedException {
         Path folder = Path.of(System.getProperty("java.io.tmpdir"));
         Path unit = Files.writeString(folder.resolve("unit.c"), request.text());
         Path library = folder.resolve("unit.so");
@@ -64,8 +64,8 @@ final class SystemCc implements Tool {
         ToolRun run = ToolRun.of(
                 new ProcessBuilder(line).directory(Path.of(request.folder()).toFile()), library);
         return run.succeeded()
-                ? Exchange.Answer.of(Files.readAllBytes(library), run.log())
-                : Exchange.Answer.failure(run.log());
+                ? CompilerProtocol.Answer.of(Files.readAllBytes(library), run.log())
+                : CompilerProtocol.Answer.failure(run.log());
     }
 
     static String output(Process process) throws IOException {

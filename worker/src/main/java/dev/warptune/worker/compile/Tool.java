@@ -10,5 +10,5 @@ interface Tool {
     default void warmUp() throws IOException {}
 
     /** @throws IOException when the machine is at fault, and not the source */
-    Exchange.Answer compile(Exchange.Request request) throws IOException, InterruptedException;
+    CompilerProtocol.Answer compile(CompilerProtocol.Request request) throws IOException, InterruptedException;
 }

@@ -13,13 +13,13 @@ import java.util.stream.Stream;
  */
 public record Toolchain(String version, String location, String headers, List<String> architectures) {
     byte[] encode() {
-        return Exchange.texts(Stream.concat(Stream.of(version, location, headers), architectures.stream())
+        return CompilerProtocol.texts(Stream.concat(Stream.of(version, location, headers), architectures.stream())
                 .toList());
     }
 
     /** A process that found no compiler sends one text instead, which says so. */
     static Toolchain decode(byte[] frame) throws DeviceFault {
-        List<String> texts = Exchange.texts(frame);
+        List<String> texts = CompilerProtocol.texts(frame);
         if (texts.size() == 1) {
             throw new DeviceFault(texts.get(0));
         }

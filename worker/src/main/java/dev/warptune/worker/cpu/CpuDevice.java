@@ -35,18 +35,18 @@ final class CpuDevice implements Device {
     private static final long WAKE_NANOS = Duration.ofMillis(30).toNanos();
 
     CpuDevice(byte[] harness) throws IOException {
-        Native.register(Harness.class, open(harness));
+        Native.register(HarnessLibrary.class, open(harness));
     }
 
     @Override
     public OptionalLong allocate(long bytes) {
-        long address = Harness.warptune_allocate(bytes);
+        long address = HarnessLibrary.warptune_allocate(bytes);
         return address == 0 ? OptionalLong.empty() : OptionalLong.of(address);
     }
 
     @Override
     public void free(long address, long bytes) {
-        Harness.warptune_free(address, bytes);
+        HarnessLibrary.warptune_free(address, bytes);
     }
 
     /** Every allocation lies between unmapped pages, so it only has to fill its own. */
@@ -60,7 +60,7 @@ final class CpuDevice implements Device {
 
     @Override
     public long capacity() {
-        return Harness.warptune_capacity();
+        return HarnessLibrary.warptune_capacity();
     }
 
     @Override
@@ -81,7 +81,7 @@ final class CpuDevice implements Device {
 
     @Override
     public void generate(long address, long count, Uniform uniform) {
-        Harness.warptune_generate(
+        HarnessLibrary.warptune_generate(
                 address,
                 count,
                 Elements.kind(uniform.type()),
@@ -93,7 +93,7 @@ final class CpuDevice implements Device {
 
     @Override
     public void copy(long to, long from, long bytes) {
-        Harness.warptune_copy(to, from, bytes);
+        HarnessLibrary.warptune_copy(to, from, bytes);
     }
 
     @Override
@@ -106,7 +106,7 @@ final class CpuDevice implements Device {
     @Override
     public long[] compare(List<Comparison> comparisons) {
         return comparisons.stream()
-                .mapToLong(each -> Harness.warptune_compare(
+                .mapToLong(each -> HarnessLibrary.warptune_compare(
                         each.actual().address(),
                         each.expected(),
                         each.actual().bytes(),
@@ -123,7 +123,7 @@ final class CpuDevice implements Device {
     @Override
     public long checksum(List<Span> spans) {
         return spans.stream()
-                .mapToLong(span -> Harness.warptune_checksum(span.address(), span.bytes()))
+                .mapToLong(span -> HarnessLibrary.warptune_checksum(span.address(), span.bytes()))
                 .sum();
     }
 
@@ -141,7 +141,7 @@ final class CpuDevice implements Device {
 
     @Override
     public void evict(List<Span> arrays) {
-        arrays.forEach(array -> Harness.warptune_evict(array.address(), array.bytes()));
+        arrays.forEach(array -> HarnessLibrary.warptune_evict(array.address(), array.bytes()));
     }
 
     @Override
@@ -182,12 +182,12 @@ final class CpuDevice implements Device {
 
         @Override
         public void start() {
-            Harness.warptune_time(entry, arguments);
+            HarnessLibrary.warptune_time(entry, arguments);
         }
 
         @Override
         public double time() {
-            return Math.max(1, Harness.warptune_time(entry, arguments)) / 1e3;
+            return Math.max(1, HarnessLibrary.warptune_time(entry, arguments)) / 1e3;
         }
 
         /** A first call also pays for loading its code and starting its threads, which has no bound. */
@@ -204,7 +204,7 @@ final class CpuDevice implements Device {
 
         @Override
         public void close() {
-            Harness.warptune_keep_runtimes();
+            HarnessLibrary.warptune_keep_runtimes();
             library.close();
         }
     }

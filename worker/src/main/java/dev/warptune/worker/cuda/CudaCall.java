@@ -24,7 +24,7 @@ final class CudaCall implements Device.Call {
     private final Launch launch;
     private final @Nullable Pointer parameters;
     private final CudaTimer timer;
-    private final Verdict verdict;
+    private final StatusHandler verdict;
     private final Resources resources;
 
     /** @param launch with a block and shared memory within the GPU's limits */
@@ -35,7 +35,7 @@ final class CudaCall implements Device.Call {
             Launch launch,
             long[] arguments,
             CudaTimer timer,
-            Verdict verdict)
+            StatusHandler verdict)
             throws Failure, DeviceFault {
         this.lease = lease;
         this.launch = launch;

@@ -33,10 +33,10 @@ final class LoadedKernel {
     final CUfunction function = new CUfunction();
     final Residency residency;
     final Resources resources;
-    private final Verdict verdict;
+    private final StatusHandler verdict;
 
     /** @param launch within the GPU's limits */
-    LoadedKernel(Gpu gpu, Modules.Lease lease, Program program, Launch launch, Verdict verdict)
+    LoadedKernel(Gpu gpu, Modules.Lease lease, Program program, Launch launch, StatusHandler verdict)
             throws Failure, DeviceFault {
         this.verdict = verdict;
         verdict.accept(JCudaDriver.cuModuleGetFunction(function, lease.module, program.entry()));

@@ -30,7 +30,7 @@ final class Modules {
         }
     }
 
-    Lease lease(Program program, byte[] image, Launch launch, Verdict verdict) throws Failure, DeviceFault {
+    Lease lease(Program program, byte[] image, Launch launch, StatusHandler verdict) throws Failure, DeviceFault {
         // A cluster and a carveout are set on the kernel itself, and stay.
         if (program.keepsState() || launch.cluster() != null || launch.carveout() != null) {
             return load(image, verdict);
@@ -49,7 +49,7 @@ final class Modules {
         return lease;
     }
 
-    private static Lease load(byte[] image, Verdict verdict) throws Failure, DeviceFault {
+    private static Lease load(byte[] image, StatusHandler verdict) throws Failure, DeviceFault {
         Lease lease = new Lease();
         verdict.accept(JCudaDriver.cuModuleLoadData(lease.module, image));
         return lease;

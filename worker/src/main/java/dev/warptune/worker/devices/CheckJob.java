@@ -20,19 +20,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes every {@link FinalistCheck} of a job's variants. The caller has the device for the whole of it. */
 final class CheckJob {
-    private final Station station;
+    private final ExclusiveDevice exclusive;
     private final CompiledJob.Compilers compilers;
     private final CompiledJob job;
     private final Checking checking;
     private final Probes probes;
     private final Map<Long, FindingsDraft> drafts = new TreeMap<>();
 
-    CheckJob(Station station, CompiledJob.Compilers compilers, CompiledJob job, Checking checking) {
-        this.station = station;
+    CheckJob(ExclusiveDevice exclusive, CompiledJob.Compilers compilers, CompiledJob job, Checking checking) {
+        this.exclusive = exclusive;
         this.compilers = compilers;
         this.job = job;
         this.checking = checking;
-        probes = new Probes(station, job.plan(), true);
+        probes = new Probes(exclusive, job.plan(), true);
         job.plan().job().entries().forEach(entry -> drafts.put(entry.index(), new FindingsDraft()));
         job.failures().forEach((index, failure) -> draft(index).reject(failure));
     }
@@ -61,7 +61,7 @@ final class CheckJob {
         checkUnmappedPages();
         Set<String> neededByReference = probes.contentsThatTheReferenceNeeds();
         checkInitialContents(neededByReference);
-        new OtherSizeChecks(station, compilers, job.plan().job(), tools, neededByReference, drafts)
+        new OtherSizeChecks(exclusive, compilers, job.plan().job(), tools, neededByReference, drafts)
                 .run(checking.otherSizes());
         return drafts.entrySet().stream()
                 .collect(Collectors.toMap(
@@ -115,7 +115,7 @@ final class CheckJob {
         drafts.values().forEach(draft -> draft.cannotMake(check, why));
     }
 
-    private List<Built> standing() {
+    private List<CompiledEntry> standing() {
         return job.entries().stream()
                 .filter(entry -> !draft(entry.index()).rejected())
                 .toList();

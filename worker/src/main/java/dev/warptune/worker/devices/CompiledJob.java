@@ -19,7 +19,7 @@ import java.util.Map;
  *
  * @param failures by index, for the entries that did not compile or that the device cannot launch
  */
-record CompiledJob(Plan plan, List<Built> entries, Map<Long, Outcome.Failed> failures) {
+record CompiledJob(JobSetup plan, List<CompiledEntry> entries, Map<Long, Outcome.Failed> failures) {
     private static final Duration MOMENT = Duration.ofMillis(100);
 
     /** Compiles for one device. */
@@ -27,19 +27,19 @@ record CompiledJob(Plan plan, List<Built> entries, Map<Long, Outcome.Failed> fai
 
         CompiledJob compile(Job job) throws NoReference, DeviceFault, InterruptedException {
             Map<Long, Outcome.Failed> failures = new HashMap<>();
-            Results results = Results.ofCompiling(
+            ResultBatcher results = ResultBatcher.ofCompiling(
                     job,
                     report -> ((Report.Screened) report)
                             .measurements()
                             .forEach(each -> failures.put(each.index(), (Outcome.Failed) each.outcome())));
             try (Pipeline pipeline = new Pipeline(job, Urgency.NOW, pool, arch, limits)) {
-                Plan plan = pipeline.plan(blobs, results);
-                List<Built> built = new ArrayList<>();
+                JobSetup plan = pipeline.plan(blobs, results);
+                List<CompiledEntry> built = new ArrayList<>();
                 while (!pipeline.isEmpty()) {
                     built.addAll(pipeline.take(MOMENT, results));
                 }
                 results.send();
-                built.sort(Comparator.comparingLong(Built::index));
+                built.sort(Comparator.comparingLong(CompiledEntry::index));
                 return new CompiledJob(plan, built, failures);
             }
         }

@@ -48,7 +48,7 @@ final class DeviceRunner implements Runner {
     private final String label;
     private final Pipeline.LaunchLimits limits;
     private final DeviceProcess process;
-    private final Station station;
+    private final ExclusiveDevice exclusive;
     private final Optional<Sanitizer> sanitizer;
     private final CompilePool pool;
     private final BlobFolder blobs;
@@ -73,7 +73,7 @@ final class DeviceRunner implements Runner {
         blobs = shared.blobs();
         onClose = shared.onClose();
         Harness harness = new Harness(shared.language(), kind.arch(), pool, blobs);
-        station = new Station(process, harness);
+        exclusive = new ExclusiveDevice(process, harness);
         sanitizer = Optional.ofNullable(gpu)
                 .flatMap(present -> Sanitizer.find()
                         .map(program -> new Sanitizer(program, present, harness, process.slate(), shared.scratch())));
@@ -107,7 +107,7 @@ final class DeviceRunner implements Runner {
             Pipeline pipeline = new Pipeline(job, Urgency.AHEAD, pool, kind.arch(), limits);
             measuring.execute(() -> quietly(() -> {
                 if (wanted.getAsBoolean()) {
-                    screen(pipeline, Results.discarded(job), Optional.of(wanted));
+                    screen(pipeline, ResultBatcher.discarded(job), Optional.of(wanted));
                 }
             }));
         }));
@@ -125,7 +125,7 @@ final class DeviceRunner implements Runner {
             if (job.purpose() == Job.Purpose.CHECK) {
                 reports.accept(new Report.Checked(job.id(), check(job, tools)));
             } else {
-                measure(job, new Results(job, reports));
+                measure(job, new ResultBatcher(job, reports));
             }
         } catch (NoReference none) {
             reports.accept(new Report.ReferenceFailed(job.id(), none.failure()));
@@ -138,7 +138,7 @@ final class DeviceRunner implements Runner {
         }
     }
 
-    private void measure(Job job, Results results) throws NoReference, DeviceFault, InterruptedException {
+    private void measure(Job job, ResultBatcher results) throws NoReference, DeviceFault, InterruptedException {
         try (Pipeline pipeline = new Pipeline(job, Urgency.NOW, pool, kind.arch(), limits)) {
             if (job.purpose() == Job.Purpose.FINAL) {
                 finalRound(pipeline, results);
@@ -153,12 +153,12 @@ final class DeviceRunner implements Runner {
             throws NoReference, DeviceFault, InterruptedException {
         CompiledJob.Compilers compilers = new CompiledJob.Compilers(pool, blobs, kind.arch(), limits);
         CheckJob checks =
-                new CheckJob(station, compilers, compilers.compile(job), Objects.requireNonNull(job.checking()));
-        station.enter();
+                new CheckJob(exclusive, compilers, compilers.compile(job), Objects.requireNonNull(job.checking()));
+        exclusive.enter();
         try {
             return checks.run(tools);
         } finally {
-            station.leave();
+            exclusive.leave();
         }
     }
 
@@ -192,26 +192,26 @@ final class DeviceRunner implements Runner {
     }
 
     /** @param stillAnticipated empty for a real job */
-    private void screen(Pipeline pipeline, Results results, Optional<BooleanSupplier> stillAnticipated)
+    private void screen(Pipeline pipeline, ResultBatcher results, Optional<BooleanSupplier> stillAnticipated)
             throws NoReference, DeviceFault, InterruptedException {
         BooleanSupplier wanted = stillAnticipated.orElse(() -> true);
-        Plan plan = pipeline.plan(blobs, results);
-        List<Built> waiting = new ArrayList<>();
+        JobSetup plan = pipeline.plan(blobs, results);
+        List<CompiledEntry> waiting = new ArrayList<>();
         int most = FIRST_TURN;
         while (!(pipeline.isEmpty() && waiting.isEmpty()) && wanted.getAsBoolean()) {
             waiting.addAll(pipeline.take(waiting.isEmpty() ? MOMENT : Duration.ZERO, results));
             if (!waiting.isEmpty()
-                    && (stillAnticipated.isPresent() ? station.enterIfFree(MOMENT) : station.enter(MOMENT))) {
+                    && (stillAnticipated.isPresent() ? exclusive.enterIfFree(MOMENT) : exclusive.enter(MOMENT))) {
                 try {
                     if (wanted.getAsBoolean()) {
-                        List<Built> turn = waiting.subList(0, Math.min(waiting.size(), most));
+                        List<CompiledEntry> turn = waiting.subList(0, Math.min(waiting.size(), most));
                         long began = System.nanoTime();
-                        station.screen(plan, turn, stillAnticipated.isPresent(), results);
+                        exclusive.screen(plan, turn, stillAnticipated.isPresent(), results);
                         most = nextTurn(turn.size(), Duration.ofNanos(System.nanoTime() - began));
                         turn.clear();
                     }
                 } finally {
-                    station.leave();
+                    exclusive.leave();
                 }
             }
             results.sendIfDue();
@@ -223,18 +223,19 @@ final class DeviceRunner implements Runner {
         return (int) Math.max(FIRST_TURN, Math.min(LONGEST_TURN, fit));
     }
 
-    private void finalRound(Pipeline pipeline, Results results) throws NoReference, DeviceFault, InterruptedException {
-        Plan plan = pipeline.plan(blobs, results);
-        List<Built> entries = new ArrayList<>();
+    private void finalRound(Pipeline pipeline, ResultBatcher results)
+            throws NoReference, DeviceFault, InterruptedException {
+        JobSetup plan = pipeline.plan(blobs, results);
+        List<CompiledEntry> entries = new ArrayList<>();
         while (!pipeline.isEmpty()) {
             entries.addAll(pipeline.take(MOMENT, results));
         }
-        entries.sort(Comparator.comparingLong(Built::index));
-        station.enter();
+        entries.sort(Comparator.comparingLong(CompiledEntry::index));
+        exclusive.enter();
         try {
-            station.finalRound(plan, entries, results);
+            exclusive.finalRound(plan, entries, results);
         } finally {
-            station.leave();
+            exclusive.leave();
         }
     }
 

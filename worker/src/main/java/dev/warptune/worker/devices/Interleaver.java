@@ -76,7 +76,7 @@ public final class Interleaver implements AutoCloseable {
         try (DeviceProcess process = gpu
                 ? new DeviceProcess(CudaMain.class, List.of(ordinal), scratch)
                 : new DeviceProcess(CpuMain.class, List.of(), scratch)) {
-            Station station = new Station(process, new Harness(language, kind.arch(), pool, blobs));
+            ExclusiveDevice exclusive = new ExclusiveDevice(process, new Harness(language, kind.arch(), pool, blobs));
             Pipeline.LaunchLimits limits = gpu
                     ? Gpus.choose(Gpus.inventory(process), List.of(Integer.valueOf(ordinal)))
                             .get(0)::refusal
@@ -90,7 +90,7 @@ public final class Interleaver implements AutoCloseable {
             }
             List<Result> results = new ArrayList<>();
             for (Entrants entrants : all) {
-                results.add(entrants.measure(station));
+                results.add(entrants.measure(exclusive));
             }
             return results;
         } finally {
@@ -108,12 +108,12 @@ public final class Interleaver implements AutoCloseable {
         private final Pipeline earlier;
         private final Pipeline later;
         private final List<Report> reports = new ArrayList<>();
-        private final Results results;
-        private final List<Built> built = new ArrayList<>();
+        private final ResultBatcher results;
+        private final List<CompiledEntry> built = new ArrayList<>();
 
         Entrants(Round round, Pipeline.LaunchLimits limits) throws DeviceFault {
             Job job = job(round.earlier(), 0, List.of(round.earlierVariant()), round.limits());
-            results = new Results(job, reports::add);
+            results = new ResultBatcher(job, reports::add);
             earlier = new Pipeline(job, Urgency.NOW, pool, kind.arch(), limits);
             later = new Pipeline(
                     job(round.later(), 1, round.laterVariants(), round.limits()),
@@ -131,11 +131,11 @@ public final class Interleaver implements AutoCloseable {
             }
         }
 
-        Result measure(Station station) throws DeviceFault, InterruptedException {
+        Result measure(ExclusiveDevice exclusive) throws DeviceFault, InterruptedException {
             try {
                 // Its plan is not used, but making it adds the launches that the device refuses to the results.
                 later.plan(blobs, results);
-                station.finalRound(earlier.plan(blobs, results), built, results);
+                exclusive.finalRound(earlier.plan(blobs, results), built, results);
             } catch (NoReference none) {
                 return new Result(List.of(), none.failure(), List.of());
             }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class OtherSizeChecks {
     private static final FinalistCheck CHECK = FinalistCheck.OTHER_SIZES;
 
-    private final Station station;
+    private final ExclusiveDevice exclusive;
     private final CompiledJob.Compilers compilers;
     private final Job job;
     private final @Nullable SanitizerChecks sanitizer;
@@ -36,13 +36,13 @@ final class OtherSizeChecks {
 
     /** @param neededByReference the outputs whose initial contents the reference needs at the job's own size */
     OtherSizeChecks(
-            Station station,
+            ExclusiveDevice exclusive,
             CompiledJob.Compilers compilers,
             Job job,
             @Nullable SanitizerChecks sanitizer,
             Set<String> neededByReference,
             Map<Long, FindingsDraft> drafts) {
-        this.station = station;
+        this.exclusive = exclusive;
         this.compilers = compilers;
         this.job = job;
         this.sanitizer = sanitizer;
@@ -77,7 +77,7 @@ final class OtherSizeChecks {
                 indices(size).filter(index -> !draft(index).rejected()).collect(Collectors.toSet());
         try {
             CompiledJob compiled = compile(size, wanted);
-            unwrittenByReference(new Probes(station, compiled.plan(), true))
+            unwrittenByReference(new Probes(exclusive, compiled.plan(), true))
                     .ifPresent(why -> wanted.forEach(index -> draft(index).cannotMake(CHECK, unclean(size, why))));
             faults(size, compiled, wanted, true)
                     .forEach((index, why) -> draft(index).reject(CHECK, place + why));
@@ -119,8 +119,8 @@ final class OtherSizeChecks {
         }
     }
 
-    private Optional<String> faultOfReference(Plan plan) throws NoReference, DeviceFault, InterruptedException {
-        Probes probes = new Probes(station, plan, false);
+    private Optional<String> faultOfReference(JobSetup plan) throws NoReference, DeviceFault, InterruptedException {
+        Probes probes = new Probes(exclusive, plan, false);
         Optional<String> unwritten = unwrittenByReference(probes);
         return unwritten.isPresent()
                 ? unwritten
@@ -144,15 +144,15 @@ final class OtherSizeChecks {
             throws NoReference, DeviceFault, InterruptedException {
         Map<Long, String> faults = new HashMap<>(size.unlaunchable());
         compiled.failures().forEach((index, failure) -> faults.put(index, failure.message()));
-        faults.putAll(faults(new Probes(station, compiled.plan(), trusted), compiled.entries()));
+        faults.putAll(faults(new Probes(exclusive, compiled.plan(), trusted), compiled.entries()));
         faults.keySet().retainAll(wanted);
         return faults;
     }
 
-    private Map<Long, String> faults(Probes probes, List<Built> entries)
+    private Map<Long, String> faults(Probes probes, List<CompiledEntry> entries)
             throws NoReference, DeviceFault, InterruptedException {
         Map<Long, String> faults = new HashMap<>(probes.poisonedGuards(entries));
-        List<Built> left = entries.stream()
+        List<CompiledEntry> left = entries.stream()
                 .filter(entry -> !faults.containsKey(entry.index()))
                 .toList();
         if (sanitizer != null && drafts.values().stream().anyMatch(draft -> draft.passed(FinalistCheck.MEMORY))) {

@@ -63,21 +63,21 @@ final class Pipeline implements AutoCloseable {
     }
 
     /** Waits for the reference. After this, entries that the device's limits rule out are among the results. */
-    Plan plan(BlobFolder blobs, Results results) throws NoReference, DeviceFault, InterruptedException {
+    JobSetup plan(BlobFolder blobs, ResultBatcher results) throws NoReference, DeviceFault, InterruptedException {
         if (referenceRefused.isPresent()) {
             throw new NoReference(referenceRefused.get());
         }
-        Optional<Built> built = Optional.empty();
+        Optional<CompiledEntry> built = Optional.empty();
         Workload.Reference right = job.workload().reference();
         if (right != null) {
             Compiled compiled = reference.orElseThrow().await();
             if (compiled instanceof Compiled.Rejected rejected) {
                 throw new NoReference(rejected.failure());
             }
-            built = Optional.of(Built.of(-1, right.variant(), (Compiled.Binary) compiled, job.workload()));
+            built = Optional.of(CompiledEntry.of(-1, right.variant(), (Compiled.Binary) compiled, job.workload()));
         }
         refused.forEach(results::add);
-        return Plan.of(job, built, blobs);
+        return JobSetup.of(job, built, blobs);
     }
 
     boolean isEmpty() {
@@ -85,8 +85,8 @@ final class Pipeline implements AutoCloseable {
     }
 
     /** Takes all that is compiled, waiting a moment if nothing is. Those that failed go straight to the results. */
-    List<Built> take(Duration patience, Results results) throws DeviceFault, InterruptedException {
-        List<Built> built = new ArrayList<>();
+    List<CompiledEntry> take(Duration patience, ResultBatcher results) throws DeviceFault, InterruptedException {
+        List<CompiledEntry> built = new ArrayList<>();
         for (Ordered next = ready.poll(patience.toNanos(), TimeUnit.NANOSECONDS); next != null; next = ready.poll()) {
             awaited--;
             Compiled compiled = next.order.await();
@@ -94,8 +94,8 @@ final class Pipeline implements AutoCloseable {
                 results.add(next.entry.index(), rejected.failure());
             } else {
                 results.compiled(next.entry.index(), (Compiled.Binary) compiled);
-                built.add(
-                        Built.of(next.entry.index(), next.entry.variant(), (Compiled.Binary) compiled, job.workload()));
+                built.add(CompiledEntry.of(
+                        next.entry.index(), next.entry.variant(), (Compiled.Binary) compiled, job.workload()));
             }
         }
         return built;

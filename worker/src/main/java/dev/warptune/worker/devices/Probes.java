@@ -18,19 +18,21 @@ import java.util.stream.Stream;
  *
  * @param trusted whether the reference is known to run at this size
  */
-record Probes(Station station, Plan plan, boolean trusted) {
+record Probes(ExclusiveDevice exclusive, JobSetup plan, boolean trusted) {
 
-    Map<Long, String> outputs(List<Built> entries, long salt) throws NoReference, DeviceFault, InterruptedException {
+    Map<Long, String> outputs(List<CompiledEntry> entries, long salt)
+            throws NoReference, DeviceFault, InterruptedException {
         return messages(run(entries, new Probe(Probe.Kind.OUTPUTS, null, salt, null)));
     }
 
     /** Also verifies the outputs as screening does. */
-    Map<Long, String> poisonedGuards(List<Built> entries) throws NoReference, DeviceFault, InterruptedException {
+    Map<Long, String> poisonedGuards(List<CompiledEntry> entries)
+            throws NoReference, DeviceFault, InterruptedException {
         return messages(run(entries, Probe.of(Probe.Kind.POISONED_GUARDS, null)));
     }
 
     /** The indices of the entries whose outputs depend on what this one held at first. */
-    Set<Long> needingContentsOf(Argument.Array output, List<Built> entries)
+    Set<Long> needingContentsOf(Argument.Array output, List<CompiledEntry> entries)
             throws NoReference, DeviceFault, InterruptedException {
         return run(entries, Probe.of(Probe.Kind.INITIAL_CONTENTS, output.name()))
                 .keySet();
@@ -52,14 +54,15 @@ record Probes(Station station, Plan plan, boolean trusted) {
     }
 
     /** A launch error here says that the probe could not be made. */
-    Map<Long, Outcome.Failed> unmappedPages(List<Built> entries) throws NoReference, DeviceFault, InterruptedException {
+    Map<Long, Outcome.Failed> unmappedPages(List<CompiledEntry> entries)
+            throws NoReference, DeviceFault, InterruptedException {
         Map<Long, Outcome.Failed> failures = new HashMap<>();
         for (Probe.Kind side : List.of(Probe.Kind.UNMAPPED_AFTER, Probe.Kind.UNMAPPED_BEFORE)) {
-            List<Built> left = entries.stream()
+            List<CompiledEntry> left = entries.stream()
                     .filter(entry -> !failures.containsKey(entry.index()))
                     .toList();
             Map<Long, Outcome.Failed> faults = run(left, Probe.of(side, null));
-            for (Built entry : left) {
+            for (CompiledEntry entry : left) {
                 Outcome.Failed fault = faults.get(entry.index());
                 if (fault != null) {
                     failures.put(
@@ -71,7 +74,7 @@ record Probes(Station station, Plan plan, boolean trusted) {
     }
 
     /** Finds the array by leaving the unmapped page beside only one at a time. */
-    private Outcome.Failed located(Built entry, Probe.Kind side, Outcome.Failed fault)
+    private Outcome.Failed located(CompiledEntry entry, Probe.Kind side, Outcome.Failed fault)
             throws NoReference, DeviceFault, InterruptedException {
         String array = "an array";
         for (Argument argument : plan.job().workload().arguments()) {
@@ -94,9 +97,9 @@ record Probes(Station station, Plan plan, boolean trusted) {
                 .map(Argument.Array.class::cast);
     }
 
-    private Map<Long, Outcome.Failed> run(List<Built> entries, Probe probe)
+    private Map<Long, Outcome.Failed> run(List<CompiledEntry> entries, Probe probe)
             throws NoReference, DeviceFault, InterruptedException {
-        return station.probe(plan, entries, probe, trusted);
+        return exclusive.probe(plan, entries, probe, trusted);
     }
 
     private static Map<Long, String> messages(Map<Long, Outcome.Failed> failures) {

@@ -86,7 +86,7 @@ public final class Profiler implements AutoCloseable {
             if (failed != null) {
                 throw new DeviceFault(failed.message());
             }
-            List<Built> built = compiled.entries();
+            List<CompiledEntry> built = compiled.entries();
             return nsight.stalls(
                     program(compiled.plan(), built),
                     built.get(0).candidate().program().entry(),
@@ -106,7 +106,8 @@ public final class Profiler implements AutoCloseable {
         pool.close();
     }
 
-    private ProcessBuilder program(Plan plan, List<Built> built) throws IOException, DeviceFault, InterruptedException {
+    private ProcessBuilder program(JobSetup plan, List<CompiledEntry> built)
+            throws IOException, DeviceFault, InterruptedException {
         Path folder = Files.createTempDirectory(scratch.toAbsolutePath(), "profiled");
         List<String> files = new ArrayList<>();
         for (byte[] content : List.of(

@@ -45,7 +45,8 @@ final class Sanitizer implements AutoCloseable {
         private final List<Future<?>> started = new ArrayList<>();
 
         /** Runs the entries under one tool, on another thread. */
-        Future<Map<Long, SanitizerTool.Objection>> start(FinalistCheck check, Plan plan, List<Built> entries) {
+        Future<Map<Long, SanitizerTool.Objection>> start(
+                FinalistCheck check, JobSetup plan, List<CompiledEntry> entries) {
             SanitizerTool tool = Objects.requireNonNull(tools.get(check));
             Future<Map<Long, SanitizerTool.Objection>> run = threads.submit(() -> tool.run(plan, entries));
             started.add(run);

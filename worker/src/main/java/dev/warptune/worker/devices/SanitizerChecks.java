@@ -50,7 +50,7 @@ final class SanitizerChecks {
         for (FinalistCheck check : FinalistCheck.sanitized()) {
             Map<Long, SanitizerTool.Objection> objections = await(Objects.requireNonNull(runs.get(check)));
             Map<Long, SanitizerTool.Objection> located = withLineNumbers(check, objections);
-            for (Built entry : job.entries()) {
+            for (CompiledEntry entry : job.entries()) {
                 FindingsDraft draft = Objects.requireNonNull(drafts.get(entry.index()));
                 SanitizerTool.Objection objection = located.getOrDefault(entry.index(), objections.get(entry.index()));
                 if (objection == null) {
@@ -65,7 +65,8 @@ final class SanitizerChecks {
     }
 
     /** What memcheck says against entries of any workload, by index. */
-    Map<Long, SanitizerTool.Objection> memcheck(Plan plan, List<Built> entries) throws InterruptedException {
+    Map<Long, SanitizerTool.Objection> memcheck(JobSetup plan, List<CompiledEntry> entries)
+            throws InterruptedException {
         return await(start(FinalistCheck.MEMORY, plan, entries));
     }
 
@@ -102,7 +103,8 @@ final class SanitizerChecks {
         }
     }
 
-    private Future<Map<Long, SanitizerTool.Objection>> start(FinalistCheck check, Plan plan, List<Built> entries) {
+    private Future<Map<Long, SanitizerTool.Objection>> start(
+            FinalistCheck check, JobSetup plan, List<CompiledEntry> entries) {
         return sanitizer.start(
                 check,
                 plan,
@@ -111,7 +113,7 @@ final class SanitizerChecks {
                         : entries);
     }
 
-    private static Built inFewBlocks(Built entry) {
+    private static CompiledEntry inFewBlocks(CompiledEntry entry) {
         Request.Candidate whole = entry.candidate();
         Launch launch = whole.launch();
         if (launch.cooperative() || launch.cluster() != null || launch.deferred() != null) {
@@ -120,7 +122,7 @@ final class SanitizerChecks {
         long z = Math.min(launch.grid().z(), 2);
         long y = Math.min(launch.grid().y(), 2);
         Launch.Extent few = new Launch.Extent(Math.min(launch.grid().x(), BLOCKS_FOR_RACES / (y * z)), y, z);
-        return new Built(
+        return new CompiledEntry(
                 entry.index(),
                 entry.code(),
                 new Request.Candidate(whole.program(), launch.settled(few), whole.scalars(), whole.code()),

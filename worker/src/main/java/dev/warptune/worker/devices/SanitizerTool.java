@@ -26,7 +26,7 @@ final class SanitizerTool {
     private final Probe probe;
     private final Path log;
     private final DeviceProcess process;
-    private final Station station;
+    private final ExclusiveDevice exclusive;
 
     /** @param made whether the tool could judge the variant; if not, the message says why */
     record Objection(boolean made, String message) {}
@@ -62,15 +62,15 @@ final class SanitizerTool {
         }
         process = new DeviceProcess(
                 command, SanitizedMain.class, List.of(new String(Json.write(gpu), StandardCharsets.UTF_8)), scratch);
-        station = new Station(process, harness);
+        exclusive = new ExclusiveDevice(process, harness);
     }
 
     /** By index, for each entry that did not run clean. */
-    Map<Long, Objection> run(Plan plan, List<Built> entries) throws InterruptedException {
-        station.enter();
+    Map<Long, Objection> run(JobSetup plan, List<CompiledEntry> entries) throws InterruptedException {
+        exclusive.enter();
         try {
             Map<Long, Objection> objections = new HashMap<>();
-            for (List<Built> left = entries; !left.isEmpty(); ) {
+            for (List<CompiledEntry> left = entries; !left.isEmpty(); ) {
                 Map<Long, Objection> first = upToFirstObjection(plan, left);
                 objections.putAll(first);
                 int stop = left.stream()
@@ -92,28 +92,28 @@ final class SanitizerTool {
             }
             return objections;
         } finally {
-            station.leave();
+            exclusive.leave();
         }
     }
 
     /** Starts the process again after {@link #rest}, unless it is in use. */
     void wake() throws DeviceFault, InterruptedException {
-        if (station.enter(Duration.ZERO)) {
+        if (exclusive.enter(Duration.ZERO)) {
             try {
                 process.running();
             } finally {
-                station.leave();
+                exclusive.leave();
             }
         }
     }
 
     /** Ends the process, and so frees what it holds of the GPU's memory. */
     void rest() throws InterruptedException {
-        station.enter();
+        exclusive.enter();
         try {
             process.discard();
         } finally {
-            station.leave();
+            exclusive.leave();
         }
     }
 
@@ -122,10 +122,12 @@ final class SanitizerTool {
     }
 
     /** Gives the objection for every entry of that program. */
-    private Map<Long, Objection> upToFirstObjection(Plan plan, List<Built> entries) throws InterruptedException {
+    private Map<Long, Objection> upToFirstObjection(JobSetup plan, List<CompiledEntry> entries)
+            throws InterruptedException {
         Map<Long, Objection> objections = new HashMap<>();
         try {
-            station.probe(plan, entries, probe, false)
+            exclusive
+                    .probe(plan, entries, probe, false)
                     .forEach((index, failure) -> objections.put(
                             index,
                             SanitizerReport.fault(failure.message())

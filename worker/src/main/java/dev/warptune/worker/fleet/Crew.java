@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Crew {
     private static final Duration TO_LEAVE = Duration.ofSeconds(5);
 
-    private final List<Member> members;
+    private final List<FleetMember> members;
     private final AtomicReference<@Nullable Instant> firstJob = new AtomicReference<>();
 
     /** @param fatal hears when the coordinator refuses the crew, as for a wrong token */
@@ -33,7 +33,7 @@ public final class Crew {
         ReadWriteLock isolation = new ReentrantReadWriteLock(true);
         UUID crew = UUID.randomUUID();
         members = runners.stream()
-                .map(runner -> new Member(
+                .map(runner -> new FleetMember(
                         Heartbeat.id(Hash.ofValues(crew, runner.label()).brief(), runner.kind()),
                         runner,
                         setting,
@@ -50,33 +50,33 @@ public final class Crew {
     /** How long no device has had a job. */
     public Duration idleFor() {
         return members.stream()
-                .map(Member::idleFor)
+                .map(FleetMember::idleFor)
                 .min(Comparator.naturalOrder())
                 .orElseThrow();
     }
 
     /** Whether any device is in touch with Kafka. */
     public boolean connected() {
-        return members.stream().anyMatch(Member::connected);
+        return members.stream().anyMatch(FleetMember::connected);
     }
 
     public Optional<Instant> firstJob() {
         return Optional.ofNullable(firstJob.get());
     }
 
-    /** How long a lane has waited for Kafka to take its reports, on average. */
+    /** How long a job consumer has waited for Kafka to take its reports, on average. */
     public Duration transport() {
         return members.stream()
-                .map(Member::transport)
+                .map(FleetMember::transport)
                 .reduce(Duration.ZERO, Duration::plus)
                 .dividedBy(members.size());
     }
 
     /** Hands back its jobs and tells the coordinator, as far as a few seconds allow. */
     public void leave() throws InterruptedException {
-        members.forEach(Member::beginToLeave);
+        members.forEach(FleetMember::beginToLeave);
         long deadline = System.nanoTime() + TO_LEAVE.toNanos();
-        for (Member member : members) {
+        for (FleetMember member : members) {
             member.finishLeaving(deadline);
         }
     }

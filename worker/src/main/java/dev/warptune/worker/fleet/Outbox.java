@@ -34,7 +34,7 @@ final class Outbox implements AutoCloseable {
     /** Results wait this long for company, or until their job ends: each request costs the broker and the store. */
     private static final Duration GATHER = Duration.ofMillis(600);
 
-    private final Desk desk;
+    private final DeviceState deviceState;
     private final Semaphore hurry = new Semaphore(0);
     private final BlockingQueue<Letter> letters = new LinkedBlockingQueue<>(10_000);
     private final Thread sender;
@@ -43,8 +43,8 @@ final class Outbox implements AutoCloseable {
     /** @param record for a topic's name */
     private record Letter(Function<String, ProducerRecord<byte[], byte[]>> record, CountDownLatch sent) {}
 
-    Outbox(Desk desk) {
-        this.desk = desk;
+    Outbox(DeviceState deviceState) {
+        this.deviceState = deviceState;
         sender = Threads.start("outbox", this::keepSending);
     }
 
@@ -77,7 +77,7 @@ final class Outbox implements AutoCloseable {
         List<Letter> unsent = new ArrayList<>();
         boolean warned = false;
         while (!Thread.currentThread().isInterrupted()) {
-            QueueAddress address = desk.address();
+            QueueAddress address = deviceState.address();
             if (address == null) {
                 Thread.sleep(10);
                 continue;
@@ -86,7 +86,7 @@ final class Outbox implements AutoCloseable {
                 sendTo(address, unsent);
             } catch (KafkaException | ExecutionException | TimeoutException e) {
                 warned &= !connected;
-                if (!warned && !Thread.currentThread().isInterrupted() && address.equals(desk.address())) {
+                if (!warned && !Thread.currentThread().isInterrupted() && address.equals(deviceState.address())) {
                     LOG.warn("cannot reach Kafka ({}), and will keep trying: {}", address, Problem.rootCause(e));
                     warned = true;
                 }
@@ -103,7 +103,7 @@ final class Outbox implements AutoCloseable {
         try {
             producer.partitionsFor(address.reportsTopic());
             connected = true;
-            while (address.equals(desk.address())) {
+            while (address.equals(deviceState.address())) {
                 if (unsent.isEmpty()) {
                     if (hurry.tryAcquire(GATHER.toMillis(), TimeUnit.MILLISECONDS)) {
                         hurry.drainPermits();
@@ -131,7 +131,7 @@ final class Outbox implements AutoCloseable {
                 send.get(100, TimeUnit.MILLISECONDS);
                 return;
             } catch (TimeoutException e) {
-                if (System.nanoTime() - deadline > 0 || !address.equals(desk.address())) {
+                if (System.nanoTime() - deadline > 0 || !address.equals(deviceState.address())) {
                     throw new TimeoutException("no answer");
                 }
             }

@@ -1,6 +1,7 @@
 package dev.warptune.worker.inputs;
 
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.statistics.SplitMix64;
 import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.ElementType;
 import dev.warptune.common.workload.Fill;
@@ -45,9 +46,9 @@ public interface Contents extends AutoCloseable {
      * number it is small and finite, so that adding to it changes it.
      */
     static Contents guard(Argument.Array array) {
-        long seed = RandomElements.mix(array.name().hashCode());
+        long seed = SplitMix64.mix(array.name().hashCode());
         int lowest = array.type().floating() ? 0x30 : 0x80;
         int choices = array.type().floating() ? 12 : 0x7f;
-        return new Computed(ElementType.UINT8, index -> lowest + (RandomElements.mix(seed + index) >>> 1) % choices);
+        return new Computed(ElementType.UINT8, index -> lowest + (SplitMix64.mix(seed + index) >>> 1) % choices);
     }
 }

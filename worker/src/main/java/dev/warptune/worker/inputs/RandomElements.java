@@ -1,5 +1,6 @@
 package dev.warptune.worker.inputs;
 
+import dev.warptune.common.statistics.SplitMix64;
 import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.ElementType;
 import dev.warptune.common.workload.Fill;
@@ -11,7 +12,6 @@ import java.util.function.LongUnaryOperator;
  * neither sorted nor unique are made far faster on the device, by elements.h, which must agree with this.
  */
 final class RandomElements {
-    private static final long GOLDEN = 0x9e3779b97f4a7c15L;
 
     private RandomElements() {}
 
@@ -26,13 +26,15 @@ final class RandomElements {
         if (type.floating()) {
             double min = Double.longBitsToDouble(uniform.min());
             double max = Double.longBitsToDouble(uniform.max());
-            draw = index -> mix(seed + index * GOLDEN) >>> 11;
+            draw = index -> SplitMix64.mix(seed + index * SplitMix64.GAMMA) >>> 11;
             element = drawn ->
                     Elements.round(type, Math.min(max, 2 * Math.fma(drawn * 0x1p-53, max / 2 - min / 2, min / 2)));
         } else {
             long min = uniform.min();
             long last = uniform.max() - min;
-            draw = fill.unique() ? index -> permute(index, last, seed) : index -> upTo(last, seed + index * GOLDEN);
+            draw = fill.unique()
+                    ? index -> permute(index, last, seed)
+                    : index -> upTo(last, seed + index * SplitMix64.GAMMA);
             element = drawn -> min + drawn;
         }
         if (!fill.sorted()) {
@@ -44,17 +46,10 @@ final class RandomElements {
         return index -> element.applyAsLong(draws[(int) index] - Long.MIN_VALUE);
     }
 
-    /** The finaliser of SplitMix64. */
-    static long mix(long state) {
-        long z = (state ^ (state >>> 30)) * 0xbf58476d1ce4e5b9L;
-        z = (z ^ (z >>> 27)) * 0x94d049bb133111ebL;
-        return z ^ (z >>> 31);
-    }
-
     private static long upTo(long last, long state) {
         long mask = mask(last);
-        for (long next = state; ; next = mix(next) + GOLDEN) {
-            long drawn = mix(next) & mask;
+        for (long next = state; ; next = SplitMix64.mix(next) + SplitMix64.GAMMA) {
+            long drawn = SplitMix64.mix(next) & mask;
             if (drawn + Long.MIN_VALUE <= last + Long.MIN_VALUE) {
                 return drawn;
             }
@@ -68,7 +63,7 @@ final class RandomElements {
         long value = index;
         do {
             for (int round = 1; round <= 4; round++) {
-                long key = mix(seed + round * GOLDEN);
+                long key = SplitMix64.mix(seed + round * SplitMix64.GAMMA);
                 value = (value * (key | 1) + (key >>> 32)) & mask;
                 value ^= value >>> shift;
             }

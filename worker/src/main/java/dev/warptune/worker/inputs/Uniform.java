@@ -1,5 +1,6 @@
 package dev.warptune.worker.inputs;
 
+import dev.warptune.common.statistics.SplitMix64;
 import dev.warptune.common.workload.ElementType;
 import dev.warptune.common.workload.Fill;
 
@@ -11,7 +12,7 @@ public record Uniform(ElementType type, long seed, long min, long max) {
     /** @param salt 0 for the campaign's own inputs; any other value gives fresh ones */
     public static Uniform of(ElementType type, Fill.Random fill, long salt) {
         ElementType wide = type.floating() ? ElementType.FLOAT64 : ElementType.INT64;
-        long seed = RandomElements.mix(RandomElements.mix(fill.seed()) + salt);
+        long seed = SplitMix64.mix(SplitMix64.mix(fill.seed()) + salt);
         return new Uniform(type, seed, Elements.bits(wide, fill.min()), Elements.bits(wide, fill.max()));
     }
 }

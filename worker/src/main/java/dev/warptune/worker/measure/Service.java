@@ -59,16 +59,16 @@ public final class Service {
             try (FileLock held = lock.acquire(untimed)) {
                 device = opener.open(harness);
             }
-            Bench bench = new Bench(device, sensors, slate, lock, replies);
+            DeviceSession session = new DeviceSession(device, sensors, slate, lock, replies);
             while (true) {
                 Request request = Json.read(parent.receive(), Request.class);
                 Long seed = request.finalSeed();
                 if (request.probe() != null) {
-                    bench.probe(request, request.probe());
+                    session.probe(request, request.probe());
                 } else if (seed == null) {
-                    new Screening(bench, request).run();
+                    new ScreeningSampler(session, request).run();
                 } else {
-                    new FinalRound(bench, request, seed).run();
+                    new FinalRoundSampler(session, request, seed).run();
                 }
                 slate.enter(Slate.NOBODY);
                 replies.accept(new Reply.Done());

@@ -18,12 +18,12 @@ public final class SingleRun {
             try (FileLock held = lock.acquire()) {
                 device = opener.open(harness);
             }
-            Bench bench = new Bench(device, Sensors.NONE, slate, lock, reply -> {});
-            try (Bench.Turn turn = bench.turn();
-                    Trial trial = bench.load(request, bench.prepare(request, 0), 0)) {
+            DeviceSession session = new DeviceSession(device, Sensors.NONE, slate, lock, reply -> {});
+            try (DeviceSession.Turn turn = session.turn();
+                    LoadedVariant loaded = session.load(request, session.prepare(request, 0), 0)) {
                 // The first run warms the caches, for a campaign that wants them warm.
-                trial.run();
-                trial.run();
+                loaded.run();
+                loaded.run();
             }
         }
     }

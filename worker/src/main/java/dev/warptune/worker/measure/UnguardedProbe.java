@@ -80,7 +80,7 @@ final class UnguardedProbe {
     private void launch(Request.Candidate candidate) throws IOException, Failure, DeviceFault {
         Workload workload = request.workload();
         byte[] image = request.image(candidate);
-        Variant variant = Trial.settle(device, workload, candidate, image);
+        Variant variant = LoadedVariant.settle(device, workload, candidate, image);
         Iterator<BigDecimal> scalars = variant.scalars().iterator();
         List<Long> bits = new ArrayList<>();
         for (Argument argument : workload.arguments()) {
@@ -93,8 +93,8 @@ final class UnguardedProbe {
             }
         }
         slate.begin(Slate.Activity.RUNNING);
-        try (Device.Call call =
-                device.load(candidate.program(), image, variant.launch(), Words.of(workload.formals(), bits))) {
+        try (Device.Call call = device.load(
+                candidate.program(), image, variant.launch(), ParameterPacker.of(workload.formals(), bits))) {
             slate.begin(Slate.Activity.PREPARING);
             for (Argument.Array constant : workload.constants()) {
                 String symbol = candidate.program().constants().get(constant.name());

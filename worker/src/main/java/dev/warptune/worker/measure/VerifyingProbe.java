@@ -8,12 +8,12 @@ import java.util.Optional;
 
 /** Makes the {@link Probe}s that compare each candidate's outputs with the right answer. */
 final class VerifyingProbe {
-    private final Bench bench;
+    private final DeviceSession session;
     private final Request request;
     private final Probe probe;
 
-    VerifyingProbe(Bench bench, Request request, Probe probe) {
-        this.bench = bench;
+    VerifyingProbe(DeviceSession session, Request request, Probe probe) {
+        this.session = session;
         this.request = request;
         this.probe = probe;
     }
@@ -21,50 +21,50 @@ final class VerifyingProbe {
     void run() throws IOException, Failure, DeviceFault {
         Workspace workspace;
         try {
-            workspace = bench.prepare(request, probe.salt());
+            workspace = session.prepare(request, probe.salt());
         } catch (Failure failure) {
-            bench.report(Slate.REFERENCE, Bench.contain(failure));
+            session.report(Slate.REFERENCE, DeviceSession.contain(failure));
             return;
         }
         for (int slot = 0; slot < request.candidates().size(); slot++) {
-            try (Trial trial = bench.load(request, workspace, slot)) {
+            try (LoadedVariant loaded = session.load(request, workspace, slot)) {
                 if (probe.kind() == Probe.Kind.INITIAL_CONTENTS) {
-                    verifyFromOtherContents(trial);
+                    verifyFromOtherContents(loaded);
                 } else {
-                    trial.verify();
+                    loaded.verify();
                 }
                 if (probe.kind() == Probe.Kind.POISONED_GUARDS) {
-                    verifyBetweenPoisonedGuards(trial);
+                    verifyBetweenPoisonedGuards(loaded);
                 }
             } catch (Failure failure) {
-                bench.report(slot, Bench.contain(failure));
+                session.report(slot, DeviceSession.contain(failure));
             }
         }
     }
 
     /** NaN shows in arithmetic, even times zero. A large number shows in a maximum, which passes over NaN. */
-    private void verifyFromOtherContents(Trial trial) throws Failure, DeviceFault {
-        GuardedArray output = trial.arrays().stream()
+    private void verifyFromOtherContents(LoadedVariant loaded) throws Failure, DeviceFault {
+        GuardedArray output = loaded.arrays().stream()
                 .filter(each -> each.array().name().equals(probe.array()))
                 .findFirst()
                 .orElseThrow();
         if (output.array().type().floating()) {
-            trial.verify(() -> output.overwrite(GuardedArray.NAN_BYTE), () -> {});
-            trial.verify(() -> output.overwrite(GuardedArray.LARGE_BYTE), () -> {});
+            loaded.verify(() -> output.overwrite(GuardedArray.NAN_BYTE), () -> {});
+            loaded.verify(() -> output.overwrite(GuardedArray.LARGE_BYTE), () -> {});
         } else {
-            trial.verify(output::overwriteWithSmallIntegers, () -> {});
+            loaded.verify(output::overwriteWithSmallIntegers, () -> {});
         }
     }
 
-    private static void verifyBetweenPoisonedGuards(Trial trial) throws Failure, DeviceFault {
+    private static void verifyBetweenPoisonedGuards(LoadedVariant loaded) throws Failure, DeviceFault {
         List<GuardedArray.Side> bothSides = List.of(GuardedArray.Side.values());
-        Optional<String> mismatch = mismatch(trial, trial.arrays(), bothSides);
+        Optional<String> mismatch = mismatch(loaded, loaded.arrays(), bothSides);
         if (mismatch.isEmpty()) {
             return;
         }
-        for (GuardedArray array : trial.arrays()) {
+        for (GuardedArray array : loaded.arrays()) {
             for (GuardedArray.Side side : bothSides) {
-                Optional<String> alone = mismatch(trial, List.of(array), List.of(side));
+                Optional<String> alone = mismatch(loaded, List.of(array), List.of(side));
                 if (alone.isPresent()) {
                     throw Failure.contained(
                             Status.WRONG_RESULT,
@@ -77,10 +77,11 @@ final class VerifyingProbe {
         throw Failure.contained(Status.WRONG_RESULT, "with NaN around its arrays, " + mismatch.get());
     }
 
-    private static Optional<String> mismatch(Trial trial, List<GuardedArray> arrays, List<GuardedArray.Side> sides)
+    private static Optional<String> mismatch(
+            LoadedVariant loaded, List<GuardedArray> arrays, List<GuardedArray.Side> sides)
             throws Failure, DeviceFault {
         try {
-            trial.verify(
+            loaded.verify(
                     () -> {
                         for (GuardedArray array : arrays) {
                             array.poisonGuards(sides);
@@ -93,7 +94,7 @@ final class VerifyingProbe {
                     });
             return Optional.empty();
         } catch (Failure failure) {
-            return Optional.of(Bench.contain(failure).message());
+            return Optional.of(DeviceSession.contain(failure).message());
         }
     }
 }

@@ -171,7 +171,7 @@ final class Workspace {
                                 : Elements.bits(argument.type(), scalar.next()));
             }
         }
-        return Words.of(workload.formals(), bits);
+        return ParameterPacker.of(workload.formals(), bits);
     }
 
     /** The variant is to blame for a full device only if this campaign wants most of it. */

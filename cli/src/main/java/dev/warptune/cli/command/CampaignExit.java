@@ -1,0 +1,51 @@
+package dev.warptune.cli.command;
+
+import dev.warptune.cli.local.Signals;
+import dev.warptune.cli.local.Tuning;
+import dev.warptune.cli.terminal.Summary;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.coordinator.history.State;
+import dev.warptune.coordinator.history.TargetRecord;
+import dev.warptune.coordinator.query.CampaignStatus;
+import dev.warptune.coordinator.query.TargetStatus;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/** How a command that ran a campaign ends. */
+final class CampaignExit {
+    private CampaignExit() {}
+
+    /** Returns only if the campaign found an answer. */
+    static int of(CampaignStatus status) {
+        List<TargetRecord.Stop> stops = status.targets().stream()
+                .map(TargetStatus::stop)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+        if (!stops.isEmpty()) {
+            String why = stops.stream().map(TargetRecord.Stop::message).collect(Collectors.joining("\n"));
+            throw stops.stream().anyMatch(TargetRecord.Stop::badInput) ? Problem.badInput(why) : Problem.noAnswer(why);
+        } else if (status.state() == State.CANCELLED) {
+            throw Problem.noAnswer("the campaign was cancelled");
+        } else if (status.targets().stream().allMatch(target -> target.best() == null)) {
+            throw Problem.noAnswer("no variant passed");
+        }
+        return 0;
+    }
+
+    static int ofTuning(Context context, Tuning.Finish finish, boolean timings) {
+        if (finish.status().state() == State.CANCELLED) {
+            context.terminal().note("Stopped. What was measured is stored, and the same command goes on from here.");
+            context.answer(finish.status(), () -> {});
+            return Signals.INTERRUPTED;
+        }
+        context.answer(timings ? finish : finish.status(), () -> {
+            Summary.print(context.terminal(), finish.status());
+            if (timings) {
+                Summary.printTimings(context.terminal(), finish.timings());
+            }
+        });
+        return of(finish.status());
+    }
+}

@@ -1,0 +1,214 @@
+package dev.warptune.common.draft;
+
+import dev.warptune.common.expression.Expression;
+import dev.warptune.common.syntax.Text;
+import dev.warptune.common.workload.Language;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The draft's parameters: a source's open macros, and its kernel's template parameters. */
+final class DraftParameters {
+    private static final Pattern SHOUTED = Pattern.compile("(?<![.:>\\w])([A-Z][A-Z0-9_]*)\\b(?!\\s*(?:\\(|::))");
+
+    private static final String FOREIGN = "only other kernels of the file use it";
+
+    /** With @ for the name: a declaration, three ways to a pointer, and casts. */
+    private static final List<String> AS_A_TYPE = List.of(
+            "\\b@\\s+\\w",
+            "\\bconst\\s+@\\b",
+            "[(,;{]\\s*@\\s*\\*\\s*(?:(?:__)?restrict|const\\b|\\w+\\s*=[^=])",
+            "\\bvoid\\s+\\w+\\s*\\((?:[^)]*,)?\\s*@\\s*\\*",
+            "[^\\w\\s]\\s*\\(\\s*@\\s*\\*?\\s*\\)\\s*[\\w(]|_cast\\s*<\\s*@\\b");
+
+    private final Source source;
+    private final Map<String, DraftParameter> byName = new LinkedHashMap<>();
+    private final Map<String, String> chosen = new HashMap<>();
+    private final Set<String> words;
+    private final String function;
+
+    /** @param undefined macros that the code uses and nothing defines */
+    DraftParameters(Source source, SourceFunction kernel, Language language, Set<String> undefined) {
+        this.source = source;
+        words = Text.words(source.active() + source.inactive() + source.conditions());
+        source.defaults.forEach(
+                (name, text) -> DraftParameter.defaulted(name, text, source).ifPresent(this::add));
+        source.worded.forEach((name, values) -> add(new DraftParameter(
+                name, values, values.get(0), "the words whose flags #if tests; add one for any #else")));
+        for (String name : source.tested) {
+            // The baseline must take the branches that were read.
+            DraftParameter tunable = DraftParameter.tested(name, source.conditions());
+            long read = source.definitions.number(name).orElse(0);
+            add(DraftParameter.of(
+                    name, tunable.values().stream().map(Long::valueOf).toList(), read, tunable.why()));
+        }
+        Stream.concat(source.required.stream(), undefined.stream()).forEach(name -> add(guess(name, kernel)));
+        for (String name : foreign(kernel, language)) {
+            byName.computeIfPresent(
+                    name,
+                    (key, tunable) ->
+                            new DraftParameter(name, List.of(tunable.baseline()), tunable.baseline(), FOREIGN));
+        }
+        List<String> arguments = kernel.templateParameters().stream()
+                .filter(parameter -> !parameter.contains("..."))
+                .map(parameter -> templateArgument(Declarator.parse(parameter)))
+                .takeWhile(argument -> !argument.isEmpty())
+                .toList();
+        function = kernel.name() + (arguments.isEmpty() ? "" : "<" + String.join(", ", arguments) + ">");
+    }
+
+    /** Names in capitals that the text uses and does not seem to declare. A compiler knows better, where there is one. */
+    static Set<String> seeminglyUndefined(String text, Source source) {
+        String all = source.active() + source.inactive();
+        return SHOUTED.matcher(text)
+                .results()
+                .map(found -> found.group(1))
+                .distinct()
+                .filter(name -> !DraftParameter.belongsToALibrary(name) && !source.everDefined.contains(name))
+                .filter(name -> !Pattern.compile(
+                                "\\benum\\b[^;}]*\\b" + name + "\\b|(?:\\b(?!return|else|case|const\\b)\\w+\\s+|}\\s*"
+                                        + "|[(,;]\\s*(?:const\\s+)?(?:float|double|half|int|char|T)\\d?\\s*[*&]\\s*)"
+                                        + name + "\\s*[=;,)\\[{>]")
+                        .matcher(all)
+                        .find())
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** As the campaign names it. */
+    String function() {
+        return function;
+    }
+
+    Collection<DraftParameter> all() {
+        return byName.values();
+    }
+
+    /** The parameters whose values are numbers that can bear on this kernel. */
+    List<String> numbers() {
+        return all().stream()
+                .filter(tunable ->
+                        tunable.number().isPresent() && !tunable.why().equals(FOREIGN))
+                .map(DraftParameter::name)
+                .toList();
+    }
+
+    /** What each parameter and template parameter stands for in the baseline. */
+    Map<String, String> chosen() {
+        return chosen;
+    }
+
+    /** Adds a parameter of the draft's own, under a name that the source does not use, and gives that name. */
+    String invent(DraftParameter tunable) {
+        String name = unused(tunable.name());
+        add(tunable.renamed(name, ""));
+        return name;
+    }
+
+    String unused(String wanted) {
+        String name = wanted;
+        while (words.contains(name) || byName.containsKey(name)) {
+            name += "_";
+        }
+        return name;
+    }
+
+    /** The names that occur in the file's other kernels and nowhere else. */
+    private Set<String> foreign(SourceFunction kernel, Language language) {
+        Set<String> foreign = new HashSet<>();
+        String rest = source.active().replaceAll("__launch_bounds__\\s*\\([^)]*\\)", "");
+        for (SourceFunction other : SourceFunction.in(source, language)) {
+            if (other.entry()
+                    && !other.equals(kernel)
+                    && !Text.words(kernel.body()).contains(other.plainName())) {
+                foreign.addAll(Text.words(other.body() + " " + other.launchBound()));
+                rest = rest.replace(other.body(), "");
+            }
+        }
+        foreign.removeAll(Text.words(String.join(
+                " ",
+                rest,
+                kernel.body(),
+                kernel.launchBound(),
+                source.unrollCounts(),
+                source.conditions(),
+                source.definitions.texts())));
+        return foreign;
+    }
+
+    private void add(DraftParameter tunable) {
+        if (Expression.canName(tunable.name()) && byName.putIfAbsent(tunable.name(), tunable) == null) {
+            chosen.put(tunable.name(), tunable.baseline());
+        }
+    }
+
+    private DraftParameter guess(String name, SourceFunction kernel) {
+        if (usedAsType(name)) {
+            return DraftParameter.type(name);
+        } else if (Pattern.compile("\\bif\\s*(?:constexpr\\s*)?\\(\\s*!?" + name + "\\s*(?:\\)|&&|\\|\\|)|[(=]\\s*"
+                        + name + "\\s*\\?")
+                .matcher(source.active())
+                .find()) {
+            return DraftParameter.of(name, List.of(1L), 0, "undefined, and taken for a switch since it is a condition");
+        }
+        // Where the problem's size is an argument, ROWS or N is more likely that of a tile.
+        boolean sizedAtRunTime = kernel.parameters().stream()
+                .map(Declarator::parse)
+                .anyMatch(each -> !each.array() && ProblemShape.isExtent(each.name()));
+        return sizedAtRunTime && DraftParameter.isProblemSize(name)
+                ? DraftParameter.of(name, List.of(2L, 8L), 4, "guessed, as it has no default")
+                : DraftParameter.undefined(name);
+    }
+
+    private boolean usedAsType(String name) {
+        return AS_A_TYPE.stream()
+                .anyMatch(use -> Pattern.compile(use.replace("@", name))
+                        .matcher(source.active())
+                        .find());
+    }
+
+    /** Empty where it and all after it are left to their defaults. */
+    private String templateArgument(Declarator parameter) {
+        String name = parameter.name();
+        String initial = parameter.initial();
+        if (name.isEmpty() && !initial.isEmpty()) {
+            return "";
+        } else if (parameter.type().equals("typename") || parameter.type().equals("class")) {
+            // The arguments' types are fixed, so a type cannot vary.
+            String type = initial.isEmpty()
+                    ? DraftParameter.type(name).baseline()
+                    : source.definitions.expand(initial, chosen);
+            chosen.put(name, type);
+            return type;
+        } else if (byName.containsKey(initial)) {
+            chosen.put(name, initial);
+            return initial;
+        }
+        OptionalLong given = source.definitions.number(initial, chosen);
+        if (Types.builtIn(parameter.type()).isEmpty() || name.isEmpty()) {
+            return initial.isEmpty() ? "(" + parameter.type() + ")0" : initial;
+        }
+        // As a template argument, a bare N or K is a tile's size more often than the problem's.
+        DraftParameter tunable = parameter.type().equals("bool")
+                ? new DraftParameter(
+                        name, List.of("false", "true"), given.orElse(0) == 0 ? "false" : "true", "both values")
+                : given.isPresent()
+                        ? DraftParameter.around(name, given.getAsLong(), "its default")
+                        : name.length() == 1
+                                ? DraftParameter.of(name, List.of(1L, 2L), 4, "guessed, as it has no default")
+                                : DraftParameter.undefined(name);
+        boolean taken = source.everDefined.contains(name) || byName.containsKey(name) || !Expression.canName(name);
+        String own = taken ? unused(name + "_ARG") : name;
+        add(tunable.renamed(own, "; a template argument"));
+        chosen.put(name, tunable.baseline());
+        return own;
+    }
+}

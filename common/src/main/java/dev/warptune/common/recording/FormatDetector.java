@@ -1,0 +1,106 @@
+package dev.warptune.common.recording;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A first pass over a file, for its format and for what stands around its entries, which may come after them. */
+final class FormatDetector {
+    private static final Set<String> HEAD = Set.of(
+            "device_name",
+            "kernel_name",
+            "problem_size",
+            "tune_params_keys",
+            "objective",
+            "metadata",
+            "warptune_export",
+            Heading.EXTRAS,
+            "device",
+            "arch",
+            "size");
+
+    private final ObjectNode head = JsonNodeFactory.instance.objectNode();
+    private @Nullable String body;
+    private int entries;
+
+    void take(JsonParser json) throws IOException {
+        JsonToken first = json.nextToken();
+        if (first == JsonToken.START_OBJECT) {
+            fields(json);
+        } else if (first == JsonToken.START_ARRAY && json.nextToken() == JsonToken.START_OBJECT) {
+            JsonNode row = ResultsFile.tree(json);
+            if (!row.has("config") || !row.has("status")) {
+                return;
+            }
+            head.setAll((ObjectNode) row);
+            entries++;
+            count("", json);
+        }
+        // This also reads a gzipped file as far as its checksum.
+        if (body != null && json.nextToken() != null) {
+            throw new IllegalArgumentException("it goes on after its end; give one file's results at a time");
+        }
+    }
+
+    /** Where the entries are, as a JSON pointer. */
+    String body() {
+        if (body == null || (body.startsWith("/targets") && !head.has("warptune_export"))) {
+            throw new IllegalArgumentException(
+                    "it is not what `warptune export` writes, nor a Kernel Tuner cache, nor T4 results");
+        }
+        return body;
+    }
+
+    /** The whole ones. */
+    int entries() {
+        return entries;
+    }
+
+    /** Kernel Tuner closes a cache only when its run ends. */
+    boolean mayBeOpen() {
+        return "/cache".equals(body) && head.has("tune_params_keys");
+    }
+
+    ResultsLayout layout() {
+        return switch (body()) {
+            case "/cache" -> new CacheLayout(head);
+            case "/results" -> new T4Layout(head);
+            default -> new OwnLayout(head);
+        };
+    }
+
+    private void fields(JsonParser json) throws IOException {
+        for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
+            JsonToken value = json.nextToken();
+            if (HEAD.contains(key)) {
+                head.set(key, ResultsFile.tree(json));
+            } else if ((key.equals("cache") && value == JsonToken.START_OBJECT)
+                    || (key.equals("results") && value == JsonToken.START_ARRAY)) {
+                count(ResultsFile.place(json), json);
+            } else if (key.equals("targets") && value == JsonToken.START_ARRAY) {
+                while (json.nextToken() == JsonToken.START_OBJECT) {
+                    fields(json);
+                }
+            } else {
+                json.skipChildren();
+            }
+        }
+    }
+
+    private void count(String place, JsonParser json) throws IOException {
+        if (body != null) {
+            throw new IllegalArgumentException(
+                    "it holds several devices or sizes; export one with --device and --size");
+        }
+        body = place;
+        while (ResultsFile.nextEntry(json)) {
+            json.skipChildren();
+            entries++;
+        }
+    }
+}

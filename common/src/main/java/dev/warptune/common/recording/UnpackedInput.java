@@ -1,0 +1,32 @@
+package dev.warptune.common.recording;
+
+import java.io.EOFException;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+
+/** A file's bytes, unpacked if they are gzipped, as far as they go. */
+final class UnpackedInput extends FilterInputStream {
+    private boolean ended;
+
+    UnpackedInput(InputStream raw) throws IOException {
+        super(ResultsFile.unpacked(raw));
+    }
+
+    /** A parser asks for more only when it has used all that it had, so a failure after this is a file cut short. */
+    boolean ended() {
+        return ended;
+    }
+
+    @Override
+    public int read(byte[] into, int from, int most) throws IOException {
+        ended = true;
+        try {
+            int count = in.read(into, from, most);
+            ended = count < 0;
+            return count;
+        } catch (EOFException cutShort) {
+            return -1;
+        }
+    }
+}

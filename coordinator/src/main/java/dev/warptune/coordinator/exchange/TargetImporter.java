@@ -1,0 +1,73 @@
+package dev.warptune.coordinator.exchange;
+
+import dev.warptune.common.outcome.Status;
+import dev.warptune.common.statistics.Estimate;
+import dev.warptune.coordinator.history.Pick;
+import dev.warptune.coordinator.history.TargetId;
+import dev.warptune.coordinator.history.TargetRecord;
+import dev.warptune.coordinator.history.Verdict;
+import dev.warptune.coordinator.store.Store;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Stores one target's results as they come, and keeps only what its record needs. */
+final class TargetImporter {
+    private static final int RESULTS_IN_A_WRITE = 10_000;
+
+    private final Store store;
+    private final TargetId target;
+    private final Map<Status, Long> counts = new EnumMap<>(Status.class);
+    private final Map<Status, TargetRecord.Failure> firstFailures = new EnumMap<>(Status.class);
+    private Store.Changes changes;
+    private long count;
+    private @Nullable Pick leader;
+
+    TargetImporter(Store store, TargetId target) {
+        this.store = store;
+        this.target = target;
+        changes = store.change();
+        Arrays.stream(Status.values()).forEach(status -> counts.put(status, 0L));
+    }
+
+    void add(Row row) {
+        changes.keep(target, row.result(count));
+        if (++count % RESULTS_IN_A_WRITE == 0) {
+            changes.commit();
+            changes = store.change();
+        }
+        counts.merge(row.status(), 1L, Long::sum);
+        Double time = row.timeUs();
+        if (time == null) {
+            firstFailures.putIfAbsent(
+                    row.status(),
+                    new TargetRecord.Failure(row.status(), row.config(), Objects.toString(row.message(), "")));
+        } else if (leader == null || time < leader.timeUs()) {
+            leader = new Pick(
+                    row.config(), time, List.of(time, time), Map.of(), null, row.resources(), row.conditions());
+        }
+    }
+
+    /** Where the section names no winner, the fastest variant is that, unconfirmed. */
+    TargetRecord finish(Section section) {
+        changes.commit();
+        Verdict verdict = section.verdict();
+        if (verdict == null && leader != null) {
+            verdict = new Verdict(leader, Estimate.of(List.of(leader.timeUs())), List.of(), null, false, 0);
+        }
+        return new TargetRecord(
+                section.kind(),
+                0,
+                section.size(),
+                TargetRecord.Stage.DONE,
+                new TargetRecord.Progress(section.variants(), counts, 0, List.copyOf(firstFailures.values())),
+                Duration.ZERO,
+                verdict,
+                section.warnings(),
+                section.stop());
+    }
+}

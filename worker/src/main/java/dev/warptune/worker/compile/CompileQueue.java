@@ -1,0 +1,203 @@
+package dev.warptune.worker.compile;
+
+import dev.warptune.worker.runner.DeviceFault;
+import dev.warptune.worker.source.SourceTree;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The units that wait for a compiler, and the results of those that are done. */
+final class CompileQueue {
+    /** Finished results are dropped, the longest unused first, beyond this size. */
+    private static final long KEPT_BYTES = 64 << 20;
+    /** Beyond this many, a translation unit saves little more. */
+    private static final int LARGEST_BUNDLE = 16;
+    /** Small, since nothing is yet known of how long a variant takes. */
+    private static final int FIRST_BUNDLE = 4;
+
+    private static final double RECOVERY = 1 / 32.0;
+    /** NVRTC's fixed cost is 25 to 45 ms, so longer bundles would only hold results back. */
+    private static final Duration LONGEST_BUNDLE = Duration.ofSeconds(1);
+    /** How far down the queue to look for units that can share. */
+    private static final int SEARCHED = 256;
+
+    private final int compilers;
+    private final Map<CompileUnit, Task> tasks = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<Urgency, Set<Task>> queues = new EnumMap<>(Urgency.class);
+    private final Map<SourceTree, Double> bundleSizes = new HashMap<>();
+    private long keptBytes;
+    private int busy;
+    private long busySince;
+    private long busyNanos;
+
+    static final class Task {
+        final CompileUnit unit;
+        final CompletableFuture<Compiled> result = new CompletableFuture<>();
+        private @Nullable Urgency queued;
+        private int orders;
+        private long bytes;
+
+        private Task(CompileUnit unit) {
+            this.unit = unit;
+        }
+    }
+
+    CompileQueue(int compilers) {
+        this.compilers = compilers;
+    }
+
+    synchronized Task add(CompileUnit unit, Urgency urgency) {
+        Task task = tasks.get(unit);
+        if (task == null) {
+            task = new Task(unit);
+            tasks.put(unit, task);
+            enqueue(task, urgency);
+        } else if (task.queued != null && urgency.compareTo(task.queued) < 0) {
+            enqueue(task, urgency);
+        }
+        task.orders++;
+        return task;
+    }
+
+    synchronized void withdraw(Task task) {
+        if (--task.orders == 0 && task.queued != null) {
+            dequeue(task);
+            tasks.remove(task.unit);
+        }
+    }
+
+    /** Waits for work, which is one unit or several that can share a translation unit. */
+    synchronized List<Task> take() throws InterruptedException {
+        while (waiting().findFirst().isEmpty()) {
+            wait();
+        }
+        Task first = waiting().findFirst().orElseThrow();
+        // Bundles shrink with the queue, so that all compilers finish together.
+        int share = 2 * queues.values().stream().mapToInt(Set::size).sum() / (3 * compilers);
+        int size = first.queued == Urgency.FIRST ? 1 : Math.min(share, bundleSize(first.unit.tree()));
+        List<Task> taken = new ArrayList<>(List.of(first));
+        waiting()
+                .limit(SEARCHED)
+                .filter(other -> !other.equals(first) && first.unit.canShare(other.unit))
+                .limit(Math.max(0, size - 1))
+                .forEach(taken::add);
+        taken.forEach(this::dequeue);
+        if (busy++ == 0) {
+            busySince = System.nanoTime();
+        }
+        return taken;
+    }
+
+    /** Ends what {@link #take} began. */
+    synchronized void release() {
+        if (--busy == 0) {
+            busyNanos += System.nanoTime() - busySince;
+        }
+    }
+
+    synchronized void bundleCompiled(SourceTree tree, int size, Duration took) {
+        long fits = size * LONGEST_BUNDLE.toNanos() / Math.max(1, took.toNanos());
+        bundleSizes.put(tree, (double) Math.max(2, Math.min(fits, Math.min(LARGEST_BUNDLE, 2L * bundleSize(tree)))));
+    }
+
+    /** A source whose bundles keep failing falls to a size of 1, from which each variant that compiles lifts it a little. */
+    synchronized void bundleFailed(SourceTree tree) {
+        bundleSizes.put(tree, Math.max(1, bundleSize(tree) / 2.0));
+    }
+
+    /** @param sharers how many units the result's image serves */
+    void finish(Task task, Compiled result, int sharers) {
+        synchronized (this) {
+            task.bytes = 4096L
+                    + (result instanceof Compiled.Binary binary ? binary.image().bytes().length / sharers : 0);
+            keptBytes += task.bytes;
+            if (result instanceof Compiled.Binary) {
+                bundleSizes.computeIfPresent(task.unit.tree(), (tree, size) -> size < 2 ? size + RECOVERY : size);
+            }
+            for (Iterator<Task> oldest = tasks.values().iterator(); keptBytes > KEPT_BYTES && oldest.hasNext(); ) {
+                Task old = oldest.next();
+                if (old.bytes > 0) {
+                    keptBytes -= old.bytes;
+                    oldest.remove();
+                }
+            }
+        }
+        task.result.complete(result);
+    }
+
+    /** A fault of the machine is not kept, so that the next order tries again. */
+    void fail(Task task, DeviceFault fault) {
+        drop(task);
+        task.result.completeExceptionally(fault);
+    }
+
+    /** For a result that may be the machine's doing. */
+    void finishUnkept(Task task, Compiled result) {
+        drop(task);
+        task.result.complete(result);
+    }
+
+    private synchronized void drop(Task task) {
+        if (task.bytes == 0) {
+            dequeue(task);
+            tasks.remove(task.unit, task);
+        }
+    }
+
+    /** Drops all that is kept of a source. Gives false, and drops nothing, while any of it is still to be compiled. */
+    synchronized boolean forget(SourceTree tree) {
+        List<Task> own = tasks.values().stream()
+                .filter(task -> task.unit.tree().equals(tree))
+                .toList();
+        if (own.stream().anyMatch(task -> task.bytes == 0)) {
+            return false;
+        }
+        for (Task task : own) {
+            keptBytes -= task.bytes;
+            tasks.remove(task.unit);
+        }
+        bundleSizes.remove(tree);
+        return true;
+    }
+
+    synchronized List<Task> unfinished() {
+        return tasks.values().stream().filter(task -> !task.result.isDone()).toList();
+    }
+
+    synchronized Duration busy() {
+        return Duration.ofNanos(busyNanos + (busy > 0 ? System.nanoTime() - busySince : 0));
+    }
+
+    private int bundleSize(SourceTree tree) {
+        return bundleSizes.getOrDefault(tree, (double) FIRST_BUNDLE).intValue();
+    }
+
+    private Stream<Task> waiting() {
+        return queues.values().stream().flatMap(Set::stream);
+    }
+
+    private void enqueue(Task task, Urgency urgency) {
+        dequeue(task);
+        task.queued = urgency;
+        queues.computeIfAbsent(urgency, unused -> new LinkedHashSet<>()).add(task);
+        notifyAll();
+    }
+
+    private void dequeue(Task task) {
+        if (task.queued != null) {
+            Objects.requireNonNull(queues.get(task.queued)).remove(task);
+            task.queued = null;
+        }
+    }
+}

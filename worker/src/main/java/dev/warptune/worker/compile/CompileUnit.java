@@ -1,0 +1,24 @@
+package dev.warptune.worker.compile;
+
+import dev.warptune.common.config.Config;
+import dev.warptune.worker.source.SourceTree;
+import java.time.Duration;
+
+/**
+ * All that decides what a compile gives, so that variants with equal units are compiled once.
+ *
+ * @param config only the parameters that reach the compiler
+ * @param call for C, the arguments as the generated call passes them; for CUDA, nothing or a probe to follow the source
+ */
+record CompileUnit(SourceTree tree, Config config, String arch, String call, Duration limit) {
+    boolean canShare(CompileUnit other) {
+        return tree.equals(other.tree)
+                && call.isEmpty()
+                && other.call.isEmpty()
+                && arch.equals(other.arch)
+                && limit.equals(other.limit)
+                && tree.bundling()
+                        .filter(bundling -> bundling.canShare(config, other.config))
+                        .isPresent();
+    }
+}

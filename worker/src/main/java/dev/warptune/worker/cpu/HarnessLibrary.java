@@ -1,0 +1,36 @@
+package dev.warptune.worker.cpu;
+
+/** The functions of harness.c. An address is a long. */
+final class HarnessLibrary {
+    private HarnessLibrary() {}
+
+    static native long warptune_allocate(long bytes);
+
+    static native void warptune_free(long address, long bytes);
+
+    static native long warptune_capacity();
+
+    static native void warptune_copy(long to, long from, long bytes);
+
+    static native void warptune_generate(long address, long count, int kind, int width, long seed, long min, long max);
+
+    static native long warptune_compare(
+            long actual,
+            long expected,
+            long bytes,
+            long from,
+            long to,
+            int kind,
+            int width,
+            double rtol,
+            double atol,
+            int thorough);
+
+    static native long warptune_checksum(long address, long bytes);
+
+    static native void warptune_evict(long address, long bytes);
+
+    static native long warptune_time(long call, long[] arguments);
+
+    static native void warptune_keep_runtimes();
+}

@@ -1,0 +1,91 @@
+package dev.warptune.worker.fleet;
+
+import dev.warptune.common.kafka.Clients;
+import dev.warptune.common.kafka.Wire;
+import dev.warptune.common.message.Job;
+import dev.warptune.common.message.QueueAddress;
+import dev.warptune.common.message.Report;
+import dev.warptune.common.thread.Threads;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.AcknowledgeType;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ShareConsumer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One member of the queue's share group. It takes one job at a time. */
+record JobConsumer(DeviceState deviceState, JobExecutor executor, Runnable onJob) {
+    private static final Logger LOG = LoggerFactory.getLogger(JobConsumer.class);
+
+    /**
+     * A job that runs longer is acknowledged, and from then on only heartbeats vouch for it. Renewing its lock instead
+     * would stall the whole queue some thousands of jobs later.
+     */
+    private static final Duration LONGEST_HOLD = Clients.JOB_LOCK.minusSeconds(5);
+
+    private static final Duration BRIEFLY = Duration.ofSeconds(1);
+
+    /** Returns when the device leaves. */
+    void work() throws InterruptedException {
+        for (Optional<QueueAddress> queue = deviceState.awaitQueue();
+                queue.isPresent();
+                queue = deviceState.awaitQueue()) {
+            try {
+                drawFrom(queue.get());
+            } catch (KafkaException | IllegalStateException e) {
+                LOG.debug("lost the queue", e);
+                Thread.sleep(BRIEFLY.toMillis());
+            }
+        }
+    }
+
+    private void drawFrom(QueueAddress queue) throws InterruptedException {
+        ShareConsumer<byte[], byte[]> jobs = new Clients(queue.kafka()).jobConsumer(queue.jobsTopic());
+        try {
+            jobs.subscribe(List.of(queue.jobsTopic()));
+            while (deviceState.takesJobsFrom(queue)) {
+                for (ConsumerRecord<byte[], byte[]> record : jobs.poll(Duration.ofMillis(250))) {
+                    take(jobs, record);
+                }
+            }
+        } finally {
+            // A member that stays but does not poll would still capture the next job.
+            jobs.close(BRIEFLY);
+        }
+    }
+
+    private void take(ShareConsumer<byte[], byte[]> jobs, ConsumerRecord<byte[], byte[]> record)
+            throws InterruptedException {
+        Thread handling = Threads.start("job", () -> handle(record));
+        try {
+            handling.join(LONGEST_HOLD.toMillis());
+            // If this is lost, the job is delivered again and the coordinator sorts it out.
+            jobs.acknowledge(record, AcknowledgeType.ACCEPT);
+            jobs.commitSync(BRIEFLY);
+        } finally {
+            handling.join();
+        }
+    }
+
+    private void handle(ConsumerRecord<byte[], byte[]> record) throws InterruptedException {
+        Job job;
+        try {
+            job = Wire.decode(record, Job.class);
+        } catch (IOException e) {
+            // The coordinator cannot read it either, and so counts it and sets it aside.
+            executor.outbox().deliver(topic -> new ProducerRecord<>(topic, record.value()));
+            return;
+        }
+        if (record.deliveryCount().orElse((short) 1) > 1) {
+            executor.deliver(new Report.Orphaned(job.id()));
+        } else {
+            onJob.run();
+            executor.perform(job);
+        }
+    }
+}

@@ -1,0 +1,149 @@
+package dev.warptune.worker.measure;
+
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.common.workload.Workload;
+import dev.warptune.worker.runner.DeviceFault;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileLock;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A device with all that lasts from one request to the next. */
+final class DeviceSession {
+    private static final int STAGING_BYTES = 4 << 20;
+    /** After this long with nothing to do, a device may have lowered its clocks. */
+    private static final long REST_NANOS = Duration.ofMillis(500).toNanos();
+
+    final ThrottleMonitor throttleMonitor;
+    final EnergyMeter energy;
+    private final Device device;
+    private final Slate slate;
+    private final HostLock lock;
+    private final Consumer<Reply> replies;
+    private final Workspaces workspaces;
+    private final PeakBandwidth peak;
+    private final ToolLog toolLog = new ToolLog();
+    private final ByteBuffer staging = ByteBuffer.allocateDirect(STAGING_BYTES);
+    private long usedAt = System.nanoTime() - REST_NANOS;
+
+    /** The sole use of the device. */
+    final class Turn implements AutoCloseable {
+        private final FileLock held;
+
+        private Turn() throws IOException {
+            held = lock.acquire();
+        }
+
+        @Override
+        public void close() throws IOException {
+            usedAt = System.nanoTime();
+            held.release();
+        }
+    }
+
+    DeviceSession(Device device, Sensors sensors, Slate slate, HostLock lock, Consumer<Reply> replies) {
+        this.device = device;
+        this.slate = slate;
+        this.lock = lock;
+        this.replies = replies;
+        throttleMonitor = new ThrottleMonitor(sensors, slate::siblings);
+        energy = new EnergyMeter(sensors, slate);
+        peak = new PeakBandwidth(device);
+        workspaces = new Workspaces(device);
+    }
+
+    Turn turn() throws IOException, Failure, DeviceFault {
+        Turn turn = new Turn();
+        if (System.nanoTime() - usedAt >= REST_NANOS) {
+            device.wake();
+        }
+        return turn;
+    }
+
+    void probe(Request request, Probe probe) throws IOException, Failure, DeviceFault {
+        try (FileLock held = lock.acquire(true)) {
+            if (probe.verifies()) {
+                new VerifyingProbe(this, request, probe).run();
+            } else {
+                new UnguardedProbe(device, slate, toolLog, staging, request, probe).run(this::report);
+            }
+        }
+        // A warning about another size must not go out with the next variant that is timed.
+        throttleMonitor.warnings();
+    }
+
+    /** The request's arrays, filled with the inputs of this salt, and with their right answer known. */
+    Workspace prepare(Request request, long salt) throws IOException, Failure, DeviceFault {
+        long start = System.nanoTime();
+        slate.enter(Slate.NOBODY);
+        Workspace workspace = open(request.workload());
+        if (!workspace.holds(salt)) {
+            workspace.fill(salt, request::file, staging);
+            Request.Candidate reference = request.reference();
+            if (reference != null) {
+                try (LoadedVariant loaded = load(request, workspace, Slate.REFERENCE, reference)) {
+                    loaded.teach();
+                }
+                slate.enter(Slate.NOBODY);
+            }
+            workspace.seal(salt);
+        }
+        if (workspace.answerIsTrivial()) {
+            throttleMonitor.warn(
+                    "the outputs are within tolerance before the run, so a variant that does nothing would pass; check"
+                            + " atol, the inputs, and that some array has output: true");
+        }
+        slate.verified(start);
+        return workspace;
+    }
+
+    LoadedVariant load(Request request, Workspace workspace, int slot) throws IOException, Failure, DeviceFault {
+        long start = System.nanoTime();
+        LoadedVariant loaded =
+                load(request, workspace, slot, request.candidates().get(slot));
+        slate.verified(start);
+        return loaded;
+    }
+
+    /** See {@link PeakBandwidth#gbS}. No variant is to blame if this fails. */
+    @Nullable
+    Double peakGbS(Request request) throws Failure, DeviceFault {
+        slate.enter(Slate.NOBODY);
+        return peak.gbS(request.workload().language());
+    }
+
+    void report(int slot, Outcome outcome) {
+        replies.accept(new Reply.Measured(slot, outcome, throttleMonitor.warnings()));
+    }
+
+    /** The outcome of a failure that harms no other variant. Any other is thrown on. */
+    static Outcome.Failed contain(Failure failure) throws Failure {
+        if (failure.spoilsProcess()) {
+            throw failure;
+        }
+        return failure.outcome();
+    }
+
+    /** A workload that no such device can run fails as its reference would. */
+    private Workspace open(Workload workload) throws Failure, DeviceFault {
+        try {
+            if (workload.timing().energy() && !energy.measurable()) {
+                throw Failure.contained(
+                        Status.LAUNCH_ERROR,
+                        "this device has no energy counter; energy needs an NVIDIA GPU, Volta or later, and NVML");
+            }
+            return workspaces.open(workload);
+        } catch (Failure failure) {
+            slate.enter(failure.spoilsProcess() ? Slate.NOBODY : Slate.REFERENCE);
+            throw failure;
+        }
+    }
+
+    private LoadedVariant load(Request request, Workspace workspace, int slot, Request.Candidate candidate)
+            throws IOException, Failure, DeviceFault {
+        return new LoadedVariant(device, workspace, slate, slot, candidate, request.image(candidate), staging);
+    }
+}

@@ -1,0 +1,244 @@
+package dev.warptune.worker.measure;
+
+import dev.warptune.common.campaign.Residency;
+import dev.warptune.common.campaign.UnlaunchableException;
+import dev.warptune.common.config.Config;
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.outcome.Conditions;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.common.outcome.Symptoms;
+import dev.warptune.common.workload.Variant;
+import dev.warptune.common.workload.Workload;
+import dev.warptune.worker.runner.DeviceFault;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.Stream;
+
+/** One variant, loaded and bound to a workspace. */
+final class LoadedVariant implements AutoCloseable {
+    private final Device device;
+    private final Workspace workspace;
+    private final Slate slate;
+    private final int slot;
+    private final Request.Candidate candidate;
+    private final Device.Call call;
+    private final ScratchArrays scratch;
+    private final Variant variant;
+    private final Map<GuardedArray, Long> variables = new LinkedHashMap<>();
+    /** Whether the last thing on the device was a run of this kernel, which a warm timing needs. */
+    private boolean justRan;
+
+    LoadedVariant(
+            Device device,
+            Workspace workspace,
+            Slate slate,
+            int slot,
+            Request.Candidate candidate,
+            byte[] image,
+            ByteBuffer staging)
+            throws IOException, Failure, DeviceFault {
+        this.device = device;
+        this.workspace = workspace;
+        this.slate = slate;
+        this.slot = slot;
+        this.candidate = candidate;
+        slate.enter(slot);
+        variant = settle(device, workspace.workload(), candidate, image);
+        scratch = workspace.scratch();
+        try {
+            long[] arguments = workspace.bind(variant.scalars(), scratch, staging);
+            // Loading a C library can run its code.
+            slate.begin(Slate.Activity.RUNNING);
+            call = device.load(candidate.program(), image, variant.launch(), arguments);
+        } catch (Failure | DeviceFault failure) {
+            scratch.free();
+            throw failure;
+        }
+        for (GuardedArray constant : workspace.constants()) {
+            String symbol = candidate.program().constants().get(constant.array().name());
+            if (symbol != null) {
+                variables.put(constant, call.addressOf(symbol));
+            }
+        }
+        slate.begin(Slate.Activity.PREPARING);
+    }
+
+    /** Works out what the campaign left to the device. */
+    static Variant settle(Device device, Workload workload, Request.Candidate candidate, byte[] image)
+            throws Failure, DeviceFault {
+        Variant sent = new Variant(Config.EMPTY, candidate.launch(), candidate.scalars());
+        if (candidate.launch().deferred() == null) {
+            return sent;
+        }
+        Residency residency = device.residency(candidate.program(), image, candidate.launch());
+        try {
+            return residency.settle(sent, workload.arguments());
+        } catch (UnlaunchableException e) {
+            throw Failure.contained(
+                    Status.LAUNCH_ERROR,
+                    e.getMessage() + " (sm_count is " + residency.multiprocessors() + " and blocks_per_sm "
+                            + residency.blocksEach() + ")");
+        }
+    }
+
+    int slot() {
+        return slot;
+    }
+
+    /** Runs once from pristine arrays, and leaves what it wrote. Gives the run's rough time, where there is one. */
+    OptionalDouble run() throws Failure, DeviceFault {
+        return run(() -> {});
+    }
+
+    private OptionalDouble run(Device.Step before) throws Failure, DeviceFault {
+        slate.enter(slot);
+        fillVariables();
+        restore();
+        before.take();
+        slate.begin(Slate.Activity.RUNNING);
+        OptionalDouble roughUs = call.runRoughlyTimed();
+        slate.begin(Slate.Activity.PREPARING);
+        return roughUs;
+    }
+
+    /** Runs once as the reference, whose outputs become the right answer. */
+    void teach() throws Failure, DeviceFault {
+        run();
+        Optional<String> overrun = scratch.collect();
+        if (overrun.isPresent()) {
+            throw Failure.contained(Status.WRONG_RESULT, overrun.get());
+        }
+        workspace.learnAnswer();
+    }
+
+    /** Gives what {@link #run} does. */
+    OptionalDouble verify() throws Failure, DeviceFault {
+        long start = System.nanoTime();
+        OptionalDouble roughUs = run();
+        check();
+        slate.verified(start);
+        return roughUs;
+    }
+
+    /** Verifies a run on arrays that have been changed for it alone. */
+    void verify(Device.Step change, Device.Step undo) throws Failure, DeviceFault {
+        long start = System.nanoTime();
+        run(change);
+        undo.take();
+        check();
+        slate.verified(start);
+    }
+
+    /** The arrays among its arguments, scratch arrays included. */
+    List<GuardedArray> arrays() {
+        return Stream.concat(workspace.arguments().stream(), scratch.arrays().stream())
+                .toList();
+    }
+
+    /** The time of one run in microseconds. */
+    double sample() throws Failure, DeviceFault {
+        long start = System.nanoTime();
+        slate.enter(slot);
+        if (!workspace.cold() && !justRan) {
+            restore();
+            launch();
+        }
+        prepare();
+        slate.begin(Slate.Activity.RUNNING);
+        double time = call.time();
+        slate.begin(Slate.Activity.PREPARING);
+        justRan = true;
+        slate.timed(start);
+        return time;
+    }
+
+    /** Verifies what the last sample wrote, which catches a kernel that is right only the first time. */
+    void recheck() throws Failure, DeviceFault {
+        long start = System.nanoTime();
+        check();
+        slate.verified(start);
+    }
+
+    /** Does what precedes a sample, and the run itself if asked, with no timer. */
+    void repeat(boolean withRun) throws Failure, DeviceFault {
+        slate.enter(slot);
+        prepare();
+        if (withRun) {
+            launch();
+        } else {
+            device.finish();
+        }
+    }
+
+    Outcome.Passed passed(List<Double> samplesUs, List<Double> energyUj, Optional<Conditions> conditions) {
+        Symptoms symptoms = new Symptoms(candidate.program().promotesFloats(), workspace.zeroOutputs());
+        return new Outcome.Passed(
+                        samplesUs,
+                        energyUj,
+                        candidate.launch().deferred() == null
+                                ? candidate.code()
+                                : Hash.ofValues(candidate.code(), variant),
+                        call.resources()
+                                .map(used -> candidate.launch().gridDeferred()
+                                        ? used.withGrid(variant.launch().grid())
+                                        : used)
+                                .orElse(null),
+                        conditions.orElse(null))
+                .withSymptoms(symptoms.equals(Symptoms.NONE) ? null : symptoms);
+    }
+
+    @Override
+    public void close() {
+        call.close();
+        scratch.free();
+    }
+
+    private void restore() throws Failure, DeviceFault {
+        workspace.restoreOutputs();
+        scratch.restore();
+    }
+
+    private void prepare() throws Failure, DeviceFault {
+        restore();
+        if (workspace.cold()) {
+            workspace.evict(scratch);
+        }
+    }
+
+    private void launch() throws Failure, DeviceFault {
+        slate.begin(Slate.Activity.RUNNING);
+        call.start();
+        device.finish();
+        slate.begin(Slate.Activity.PREPARING);
+    }
+
+    private void fillVariables() throws Failure, DeviceFault {
+        for (Map.Entry<GuardedArray, Long> variable : variables.entrySet()) {
+            variable.getKey().copyTo(variable.getValue());
+        }
+    }
+
+    private void check() throws Failure, DeviceFault {
+        justRan = false;
+        for (Map.Entry<GuardedArray, Long> variable : variables.entrySet()) {
+            variable.getKey().copyFrom(variable.getValue());
+        }
+        Optional<String> overrun = scratch.collect();
+        Optional<String> mismatch = overrun.isPresent() ? overrun : workspace.firstMismatch();
+        if (mismatch.isEmpty()) {
+            return;
+        } else if (!workspace.intact()) {
+            throw Failure.spoiling(
+                    Status.WRONG_RESULT, "wrote far outside its arrays, into the copies that verification keeps");
+        }
+        workspace.restoreAll();
+        fillVariables();
+        throw Failure.contained(Status.WRONG_RESULT, mismatch.get());
+    }
+}
