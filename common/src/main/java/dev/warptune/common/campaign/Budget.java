@@ -2,6 +2,8 @@ package dev.warptune.common.campaign;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.warptune.common.campaign.document.Durations;
+import dev.warptune.common.campaign.document.Numbers;
 import dev.warptune.common.problem.Problem;
 import java.time.Duration;
 import java.util.Optional;

@@ -1,5 +1,10 @@
 package dev.warptune.common.campaign;
 
+import dev.warptune.common.campaign.definition.Definition;
+import dev.warptune.common.campaign.definition.Dimension;
+import dev.warptune.common.campaign.definition.EvaluationBudget;
+import dev.warptune.common.campaign.files.SubmittedTree;
+import dev.warptune.common.campaign.yaml.CampaignFile;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.content.Blobs;
 import dev.warptune.common.content.Hash;

@@ -1,5 +1,13 @@
 package dev.warptune.common.campaign;
 
+import dev.warptune.common.campaign.definition.DeferredFormulas;
+import dev.warptune.common.campaign.definition.Definition;
+import dev.warptune.common.campaign.definition.Dimension;
+import dev.warptune.common.campaign.definition.EvaluationBudget;
+import dev.warptune.common.campaign.definition.Formula;
+import dev.warptune.common.campaign.definition.LaunchRule;
+import dev.warptune.common.campaign.definition.Vocabulary;
+import dev.warptune.common.campaign.document.Entry;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.config.Value;
 import dev.warptune.common.expression.Bindings;
@@ -33,7 +41,7 @@ public final class Instance {
     private final List<Argument> arguments;
     private final Workload workload;
 
-    Instance(Definition definition, Config size, EvaluationBudget evaluationBudget) {
+    public Instance(Definition definition, Config size, EvaluationBudget evaluationBudget) {
         this.definition = definition;
         this.size = size;
         Bindings sizes = definition.vocabulary().bindings(size);

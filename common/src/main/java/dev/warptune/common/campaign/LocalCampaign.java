@@ -1,5 +1,8 @@
 package dev.warptune.common.campaign;
 
+import dev.warptune.common.campaign.definition.Definition;
+import dev.warptune.common.campaign.files.DiskTree;
+import dev.warptune.common.campaign.yaml.CampaignFile;
 import dev.warptune.common.content.Blobs;
 import java.nio.file.Path;
 import java.util.List;

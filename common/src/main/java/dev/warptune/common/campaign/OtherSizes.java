@@ -1,5 +1,10 @@
 package dev.warptune.common.campaign;
 
+import dev.warptune.common.campaign.definition.Definition;
+import dev.warptune.common.campaign.definition.Dimension;
+import dev.warptune.common.campaign.definition.EvaluationBudget;
+import dev.warptune.common.campaign.definition.Sizes;
+import dev.warptune.common.campaign.definition.Verification;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.config.Value;
 import dev.warptune.common.expression.Bindings;

@@ -9,7 +9,7 @@ import java.util.List;
  * @param obstacles why its kernel cannot run; its variants can still be counted and replayed
  */
 public record Remarks(List<String> caveats, List<String> obstacles) {
-    static final Remarks NONE = new Remarks(List.of(), List.of());
+    public static final Remarks NONE = new Remarks(List.of(), List.of());
 
     public Remarks {
         caveats = List.copyOf(caveats);

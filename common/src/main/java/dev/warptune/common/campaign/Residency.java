@@ -1,5 +1,8 @@
 package dev.warptune.common.campaign;
 
+import dev.warptune.common.campaign.definition.Formula;
+import dev.warptune.common.campaign.definition.LaunchRule;
+import dev.warptune.common.campaign.definition.Signature;
 import dev.warptune.common.config.Value;
 import dev.warptune.common.expression.Bindings;
 import dev.warptune.common.expression.Datum;
@@ -21,7 +24,7 @@ import java.util.Map;
  * @param blocksEach for one variant's code, block and shared memory
  */
 public record Residency(long multiprocessors, long blocksEach) {
-    static final List<String> NAMES = List.of("sm_count", "blocks_per_sm");
+    public static final List<String> NAMES = List.of("sm_count", "blocks_per_sm");
 
     /** Evaluates what the variant left to the device. */
     public Variant settle(Variant variant, List<Argument> arguments) throws UnlaunchableException {

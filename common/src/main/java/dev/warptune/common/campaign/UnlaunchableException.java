@@ -2,7 +2,7 @@ package dev.warptune.common.campaign;
 
 /** One variant's launch or scalar arguments have no usable value. The message is that variant's launch error. */
 public final class UnlaunchableException extends Exception {
-    UnlaunchableException(String message) {
+    public UnlaunchableException(String message) {
         super(message, null, false, false);
     }
 

@@ -1,6 +1,6 @@
 /**
- * Reads a campaign file and the files it names, and evaluates it into a space and a workload for each size. A file
- * format's reader ends at a {@code Definition}; nothing after that knows the format. May import {@code config}, {@code
- * content}, {@code expression}, {@code npy}, {@code problem}, {@code space}, {@code syntax} and {@code workload}.
+ * A campaign, and its space and workload at each size. The packages below this one read it: each format's reader ends at
+ * a {@code Definition}, and nothing after that knows the format. May import {@code config}, {@code content}, {@code
+ * expression}, {@code npy}, {@code problem}, {@code space}, {@code syntax} and {@code workload}.
  */
 package dev.warptune.common.campaign;

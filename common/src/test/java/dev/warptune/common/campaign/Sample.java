@@ -2,6 +2,7 @@ package dev.warptune.common.campaign;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warptune.common.campaign.files.FileTree;
 import dev.warptune.common.json.Json;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.workload.Workload;

@@ -24,19 +24,19 @@ public record Blame(Campaign campaign, Instance instance) {
      * failed when run, and is not what the others are checked against; and when it gave right outputs, and only a finalist's
      * check rejected it.
      */
-    boolean fatal(Outcome.Failed ofBaseline) {
+    public boolean fatal(Outcome.Failed ofBaseline) {
         return !FinalistCheck.caused(ofBaseline)
                 && (ofBaseline.phase() != Outcome.Phase.RUN || campaign.has("baseline") || baselineIsReference());
     }
 
-    TargetRecord.Stop unsanitized(String why) {
+    public TargetRecord.Stop unsanitized(String why) {
         return new TargetRecord.Stop(
                 campaign.place("verify") + ": sanitize is true, but " + why
                         + ". The times are stored, so the same command goes on from here",
                 false);
     }
 
-    TargetRecord.Stop unchecked(String why) {
+    public TargetRecord.Stop unchecked(String why) {
         return new TargetRecord.Stop(
                 campaign.place("verify") + ": the checks that it asks for could not be made: " + why, false);
     }

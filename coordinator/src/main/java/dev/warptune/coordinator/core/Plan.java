@@ -96,7 +96,7 @@ public final class Plan {
                 : "a GPU runs CUDA, and the CPU runs C";
     }
 
-    long seed() {
+    public long seed() {
         return seedOf(request);
     }
 
@@ -113,7 +113,7 @@ public final class Plan {
         return Objects.requireNonNullElse(asked.seed(), campaign.search().seed());
     }
 
-    Strategy strategy(int instance) {
+    public Strategy strategy(int instance) {
         if (request.fill() != null) {
             return Strategies.only(filled(instance));
         }
@@ -125,7 +125,7 @@ public final class Plan {
                 new Strategies.Setting(campaign.instances().get(instance).space(), seed(), affordable));
     }
 
-    long mostVariants() {
+    public long mostVariants() {
         return budget instanceof Budget.Variants variants ? variants.count() : Long.MAX_VALUE;
     }
 
@@ -134,12 +134,12 @@ public final class Plan {
     }
 
     /** How many variants there are at this size, or {@link Long#MAX_VALUE} if they were too many to count. */
-    long variants(int instance) {
+    public long variants(int instance) {
         return counts.get(instance).orElse(Long.MAX_VALUE);
     }
 
     /** The most variants that will be measured at this size, or {@link Long#MAX_VALUE} if nothing known bounds it. */
-    long planned(int instance) {
+    public long planned(int instance) {
         return request.fill() == null
                 ? Math.min(mostVariants(), variants(instance))
                 : filled(instance).size();

@@ -5,6 +5,7 @@ import dev.warptune.common.campaign.Objective;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.config.Value;
 import dev.warptune.common.outcome.Outcome;
+import dev.warptune.coordinator.core.tune.Scoring;
 import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.history.Result;

@@ -92,7 +92,7 @@ public record Best(
                 null);
     }
 
-    Best with(List<Alternative> around) {
+    public Best with(List<Alternative> around) {
         return new Best(
                 config,
                 timeUs,

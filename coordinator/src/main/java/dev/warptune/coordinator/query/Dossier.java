@@ -5,6 +5,7 @@ import dev.warptune.common.content.Hash;
 import dev.warptune.common.message.DeviceKind;
 import dev.warptune.coordinator.history.TargetRecord;
 import dev.warptune.coordinator.history.Verdict;
+import dev.warptune.coordinator.query.results.CurrentResults;
 import dev.warptune.coordinator.store.Glance;
 import dev.warptune.coordinator.store.Store;
 import java.util.HashSet;

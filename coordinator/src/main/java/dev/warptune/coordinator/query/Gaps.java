@@ -6,6 +6,10 @@ import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.history.Supplement;
+import dev.warptune.coordinator.query.compare.SlowdownMatrix;
+import dev.warptune.coordinator.query.compare.Slowdowns;
+import dev.warptune.coordinator.query.results.CurrentResults;
+import dev.warptune.coordinator.query.results.QueryCache;
 import dev.warptune.coordinator.store.Costs;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,7 +55,7 @@ public record Gaps(List<Gap> gaps, List<String> warnings) {
         return new Filling(started, unmet, notes);
     }
 
-    static Gaps of(QueryCache cache, SlowdownMatrix matrix, Comparison comparison) {
+    public static Gaps of(QueryCache cache, SlowdownMatrix matrix, Comparison comparison) {
         List<Gap> gaps = new ArrayList<>();
         List<String> warnings = new ArrayList<>();
         for (Slowdowns device : matrix.devices()) {

@@ -5,6 +5,8 @@ import dev.warptune.common.config.Config;
 import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Pick;
 import dev.warptune.coordinator.history.State;
+import dev.warptune.coordinator.query.results.CurrentResults;
+import dev.warptune.coordinator.query.results.Runs;
 import dev.warptune.coordinator.store.Store;
 import java.time.Instant;
 import java.util.LinkedHashMap;

@@ -10,6 +10,7 @@ import dev.warptune.common.outcome.Status;
 import dev.warptune.common.statistics.Estimate;
 import dev.warptune.coordinator.history.Result;
 import dev.warptune.coordinator.history.TargetRecord;
+import dev.warptune.coordinator.query.results.CurrentResults;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -10,6 +10,7 @@ import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.recording.Architectures;
 import dev.warptune.coordinator.history.TargetRecord;
+import dev.warptune.coordinator.query.results.CurrentResults;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -39,16 +40,16 @@ public record Selection(@Nullable String arch, @Nullable String device, List<Str
         }
     }
 
-    boolean matches(TargetRecord target) {
+    public boolean matches(TargetRecord target) {
         return hasDevice(target.kind()) && hasSize(target);
     }
 
-    boolean hasSize(TargetRecord target) {
+    public boolean hasSize(TargetRecord target) {
         return sizes.stream().allMatch(size -> holds(target.size(), size));
     }
 
     /** A whole name is preferred to a part, so that a device whose name begins another's can be chosen. */
-    List<CurrentResults> devicesAmong(List<CurrentResults> allCurrent) {
+    public List<CurrentResults> devicesAmong(List<CurrentResults> allCurrent) {
         List<CurrentResults> matches = allCurrent.stream()
                 .filter(current -> hasDevice(current.newest().kind()))
                 .toList();
@@ -59,12 +60,12 @@ public record Selection(@Nullable String arch, @Nullable String device, List<Str
     }
 
     /** The one given, or else that of the device if its name is a known one. */
-    Optional<String> impliedArch() {
+    public Optional<String> impliedArch() {
         return Optional.ofNullable(arch)
                 .or(() -> Optional.ofNullable(device).map(Architectures::of).filter(known -> !known.equals("unknown")));
     }
 
-    Config size() {
+    public Config size() {
         Map<String, Value> values = new LinkedHashMap<>();
         for (String typed : sizes) {
             BigDecimal number = number(typed);
@@ -79,7 +80,7 @@ public record Selection(@Nullable String arch, @Nullable String device, List<Str
     }
 
     /** The logarithm of the product of the ratios, each taken the way round that makes it 1 or more. */
-    double distance(Config other) {
+    public double distance(Config other) {
         Config asked = size();
         return asked.values().keySet().stream()
                 .mapToDouble(name -> Math.abs(logarithm(asked, name).orElseThrow()
@@ -88,7 +89,7 @@ public record Selection(@Nullable String arch, @Nullable String device, List<Str
     }
 
     /** A size of 0 or less counts as a half, nearest to 1. */
-    static OptionalDouble logarithm(Config size, String name) {
+    public static OptionalDouble logarithm(Config size, String name) {
         return Optional.ofNullable(size.values().get(name))
                 .flatMap(value -> Datum.of(value).number())
                 .stream()

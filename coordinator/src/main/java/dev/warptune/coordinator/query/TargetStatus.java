@@ -7,6 +7,7 @@ import dev.warptune.common.outcome.Status;
 import dev.warptune.coordinator.history.Pick;
 import dev.warptune.coordinator.history.TargetRecord;
 import dev.warptune.coordinator.history.Verdict;
+import dev.warptune.coordinator.query.best.Unchecked;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

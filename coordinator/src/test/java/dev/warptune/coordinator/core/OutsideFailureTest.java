@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
+import dev.warptune.coordinator.core.tune.JobFactory;
 import dev.warptune.coordinator.history.Remembered;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;

@@ -8,6 +8,7 @@ import dev.warptune.common.campaign.LocalCampaign;
 import dev.warptune.common.campaign.UnlaunchableException;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.message.DeviceKind;
+import dev.warptune.coordinator.core.tune.ResultKeys;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;

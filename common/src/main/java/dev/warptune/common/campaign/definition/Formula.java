@@ -1,0 +1,55 @@
+package dev.warptune.common.campaign.definition;
+
+import dev.warptune.common.campaign.UnlaunchableException;
+import dev.warptune.common.campaign.document.Entry;
+import dev.warptune.common.campaign.document.Numbers;
+import dev.warptune.common.expression.Bindings;
+import dev.warptune.common.expression.Datum;
+import dev.warptune.common.expression.Expression;
+import dev.warptune.common.expression.ExpressionException;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.workload.ElementType;
+import java.math.BigDecimal;
+
+/**
+ * An expression with the place where it is written.
+ *
+ * @param label what it gives, such as {@code launch.grid}
+ */
+public record Formula(String place, String label, Expression expression) {
+    /** For what must have a value, or else the campaign is wrong. */
+    public Datum evaluate(Bindings bindings) {
+        try {
+            return expression.evaluate(bindings);
+        } catch (ExpressionException e) {
+            throw mistake("cannot be evaluated: " + e.getMessage());
+        }
+    }
+
+    /** For what may fail for one variant alone. */
+    Datum evaluateForLaunch(Bindings bindings) throws UnlaunchableException {
+        try {
+            return expression.evaluate(bindings);
+        } catch (ExpressionException e) {
+            throw unlaunchable("cannot be evaluated: " + e.getMessage());
+        }
+    }
+
+    public BigDecimal evaluateAs(ElementType type, Bindings bindings) {
+        Datum value = evaluate(bindings);
+        return Numbers.within(type, value).orElseThrow(() -> mistake("is " + Numbers.misfit(type, value)));
+    }
+
+    public Problem mistake(String cause) {
+        return Problem.badInput(place + ": " + describe(cause));
+    }
+
+    /** Without the place, since a stored result outlives the file's layout. */
+    UnlaunchableException unlaunchable(String cause) {
+        return new UnlaunchableException(describe(cause));
+    }
+
+    private String describe(String cause) {
+        return label + ": " + Entry.quote(expression.toString()) + " " + cause;
+    }
+}

@@ -1,0 +1,24 @@
+package dev.warptune.common.campaign.definition;
+
+import dev.warptune.common.expression.Bindings;
+import dev.warptune.common.workload.Argument;
+import dev.warptune.common.workload.ElementType;
+import java.util.Optional;
+
+/**
+ * An array whose length each variant decides.
+ *
+ * @param answer its first elements, where they are an output
+ */
+public record ScratchRule(
+        String name, ElementType type, Formula length, ArrayRule.Contents contents, Optional<ArrayRule> answer)
+        implements Signature.Rule {
+    @Override
+    public Argument evaluate(Bindings sizes) {
+        return new Argument.Scratch(
+                name,
+                type,
+                contents.at(sizes, 1),
+                answer.map(rule -> rule.evaluate(sizes)).orElse(null));
+    }
+}

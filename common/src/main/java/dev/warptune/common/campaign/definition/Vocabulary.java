@@ -1,0 +1,160 @@
+package dev.warptune.common.campaign.definition;
+
+import dev.warptune.common.campaign.Residency;
+import dev.warptune.common.campaign.document.Entry;
+import dev.warptune.common.config.Config;
+import dev.warptune.common.expression.Bindings;
+import dev.warptune.common.expression.Datum;
+import dev.warptune.common.expression.Expression;
+import dev.warptune.common.expression.ExpressionException;
+import dev.warptune.common.problem.Problem;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The names that a campaign's expressions may use. Their slots are the parameters, then the sizes, then the time
+ * or what the device knows. */
+public final class Vocabulary {
+    public static final String TIME = "time";
+
+    private static final int MAX_NAME_CHARS = 64;
+    private static final Pattern GROUPED_DIGITS = Pattern.compile("[0-9]{1,3}(?:,[0-9]{3})++|[0-9]+,[0-9]+[eE].*");
+
+    private final List<String> names = new ArrayList<>();
+    private final int parameters;
+    private final Set<String> words = new HashSet<>();
+
+    public Vocabulary(Map<String, Entry> parameters, Map<String, Entry> sizes) {
+        this.parameters = parameters.size();
+        parameters.forEach(this::declare);
+        sizes.forEach(this::declare);
+        for (Entry values : parameters.values()) {
+            values.items().stream().filter(Entry::isText).forEach(value -> words.add(value.text()));
+        }
+    }
+
+    private void declare(String name, Entry entry) {
+        if (!Expression.canName(name)
+                || name.equals(TIME)
+                || name.equals("defined")
+                || name.length() > MAX_NAME_CHARS) {
+            throw entry.mistake(Entry.quote(name) + " cannot be a name; use up to " + MAX_NAME_CHARS
+                    + " ASCII letters, digits and underscores, with no digit first, and not 'time', 'defined' or a"
+                    + " keyword of expressions");
+        } else if (names.contains(name)) {
+            throw entry.mistake("a parameter and a size cannot share the name '" + name + "'");
+        }
+        names.add(name);
+    }
+
+    boolean isSize(String name) {
+        return names.indexOf(name) >= parameters;
+    }
+
+    public int slot(String name) {
+        return name.equals(TIME) ? names.size() : names.indexOf(name);
+    }
+
+    /** With the sizes set and the parameters not. */
+    public Bindings bindings(Config size) {
+        Bindings bindings = new Bindings(names.size());
+        size.values().forEach((name, value) -> bindings.set(slot(name), Datum.of(value)));
+        return bindings;
+    }
+
+    /** May use parameters and sizes. */
+    public Formula perVariant(Entry entry) {
+        return compile(entry.place(), entry.label(), entry.text(), names);
+    }
+
+    /** May also use the names of {@link Residency}, but for one that the campaign has taken for itself. */
+    public Formula perDevice(Entry entry) {
+        return compile(
+                entry.place(),
+                entry.label(),
+                entry.text(),
+                Stream.concat(names.stream(), Residency.NAMES.stream())
+                        .distinct()
+                        .toList());
+    }
+
+    /** For a formula from {@link #perDevice}. */
+    boolean needsDevice(Formula formula) {
+        return formula.expression().slots().anyMatch(slot -> slot >= names.size());
+    }
+
+    public boolean usesOnlySizes(Formula formula) {
+        return formula.expression().slots().allMatch(slot -> slot >= parameters && slot < names.size());
+    }
+
+    public String whyNotPerSize(Formula formula) {
+        int first = formula.expression().slots().findFirst().orElse(parameters);
+        return (first < parameters ? "uses the parameter " + names.get(first) : "depends on the device")
+                + ", but all variants share it, so it may use only sizes";
+    }
+
+    /** The parameters and sizes that it uses. */
+    List<String> namesIn(Formula formula) {
+        return formula.expression()
+                .slots()
+                .filter(slot -> slot < names.size())
+                .mapToObj(names::get)
+                .toList();
+    }
+
+    /** May also use the time. */
+    public Formula perMeasurement(Entry entry) {
+        List<String> withTime = new ArrayList<>(names);
+        withTime.add(TIME);
+        return compile(entry.place(), entry.label(), entry.text(), withTime);
+    }
+
+    /** May use sizes alone. */
+    public Formula perSize(Entry entry) {
+        return perSize(entry.place(), entry.label(), entry.text());
+    }
+
+    public Formula perSize(String place, String label, String text) {
+        Formula formula = compile(place, label, text, names);
+        if (!usesOnlySizes(formula)) {
+            throw formula.mistake(whyNotPerSize(formula));
+        }
+        return formula;
+    }
+
+    /** May use only the sizes above the one that it gives. */
+    Formula ofSize(String name, String place, String label, String text) {
+        Formula formula = perSize(place, label, text);
+        int last = formula.expression().slots().max().orElse(-1);
+        if (last >= slot(name)) {
+            throw formula.mistake("uses " + names.get(last) + ", but a size may use only the sizes above it");
+        }
+        return formula;
+    }
+
+    private Formula compile(String place, String label, String text, List<String> known) {
+        String cause;
+        try {
+            if (!GROUPED_DIGITS.matcher(text).matches()) {
+                return new Formula(place, label, Expression.compile(text, known));
+            }
+            cause = "it could be one number or several; write a number without commas, or a list in brackets";
+        } catch (ExpressionException e) {
+            cause = e.unknownName()
+                    .filter(name -> words.contains(name) && text.length() > name.length())
+                    .map(word -> "unknown name '" + word + "'; to mean the word, put it in quotes: \"" + word + "\"")
+                    .or(
+                            () -> e.unknownName()
+                                    .filter(Residency.NAMES::contains)
+                                    .map(
+                                            name -> name
+                                                    + " is known only on the device, so only a grid, a scalar's value or a scratch array's length can use it"))
+                    .orElse(e.getMessage());
+        }
+        throw Problem.badInput(place + ": " + label + ": in " + Entry.quote(text) + ": " + cause);
+    }
+}

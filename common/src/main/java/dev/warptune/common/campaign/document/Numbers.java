@@ -1,0 +1,87 @@
+package dev.warptune.common.campaign.document;
+
+import dev.warptune.common.expression.Bindings;
+import dev.warptune.common.expression.Datum;
+import dev.warptune.common.expression.Expression;
+import dev.warptune.common.expression.ExpressionException;
+import dev.warptune.common.workload.ElementType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Which numbers fit where. A float that is whole, such as {@code 1e6} or {@code n / 2}, counts as an integer. */
+public final class Numbers {
+    private Numbers() {}
+
+    public static OptionalLong whole(Datum datum) {
+        if (datum instanceof Datum.Int whole) {
+            return OptionalLong.of(whole.value());
+        }
+        Optional<BigDecimal> number = within(ElementType.INT64, datum);
+        return number.isPresent() ? OptionalLong.of(number.get().longValue()) : OptionalLong.empty();
+    }
+
+    /** The value of an expression that uses no names, if the text is one. */
+    public static Optional<Datum> parse(String text) {
+        try {
+            return Optional.of(Expression.compile(text, List.of()).evaluate(new Bindings(0)));
+        } catch (ExpressionException e) {
+            return Optional.empty();
+        }
+    }
+
+    public static OptionalLong parseWhole(String text) {
+        return parse(text).map(Numbers::whole).orElse(OptionalLong.empty());
+    }
+
+    /** Empty unless the type holds the number: exactly for integers, and without overflow for floats. */
+    public static Optional<BigDecimal> within(ElementType type, Datum datum) {
+        Optional<BigDecimal> number = datum.number();
+        if (number.isEmpty()) {
+            return number;
+        } else if (type.floating()) {
+            return Math.abs(number.get().doubleValue()) <= largestFloat(type) ? number : Optional.empty();
+        }
+        BigInteger whole = number.get().toBigInteger();
+        boolean fits = number.get().scale() <= 0
+                && whole.bitLength() <= magnitudeBits(type)
+                && (whole.signum() >= 0 || !type.unsigned());
+        return fits ? number : Optional.empty();
+    }
+
+    /** Of an integer type. */
+    public static BigDecimal lowest(ElementType type) {
+        return type.unsigned()
+                ? BigDecimal.ZERO
+                : highest(type).add(BigDecimal.ONE).negate();
+    }
+
+    /** Of an integer type. */
+    public static BigDecimal highest(ElementType type) {
+        return new BigDecimal(BigInteger.ONE.shiftLeft(magnitudeBits(type)).subtract(BigInteger.ONE));
+    }
+
+    /** Follows "is" in a message. */
+    public static String misfit(ElementType type, Datum datum) {
+        return datum + ", but " + type + " holds "
+                + (type.floating()
+                        ? "numbers of magnitude up to " + largestFloat(type)
+                        : "whole numbers from " + lowest(type) + " to " + highest(type));
+    }
+
+    private static int magnitudeBits(ElementType type) {
+        return type.bytes() * Byte.SIZE - (type.unsigned() ? 0 : 1);
+    }
+
+    private static double largestFloat(ElementType type) {
+        return switch (type) {
+            case FLOAT16 -> 65_504;
+            case BFLOAT16 -> 0x1.fep127;
+            // FLT_MAX as it is usually printed, which is a little above it and rounds to it.
+            case FLOAT32 -> 3.4028235e38;
+            default -> Double.MAX_VALUE;
+        };
+    }
+}

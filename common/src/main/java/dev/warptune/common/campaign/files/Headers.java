@@ -1,0 +1,227 @@
+package dev.warptune.common.campaign.files;
+
+import dev.warptune.common.campaign.document.Entry;
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.syntax.Mentions;
+import dev.warptune.common.syntax.Text;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Gathers a source and every local header that it may include, directly or not. */
+public final class Headers {
+    public static final int MAX_FILE_BYTES = 16 << 20;
+    private static final int MAX_TOTAL_BYTES = 128 << 20;
+    private static final int MAX_LOOKUPS = 500_000;
+    private static final Pattern PATH_LIKE = Pattern.compile("[\"<]([^\"<>]+)[\">]|([\\w./-]+)");
+    private static final Pattern HEADER_NAME = Pattern.compile(".*\\.(?:h|hh|hpp|hxx|cuh|inc|inl|ipp|tpp|def|c|cu)");
+
+    @FunctionalInterface
+    private interface Lookup {
+        /** Whether the folder had anything to take. */
+        boolean takeFrom(Path folder);
+    }
+
+    private final FileTree tree;
+    private final Path campaignFolder;
+    private final List<Path> writtenFolders;
+    private final Path sourceFolder;
+    private final Entry blame;
+    private final Mentions mentions;
+    private final CommonFolder root = new CommonFolder();
+    private final Set<Path> found = new HashSet<>();
+    private final Deque<Path> unread = new ArrayDeque<>();
+    private final Map<Path, Hash> hashes = new HashMap<>();
+    private final List<byte[]> contents = new ArrayList<>();
+    private final Set<Path> usedFolders = new HashSet<>();
+
+    /** Folders with a file whose {@code #include} is a macro, and the paths that such a macro might spell. */
+    private final Set<Path> computingFolders = new LinkedHashSet<>();
+
+    private final Set<String> fragments = new LinkedHashSet<>();
+    private long bytes;
+
+    /** Of the files found so far, read or not. One that is too large by itself has a message of its own. */
+    private long knownBytes;
+
+    private long lookups;
+
+    /** @param writtenFolders the include folders, as written in the campaign file */
+    public Headers(
+            FileTree tree,
+            Path campaignFolder,
+            List<Path> writtenFolders,
+            Path source,
+            Entry blame,
+            Mentions mentions) {
+        this.mentions = mentions;
+        this.tree = tree;
+        this.campaignFolder = campaignFolder;
+        this.writtenFolders = writtenFolders;
+        this.sourceFolder = FileTree.folderOf(source);
+        this.blame = blame;
+        add(source);
+    }
+
+    /** Adds a header that an option includes, if it is beside the campaign file. One elsewhere keeps its name. */
+    public Optional<Path> force(Path written) {
+        Path name = FileTree.resolve(campaignFolder, written);
+        if (!tree.has(name)) {
+            search(Optional.empty(), folder -> take(folder, written));
+            return Optional.empty();
+        }
+        tree.followed(campaignFolder, written);
+        add(name);
+        return Optional.of(name);
+    }
+
+    /** @param options for the compiler, whose macros may name headers */
+    public void scan(List<String> options) {
+        options.forEach(this::noteFragments);
+        while (!unread.isEmpty()) {
+            read(unread.remove());
+            if (unread.isEmpty()) {
+                computingFolders.forEach(this::guess);
+            }
+        }
+        // Last, since it is the slow part and a kernel past a limit is to be refused soon.
+        contents.forEach(content -> mentions.read(Text.code(Text.decode(content))));
+    }
+
+    public String name(Path file) {
+        return root.name(file);
+    }
+
+    public SortedMap<String, Hash> files() {
+        SortedMap<String, Hash> files = new TreeMap<>();
+        hashes.forEach((file, hash) -> files.put(name(file), hash));
+        return files;
+    }
+
+    /** In the order written. A folder in which nothing was found cannot affect the compiler. */
+    public List<String> usedFolders() {
+        return writtenFolders.stream()
+                .map(written -> FileTree.resolve(campaignFolder, written))
+                .filter(usedFolders::contains)
+                .map(this::name)
+                .distinct()
+                .toList();
+    }
+
+    private void read(Path file) {
+        byte[] content;
+        try {
+            content = tree.read(file, MAX_FILE_BYTES);
+            hashes.put(file, tree.hash(file));
+        } catch (IOException e) {
+            throw blame.mistake(Entry.quote(FileTree.fileName(file)) + ": " + FileTree.cause(e));
+        }
+        if (Text.isUtf16(content)
+                && (hashes.size() == 1
+                        || HEADER_NAME.matcher(FileTree.fileName(file)).matches())) {
+            throw blame.mistake(Entry.quote(FileTree.fileName(file)) + Text.NOT_UTF_8);
+        }
+        bytes += content.length;
+        if (Math.max(bytes, knownBytes) > MAX_TOTAL_BYTES || found.size() > FileTree.MAX_FILES) {
+            throw blame.mistake("with its headers, it is past the limit of " + FileTree.MAX_FILES + " files or "
+                    + (MAX_TOTAL_BYTES >> 20) + " MiB");
+        }
+        Directives directives = Directives.of(content);
+        Path here = FileTree.folderOf(file);
+        lookups += directives.includes().size() * (writtenFolders.size() + 2L);
+        if (lookups > MAX_LOOKUPS) {
+            throw blame.mistake("its #include lines times its include folders are past the limit of " + MAX_LOOKUPS);
+        }
+        contents.add(content);
+        for (Directives.Include include : directives.includes()) {
+            Optional<Path> first = include.quoted() ? Optional.of(here) : Optional.empty();
+            FileTree.path(include.name()).ifPresent(written -> search(first, folder -> take(folder, written)));
+        }
+        directives.macroLines().forEach(this::noteFragments);
+        if (directives.computed()) {
+            computingFolders.add(here);
+        }
+    }
+
+    private void noteFragments(String line) {
+        for (Matcher token = PATH_LIKE.matcher(line); token.find(); ) {
+            String fragment = token.group(token.group(1) != null ? 1 : 2);
+            if (token.group(1) != null || fragment.contains("/") || fragment.contains(".")) {
+                fragments.add(fragment);
+            }
+        }
+    }
+
+    /**
+     * A macro's value is known only to the compiler. So this takes each file that some macro spells out, and every
+     * header in the folders searched and in those that some macro mentions.
+     */
+    private void guess(Path here) {
+        Set<Path> subfolders = new LinkedHashSet<>(List.of(FileTree.TOP));
+        for (String fragment : fragments) {
+            FileTree.path(fragment).filter(written -> !written.isAbsolute()).ifPresent(written -> {
+                search(Optional.of(here), folder -> take(folder, written));
+                subfolders.add(fragment.endsWith("/") ? written : FileTree.folderOf(written));
+            });
+        }
+        subfolders.forEach(subfolder -> search(Optional.of(here), folder -> takeAll(folder, subfolder)));
+    }
+
+    /** Looks everywhere rather than stop at the first match, which {@code #include_next} would go past. */
+    private void search(Optional<Path> includingFolder, Lookup lookup) {
+        includingFolder.ifPresent(lookup::takeFrom);
+        for (Path written : writtenFolders) {
+            Path folder = FileTree.resolve(campaignFolder, written);
+            if (lookup.takeFrom(folder)) {
+                tree.followed(campaignFolder, written);
+                usedFolders.add(folder);
+            }
+        }
+        lookup.takeFrom(sourceFolder);
+    }
+
+    private boolean takeAll(Path folder, Path subfolder) {
+        try {
+            boolean any = false;
+            for (Path file : tree.list(FileTree.resolve(folder, subfolder))) {
+                any |= HEADER_NAME.matcher(FileTree.fileName(file)).matches()
+                        && take(folder, subfolder.resolve(file.getFileName()));
+            }
+            return any;
+        } catch (IOException e) {
+            throw blame.mistake("a folder cannot be searched for headers: " + FileTree.cause(e));
+        }
+    }
+
+    private boolean take(Path folder, Path written) {
+        Path file = FileTree.resolve(folder, written);
+        if (!tree.has(file)) {
+            return false;
+        }
+        tree.followed(folder, written);
+        root.coverWay(folder, written);
+        add(file);
+        return true;
+    }
+
+    private void add(Path file) {
+        if (found.add(file)) {
+            root.cover(FileTree.folderOf(file));
+            unread.add(file);
+            knownBytes += Math.min(tree.knownBytes(file), MAX_FILE_BYTES);
+        }
+    }
+}

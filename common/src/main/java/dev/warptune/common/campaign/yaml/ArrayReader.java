@@ -1,0 +1,159 @@
+package dev.warptune.common.campaign.yaml;
+
+import dev.warptune.common.campaign.definition.ArrayRule;
+import dev.warptune.common.campaign.definition.Formula;
+import dev.warptune.common.campaign.definition.ScratchRule;
+import dev.warptune.common.campaign.definition.Signature;
+import dev.warptune.common.campaign.definition.Vocabulary;
+import dev.warptune.common.campaign.document.Entry;
+import dev.warptune.common.campaign.document.Mapping;
+import dev.warptune.common.campaign.files.ArrayFile;
+import dev.warptune.common.campaign.files.FileTree;
+import dev.warptune.common.expression.Expression;
+import dev.warptune.common.workload.Argument;
+import dev.warptune.common.workload.ElementType;
+import dev.warptune.common.workload.Fill;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Reads an array: its length, its contents and, for an output, its tolerance. */
+record ArrayReader(Vocabulary vocabulary, FileTree tree, Path folder) {
+    private enum FillKind {
+        RANDOM,
+        ZEROS,
+        INDEX
+    }
+
+    Signature.Rule argument(Item item, Optional<Mapping> tolerances) {
+        Mapping keys = item.keys();
+        if (!keys.flag("scratch") && !item.has("output_length")) {
+            return array(item, "length", tolerances);
+        }
+        keys.forbid(
+                "an array whose length may vary is filled with zeros, a value, its index or plain random numbers",
+                "file",
+                "sorted",
+                "unique");
+        if (!item.has("output_length")) {
+            String why = "a scratch array is not verified; if its first elements are an output, give 'output_length'";
+            keys.forbid(why, "expected", "rtol", "atol");
+            if (item.output()) {
+                throw keys.require("output").mistake(why);
+            }
+        }
+        return new ScratchRule(
+                item.name(),
+                item.type().element(),
+                inElements(item, keys.require("length"), vocabulary::perDevice),
+                contents(item, Optional.empty()),
+                keys.find("output_length").map(given -> array(item, "output_length", tolerances)));
+    }
+
+    /** A symbol with a value is an array of one element. */
+    ArrayRule constant(Item item) {
+        if (!item.has("value")) {
+            return array(item, "length", Optional.empty());
+        }
+        Entry value = item.scalarValue();
+        return new ArrayRule(
+                item.name(),
+                item.type().element(),
+                Optional.of(vocabulary.perSize(
+                        value.place(),
+                        value.label(),
+                        Integer.toString(item.type().lanes()))),
+                List.of(),
+                repeating(item, value),
+                null);
+    }
+
+    private ArrayRule array(Item item, String lengthKey, Optional<Mapping> tolerances) {
+        Mapping keys = item.keys();
+        ElementType type = item.type().element();
+        Optional<ArrayFile> input = keys.find("file").map(entry -> ArrayFile.read(entry, type, tree, folder));
+        Optional<ArrayFile> expected = keys.find("expected").map(entry -> ArrayFile.read(entry, type, tree, folder));
+        List<ArrayFile> files = Stream.concat(input.stream(), expected.stream()).toList();
+        if (files.isEmpty() && !item.has(lengthKey)) {
+            throw keys.mistake("give a 'length' for an array, or a 'value' for a scalar");
+        }
+        Argument.Output output = null;
+        if (item.output()) {
+            if (item.has("output") && !keys.flag("output")) {
+                keys.forbid("only an output can have an expected result", "expected");
+                keys.forbid("this makes the array an output, but 'output' says that it is none", "output_length");
+            }
+            output = Tolerances.output(
+                    type, keys, tolerances, expected.map(ArrayFile::hash).orElse(null));
+        } else {
+            keys.forbid("only an output has a tolerance; add 'output: true'", "rtol", "atol");
+        }
+        return new ArrayRule(
+                item.name(),
+                type,
+                keys.find(lengthKey).map(length -> inElements(item, length, this::sharedLength)),
+                files,
+                contents(item, input),
+                output);
+    }
+
+    private Formula sharedLength(Entry length) {
+        Formula formula = vocabulary.perDevice(length);
+        if (length.label().matches("arguments\\..*\\.length") && !vocabulary.usesOnlySizes(formula)) {
+            throw formula.mistake(vocabulary.whyNotPerSize(formula)
+                    + "; for working memory add 'scratch: true', or 'output_length' if it starts with the answer");
+        }
+        return vocabulary.perSize(length);
+    }
+
+    /** The length of an array of vectors is written in vectors. */
+    private static Formula inElements(Item item, Entry length, Function<Entry, Formula> compile) {
+        Formula written = compile.apply(length);
+        int lanes = item.type().lanes();
+        return lanes == 1 ? written : compile.apply(length.saying(lanes + " * (" + length.text() + ")"));
+    }
+
+    private ArrayRule.Contents contents(Item item, Optional<ArrayFile> file) {
+        Mapping keys = item.keys();
+        Optional<Entry> value = keys.find("fill")
+                .filter(fill -> !Expression.canName(fill.text()) || vocabulary.slot(fill.text()) >= 0)
+                .filter(fill -> Stream.of(FillKind.values())
+                        .noneMatch(kind -> kind.name().equalsIgnoreCase(fill.text())));
+        FillKind kind = value.isPresent()
+                ? FillKind.ZEROS
+                : keys.find("fill").map(ArrayReader::kind).orElse(FillKind.RANDOM);
+        if (file.isPresent()) {
+            keys.forbid("an array has a 'fill' or a 'file', not both", "fill");
+        } else if (kind == FillKind.RANDOM) {
+            return RandomRule.read(
+                    item.entry(), keys, item.type().element(), item.entry().label(), vocabulary);
+        }
+        keys.forbid("this applies only to 'fill: random'", Item.RANDOM_KEYS.toArray(String[]::new));
+        if (value.isPresent()) {
+            ArrayRule.Contents repeated = repeating(item, value.get());
+            return (sizes, length) -> {
+                Fill fill = repeated.at(sizes, length);
+                return fill instanceof Fill.Random one && one.min().signum() == 0 ? new Fill.Zeros() : fill;
+            };
+        }
+        Fill fill = file.isPresent()
+                ? new Fill.File(file.get().hash())
+                : kind == FillKind.ZEROS ? new Fill.Zeros() : new Fill.Index();
+        return (sizes, length) -> fill;
+    }
+
+    private static FillKind kind(Entry fill) {
+        if (fill.text().equals("ones")) {
+            throw fill.mistake("unknown value 'ones'; did you mean the number 1?");
+        }
+        return fill.oneOf(FillKind.values());
+    }
+
+    /** Drawn from a range of one number. */
+    private ArrayRule.Contents repeating(Item item, Entry entry) {
+        Optional<Formula> value = Optional.of(vocabulary.perSize(entry));
+        return new RandomRule(entry.origin(), item.type().element(), 0, value, value, false, false);
+    }
+}

@@ -1,0 +1,209 @@
+package dev.warptune.common.campaign.yaml;
+
+import dev.warptune.common.campaign.Campaign;
+import dev.warptune.common.campaign.Remarks;
+import dev.warptune.common.campaign.definition.Baseline;
+import dev.warptune.common.campaign.definition.Definition;
+import dev.warptune.common.campaign.definition.Definition.Program;
+import dev.warptune.common.campaign.definition.Dimension;
+import dev.warptune.common.campaign.definition.LaunchRule;
+import dev.warptune.common.campaign.definition.Settings;
+import dev.warptune.common.campaign.definition.Sizes;
+import dev.warptune.common.campaign.definition.Verification;
+import dev.warptune.common.campaign.definition.Vocabulary;
+import dev.warptune.common.campaign.document.Document;
+import dev.warptune.common.campaign.document.Entry;
+import dev.warptune.common.campaign.document.Mapping;
+import dev.warptune.common.campaign.files.FileTree;
+import dev.warptune.common.campaign.t1.T1File;
+import dev.warptune.common.expression.Expression;
+import dev.warptune.common.problem.Problem;
+import dev.warptune.common.space.Constraint;
+import dev.warptune.common.syntax.Mentions;
+import dev.warptune.common.workload.Kernel;
+import dev.warptune.common.workload.Language;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the YAML or JSON campaign format. */
+public final class CampaignFile {
+    private static final int MAX_BYTES = 1 << 20;
+    private static final int MAX_ITEMS = 256;
+    private static final Pattern METRIC = Pattern.compile("[^\\p{Cntrl}]{1,64}");
+    private static final List<String> KEYS = List.of(
+            "name",
+            "description",
+            "kernel",
+            "sizes",
+            "parameters",
+            "constraints",
+            "launch",
+            "arguments",
+            "constants",
+            "baseline",
+            "verify",
+            "metrics",
+            "bytes",
+            "objective",
+            "search",
+            "limits",
+            "timing",
+            "$schema");
+
+    private enum Compiler {
+        NVRTC,
+        NVCC
+    }
+
+    private final Mapping top;
+    private final FileTree tree;
+    private final Path folder;
+    private final Vocabulary vocabulary;
+
+    /** Null unless the campaign is restated from T1. */
+    private final @Nullable Remarks remarks;
+
+    private CampaignFile(Mapping top, FileTree tree, Path folder, @Nullable Remarks remarks) {
+        this.remarks = remarks;
+        this.top = top;
+        this.tree = tree;
+        this.folder = folder;
+        for (String key : List.of("sizes", "parameters", "constraints", "arguments", "constants", "metrics")) {
+            top.find(key).ifPresent(CampaignFile::requireFew);
+        }
+        if (top.require("parameters").entries().isEmpty()) {
+            throw top.require("parameters").mistake("give at least one parameter");
+        }
+        this.vocabulary = new Vocabulary(top.entries("parameters"), top.entries("sizes"));
+    }
+
+    /** @param shownAs the file's name in messages */
+    public static Definition read(String shownAs, Path file, FileTree tree, List<String> sizes) {
+        byte[] content;
+        try {
+            content = tree.read(file, MAX_BYTES);
+        } catch (IOException e) {
+            throw Problem.badInput(shownAs + ": " + FileTree.cause(e));
+        }
+        Entry root = Document.parse(shownAs, content);
+        return T1File.is(root)
+                ? new T1File(shownAs, file, tree, root).read(sizes)
+                : new CampaignFile(new Mapping(root, KEYS), tree, FileTree.folderOf(file), null)
+                        .definition(shownAs, sizes);
+    }
+
+    /** For a T1 file, whose source is CUDA whatever its name ends in. */
+    public static Definition restated(String shownAs, Entry root, FileTree tree, Path folder, Remarks remarks) {
+        return new CampaignFile(new Mapping(root, KEYS), tree, folder, remarks).definition(shownAs, List.of());
+    }
+
+    public static void requireFew(Entry entry) {
+        if (!entry.isText()
+                && (entry.isList() ? entry.items().size() : entry.entries().size()) > MAX_ITEMS) {
+            throw entry.mistake("there are more than the limit of " + MAX_ITEMS);
+        }
+    }
+
+    private Definition definition(String shownAs, List<String> sizes) {
+        String name = name();
+        Mapping kernel = top.require("kernel").section("source", "function", "options", "compiler");
+        Program program = program(kernel, kernel, top, null);
+        Optional<Mapping> verify =
+                top.find("verify").map(entry -> entry.section("rtol", "atol", "reference", "also_at", "sanitize"));
+        Program reference = verify.flatMap(section -> section.find("reference"))
+                .map(entry -> entry.section("source", "function", "options", "compiler", "launch"))
+                .map(section -> program(section, kernel, section, program))
+                .orElse(null);
+        List<Dimension> parameters = new ArrayList<>();
+        top.entries("parameters")
+                .forEach((key, values) -> parameters.add(Dimension.parameter(key, values, vocabulary)));
+        Map<String, Expression> metrics = metrics();
+        List<Dimension> sizeRules = new ArrayList<>();
+        top.entries("sizes").forEach((key, values) -> sizeRules.add(Dimension.size(key, values, vocabulary)));
+        Map<String, String> places = new HashMap<>();
+        KEYS.forEach(key -> top.find(key).ifPresent(entry -> places.put(key, entry.place())));
+        return new Definition(
+                name,
+                top.find("description").map(Entry::text).orElse(""),
+                vocabulary,
+                sizeRules,
+                Sizes.combinations(sizeRules, sizes, vocabulary),
+                parameters,
+                top.items("constraints").stream().map(this::constraint).toList(),
+                program,
+                reference,
+                new SignatureReader(vocabulary, tree, folder, verify, program.language()).read(top),
+                new Baseline(
+                        top.entries("baseline"),
+                        places.getOrDefault(
+                                "baseline", top.require("parameters").place())),
+                metrics,
+                top.find("bytes").map(vocabulary::perVariant).orElse(null),
+                Settings.read(top, metrics.keySet()),
+                Verification.read(verify, top.entries("sizes").keySet(), vocabulary, program.language()),
+                key -> top.find(key).map(Entry::outline).orElse(""),
+                key -> places.getOrDefault(key, shownAs),
+                remarks == null ? Remarks.NONE : remarks);
+    }
+
+    private String name() {
+        Entry name = top.require("name");
+        if (!Campaign.isName(name.text())) {
+            throw name.mistake(Entry.quote(name.text()) + " cannot name a campaign; " + Campaign.NAME_RULE);
+        }
+        return name.text();
+    }
+
+    /**
+     * @param fallback has the source, options and compiler that {@code own} leaves out
+     * @param tuned the kernel being tuned, when this is its reference
+     */
+    private Program program(Mapping own, Mapping fallback, Mapping launchHolder, @Nullable Program tuned) {
+        Entry source = own.find("source").orElseGet(() -> fallback.require("source"));
+        Language language = remarks == null ? KernelReader.language(source) : Language.CUDA;
+        if (tuned != null && language != tuned.language()) {
+            throw source.mistake("the reference must be in the kernel's language");
+        }
+        if (language == Language.C) {
+            own.forbid("this chooses between CUDA's compilers; for C, set the variable CC", "compiler");
+        }
+        boolean nvcc = own.find("compiler")
+                .or(() -> fallback.find("compiler"))
+                .filter(compiler -> compiler.oneOf(Compiler.values()) == Compiler.NVCC)
+                .isPresent();
+        Mentions mentions = new Mentions(top.entries("parameters").keySet());
+        Kernel kernel = new KernelReader(tree, folder, mentions)
+                .read(source, own.require("function"), own.find("options").or(() -> fallback.find("options")), nvcc);
+        if (language == Language.C) {
+            launchHolder.forbid("a C function is called, not launched; remove this key", "launch");
+            return new Program(language, kernel, LaunchRule.CALL, mentions.found());
+        } else if (tuned != null && launchHolder.find("launch").isEmpty()) {
+            return new Program(language, kernel, tuned.launch(), mentions.found());
+        }
+        return new Program(
+                language, kernel, LaunchRule.read(launchHolder.require("launch"), vocabulary), mentions.found());
+    }
+
+    private Constraint constraint(Entry entry) {
+        return new Constraint(entry.place(), vocabulary.perVariant(entry).expression());
+    }
+
+    private Map<String, Expression> metrics() {
+        Map<String, Expression> metrics = new LinkedHashMap<>();
+        top.entries("metrics").forEach((name, entry) -> {
+            if (!METRIC.matcher(name).matches()) {
+                throw Problem.badInput(entry.place() + ": a metric's name is one line of up to 64 characters");
+            }
+            metrics.put(name, vocabulary.perMeasurement(entry).expression());
+        });
+        return metrics;
+    }
+}

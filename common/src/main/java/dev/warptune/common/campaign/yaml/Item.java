@@ -1,0 +1,42 @@
+package dev.warptune.common.campaign.yaml;
+
+import dev.warptune.common.campaign.document.Entry;
+import dev.warptune.common.campaign.document.Mapping;
+import java.util.List;
+
+/**
+ * An argument, a field of a struct or a constant, as written.
+ *
+ * @param name with those of the structs around it, as in {@code params.x}
+ */
+record Item(Entry entry, Mapping keys, String name) {
+    static final List<String> RANDOM_KEYS = List.of("min", "max", "sorted", "unique", "seed");
+
+    boolean has(String key) {
+        return keys.find(key).isPresent();
+    }
+
+    boolean isStruct() {
+        return has("fields");
+    }
+
+    /** Of anything but a struct. */
+    ValueType type() {
+        return ValueType.read(keys.require("type"));
+    }
+
+    boolean output() {
+        return keys.flag("output") || has("expected") || has("output_length");
+    }
+
+    /** Refuses the keys of an array. */
+    Entry scalarValue() {
+        String why = "this is for arrays, but 'value' makes " + name + " a scalar";
+        keys.forbid(why, "length", "fill", "file", "expected", "rtol", "atol", "scratch", "output_length");
+        keys.forbid(why, RANDOM_KEYS.toArray(String[]::new));
+        if (output()) {
+            throw keys.require("output").mistake(why + "; use an array of length 1");
+        }
+        return keys.require("value");
+    }
+}

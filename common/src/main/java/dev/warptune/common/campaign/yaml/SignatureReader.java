@@ -1,0 +1,168 @@
+package dev.warptune.common.campaign.yaml;
+
+import dev.warptune.common.campaign.definition.Signature;
+import dev.warptune.common.campaign.definition.Vocabulary;
+import dev.warptune.common.campaign.document.Entry;
+import dev.warptune.common.campaign.document.Mapping;
+import dev.warptune.common.campaign.document.Numbers;
+import dev.warptune.common.campaign.files.FileTree;
+import dev.warptune.common.workload.Language;
+import dev.warptune.common.workload.Struct;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Reads {@code arguments} and {@code constants}: which are scalars, arrays, vectors or structs, and how they lie. */
+final class SignatureReader {
+    private static final Pattern NAME = Pattern.compile("(?:::)?[A-Za-z_][\\w:]{0,199}");
+    private static final Pattern C_TYPE = Pattern.compile("(?:struct +)?[A-Za-z_]\\w{0,199}");
+    private static final List<String> CONSTANT_KEYS =
+            List.of("name", "type", "length", "value", "fill", "min", "max", "sorted", "unique", "seed", "file");
+    private static final List<String> ARGUMENT_KEYS = Stream.concat(
+                    CONSTANT_KEYS.stream(),
+                    Stream.of("output", "expected", "rtol", "atol", "scratch", "output_length", "fields", "align"))
+            .toList();
+    private static final int MAX_VALUES = 4096;
+    private static final int MAX_ALIGNMENT = 256;
+
+    private final Vocabulary vocabulary;
+    private final ArrayReader arrays;
+    private final Optional<Mapping> verify;
+    private final Language language;
+    private int values;
+    private boolean floatOutputs;
+
+    SignatureReader(Vocabulary vocabulary, FileTree tree, Path folder, Optional<Mapping> verify, Language language) {
+        this.vocabulary = vocabulary;
+        this.arrays = new ArrayReader(vocabulary, tree, folder);
+        this.verify = verify;
+        this.language = language;
+    }
+
+    Signature read(Mapping top) {
+        List<Item> arguments = items(top.require("arguments").items(), ARGUMENT_KEYS, "");
+        arguments.forEach(this::survey);
+        List<Signature.Rule> rules = new ArrayList<>();
+        List<Struct> structs = new ArrayList<>();
+        for (Item item : arguments) {
+            StructLayout layout = layout(item);
+            if (item.isStruct() || (item.has("value") && item.type().lanes() > 1)) {
+                structs.add(layout.struct(item.name(), typeName(item), rules.size()));
+            } else if (layout.rules().size() > 1) {
+                throw item.keys()
+                        .require("value")
+                        .mistake("only a vector, such as a float2, or a field of a struct takes a list of values");
+            } else {
+                item.keys().forbid("only a struct or one of its fields has an alignment", "align");
+            }
+            rules.addAll(layout.rules());
+        }
+        return new Signature(
+                rules,
+                items(top.items("constants"), CONSTANT_KEYS, "").stream()
+                        .map(arrays::constant)
+                        .toList(),
+                structs);
+    }
+
+    private static List<Item> items(List<Entry> entries, List<String> keys, String prefix) {
+        Map<String, Item> items = new LinkedHashMap<>();
+        for (Entry unnamed : entries) {
+            Entry nameEntry = new Mapping(unnamed, keys).require("name");
+            String name = nameEntry.text();
+            if (!NAME.matcher(name).matches()) {
+                throw nameEntry.mistake(Entry.quote(name) + " is not a C identifier");
+            } else if (items.containsKey(name)) {
+                throw nameEntry.mistake("the name '" + name + "' is used twice");
+            }
+            Entry entry = unnamed.labelled(unnamed.label() + "." + name);
+            items.put(name, new Item(entry, new Mapping(entry, keys), prefix + name));
+        }
+        return List.copyOf(items.values());
+    }
+
+    private static List<Item> fields(Item struct) {
+        Entry fields = struct.keys().require("fields");
+        if (fields.items().isEmpty()) {
+            throw fields.mistake("give at least one field");
+        }
+        return items(fields.labelled(struct.entry().label()).items(), ARGUMENT_KEYS, struct.name() + ".");
+    }
+
+    /** Counting comes first, since a few aliases can make a struct of millions of fields. */
+    private void survey(Item item) {
+        values += Math.max(1, item.keys().items("value").size());
+        if (values > MAX_VALUES) {
+            throw item.keys().mistake("the arguments are past the limit of " + MAX_VALUES + " fields and values");
+        } else if (item.isStruct()) {
+            fields(item).forEach(this::survey);
+        } else {
+            floatOutputs |= item.type().element().floating() && item.output();
+        }
+    }
+
+    private StructLayout layout(Item item) {
+        Optional<Integer> alignment = item.keys().find("align").map(SignatureReader::alignment);
+        if (item.isStruct()) {
+            item.keys()
+                    .forbid(
+                            "this is for a field, but 'fields' makes " + item.name() + " a struct",
+                            ARGUMENT_KEYS.stream()
+                                    .filter(key -> !List.of("name", "type", "fields", "align")
+                                            .contains(key))
+                                    .toArray(String[]::new));
+            StructLayout struct =
+                    StructLayout.of(fields(item).stream().map(this::layout).toList());
+            return alignment.map(struct::typeAligned).orElse(struct);
+        }
+        // A campaign's tolerance is meant for its floats, if it has any, and must not loosen the integers beside them.
+        StructLayout field = item.has("value")
+                ? scalars(item)
+                : StructLayout.of(arrays.argument(
+                        item, item.type().element().floating() || !floatOutputs ? verify : Optional.empty()));
+        return alignment.map(field::fieldAligned).orElse(field);
+    }
+
+    /** One value, the lanes of a vector, or the elements of an array that lies within a struct. */
+    private StructLayout scalars(Item item) {
+        Entry value = item.scalarValue();
+        ValueType type = item.type();
+        List<Entry> values = value.items();
+        if (values.isEmpty() || values.size() % type.lanes() != 0) {
+            throw value.mistake("expected " + (type.lanes() == 1 ? "a value" : "a list of " + type.lanes() + " values")
+                    + " but found " + values.size());
+        }
+        List<StructLayout> lanes = new ArrayList<>();
+        for (Entry each : values) {
+            String name = value.isList() ? item.name() + "[" + lanes.size() + "]" : item.name();
+            lanes.add(StructLayout.of(new Signature.ScalarRule(name, type.element(), vocabulary.perDevice(each))));
+        }
+        return StructLayout.of(lanes).typeAligned(type.alignment());
+    }
+
+    private static int alignment(Entry entry) {
+        long bytes = Numbers.parseWhole(entry.text()).orElse(0);
+        if (bytes < 1 || bytes > MAX_ALIGNMENT || Long.bitCount(bytes) != 1) {
+            throw entry.mistake(
+                    "expected a power of two up to " + MAX_ALIGNMENT + " but found " + Entry.quote(entry.text()));
+        }
+        return (int) bytes;
+    }
+
+    private String typeName(Item item) {
+        if (language == Language.CUDA) {
+            return "";
+        }
+        return item.keys()
+                .find("type")
+                .map(Entry::text)
+                .filter(C_TYPE.asMatchPredicate())
+                .orElseThrow(() -> item.keys()
+                        .mistake("C needs the struct's name as the source has it, such as 'type: struct params'"));
+    }
+}

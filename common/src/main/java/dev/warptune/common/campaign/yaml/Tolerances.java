@@ -1,0 +1,57 @@
+package dev.warptune.common.campaign.yaml;
+
+import dev.warptune.common.campaign.document.Entry;
+import dev.warptune.common.campaign.document.Mapping;
+import dev.warptune.common.campaign.document.Numbers;
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.workload.Argument;
+import dev.warptune.common.workload.ElementType;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** How far an output may be from the right answer: as its argument says, else {@code verify}, else its type. */
+final class Tolerances {
+    private Tolerances() {}
+
+    /**
+     * The defaults allow for sums taken in another order, which is what most tuning parameters change. A worker replaces
+     * the default atol with one that fits the right answer, where it can.
+     */
+    static Argument.Output output(
+            ElementType type, Mapping argument, Optional<Mapping> verify, @Nullable Hash expected) {
+        double rtol = switch (type) {
+            case BFLOAT16 -> 3e-2;
+            case FLOAT16 -> 1e-2;
+            case FLOAT32 -> 1e-4;
+            case FLOAT64 -> 1e-9;
+            default -> 0;
+        };
+        double atol = switch (type) {
+            case BFLOAT16 -> 1e-2;
+            case FLOAT16 -> 1e-3;
+            case FLOAT32 -> 1e-6;
+            case FLOAT64 -> 1e-12;
+            default -> 0;
+        };
+        return new Argument.Output(
+                given("rtol", argument, verify).orElse(rtol),
+                given("atol", argument, verify).orElse(atol),
+                atol > 0 && given("atol", argument, verify).isEmpty(),
+                expected);
+    }
+
+    private static Optional<Double> given(String key, Mapping argument, Optional<Mapping> verify) {
+        return argument.find(key)
+                .or(() -> verify.flatMap(section -> section.find(key)))
+                .map(Tolerances::tolerance);
+    }
+
+    private static double tolerance(Entry entry) {
+        return Numbers.parse(entry.text())
+                .flatMap(datum -> Numbers.within(ElementType.FLOAT64, datum))
+                .filter(number -> number.signum() >= 0)
+                .orElseThrow(() -> entry.mistake(
+                        "expected a number of at least 0, such as 1e-5, but found " + Entry.quote(entry.text())))
+                .doubleValue();
+    }
+}

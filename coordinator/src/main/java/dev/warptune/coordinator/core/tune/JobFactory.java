@@ -1,0 +1,122 @@
+package dev.warptune.coordinator.core.tune;
+
+import dev.warptune.common.campaign.Campaign;
+import dev.warptune.common.campaign.Instance;
+import dev.warptune.common.campaign.Objective;
+import dev.warptune.common.campaign.UnlaunchableException;
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.message.Checking;
+import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.message.Job;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.OutsideCause;
+import dev.warptune.common.workload.Language;
+import dev.warptune.common.workload.Sanitize;
+import dev.warptune.common.workload.Variant;
+import dev.warptune.common.workload.Workload;
+import dev.warptune.coordinator.core.Blame;
+import dev.warptune.coordinator.core.Plan;
+import dev.warptune.coordinator.history.Remembered;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a target tunes: one size of a campaign on one kind of device. Makes its variants, keys and jobs. */
+public final class JobFactory {
+    private static final int FEWEST_UNRACED_SAMPLES = 3;
+
+    private final Campaign campaign;
+    private final Instance instance;
+    private final long seed;
+    private final Hash sharedKey;
+    private final boolean fills;
+
+    public JobFactory(Plan plan, int instance, DeviceKind kind) {
+        campaign = plan.campaign();
+        this.instance = campaign.instances().get(instance);
+        seed = plan.seed();
+        fills = plan.request().fill() != null;
+        sharedKey = ResultKeys.target(kind, this.instance.size(), this.instance.workload());
+    }
+
+    public Instance instance() {
+        return instance;
+    }
+
+    public Candidate candidate(long index) throws UnlaunchableException {
+        Variant variant = instance.variant(index);
+        return new Candidate(index, variant, ResultKeys.variant(sharedKey, variant));
+    }
+
+    public Remembered remembered(Outcome outcome, String card) {
+        return Remembered.of(outcome, card, campaign.limits());
+    }
+
+    /**
+     * A failed baseline is tried again, since it stops a campaign and its cause may have passed. So is a time that was
+     * throttled, or that was cut short for being slow when a slow variant can now win. So is a wrong result that older
+     * default tolerances may have caused, and a failure that came from outside the variant, such as a killed compiler.
+     */
+    public boolean reusable(long index, Remembered remembered) {
+        if (remembered.outcome() instanceof Outcome.Passed passed) {
+            boolean droppedEarly = passed.samplesUs().size() < FEWEST_UNRACED_SAMPLES && passed.code() != null;
+            return !passed.throttled() && !(droppedEarly && campaign.objective() instanceof Objective.Metric);
+        }
+        boolean defaultTolerance = instance.workload()
+                .arrays()
+                .anyMatch(array -> array.output() != null && array.output().atolGuessed());
+        return remembered.holdsUnder(campaign.limits())
+                && index != instance.baseline()
+                && !(defaultTolerance && remembered.wrongByOlderTolerances())
+                && !(remembered.outcome() instanceof Outcome.Failed failed && OutsideCause.explains(failed));
+    }
+
+    public Job job(Job.Id id, Job.Purpose purpose, List<Candidate> candidates, @Nullable Double bestUs) {
+        boolean race = campaign.objective() instanceof Objective.Time;
+        return new Job(
+                id,
+                purpose,
+                instance.workload(),
+                campaign.limits(),
+                candidates.stream().map(Candidate::entry).toList(),
+                race ? bestUs : null,
+                race,
+                seed ^ id.number(),
+                purpose == Job.Purpose.FINAL && wantsPeak(),
+                purpose == Job.Purpose.FINAL ? new Checking(sanitize(), List.of()) : null);
+    }
+
+    /** @param baselinePassed where files give all the answers, the baseline then shows what a right kernel needs */
+    Job checkJob(Job.Id id, List<Candidate> candidates, Checking checking, boolean baselinePassed) {
+        Workload workload = instance.workload();
+        return new Job(
+                id,
+                Job.Purpose.CHECK,
+                workload.reference() == null && baselinePassed
+                        ? workload.with(new Workload.Reference(workload.kernel(), instance.baselineVariant()))
+                        : workload,
+                campaign.limits(),
+                candidates.stream().map(Candidate::entry).toList(),
+                null,
+                false,
+                seed,
+                false,
+                checking);
+    }
+
+    Sanitize sanitize() {
+        return campaign.language() == Language.CUDA ? campaign.sanitize() : Sanitize.OFF;
+    }
+
+    /** Whether every variant that passes goes to the final round, however slow. */
+    boolean allAreFinalists() {
+        return fills;
+    }
+
+    boolean wantsPeak() {
+        return instance.bytes(instance.baseline()).isPresent();
+    }
+
+    Blame blame() {
+        return new Blame(campaign, instance);
+    }
+}

@@ -1,0 +1,197 @@
+package dev.warptune.coordinator.core.tune;
+
+import dev.warptune.common.config.Config;
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.statistics.Estimate;
+import dev.warptune.coordinator.history.Pick;
+import dev.warptune.coordinator.history.Result;
+import dev.warptune.coordinator.history.Verdict;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The cheapest results of a target, from which its finalists are drawn. The order of arrival makes no difference. */
+final class Leaders {
+    private static final int KEPT = 2048;
+
+    /** Screening takes few samples, so a variant that seems this much behind may still be the best. */
+    private static final double REACH = 1.10;
+
+    /** How much slower a throttled GPU may have been. */
+    private static final double THROTTLING = 2;
+
+    private static final double FLATTERY = 1.05;
+
+    private static final int MOST_FINALISTS = 32;
+    private static final int FEWEST_FINALISTS = 4;
+
+    /** A finalist runs at least ten times, so this keeps the final round of a slow kernel near half a minute. */
+    private static final double MOST_US_IN_A_ROUND = 3e6;
+
+    /** So many of each card's own best join the finalists, lest a slightly faster card fill every place. */
+    private static final int FROM_EACH_CARD = 2;
+
+    private final Scoring scoring;
+    private final boolean allAreFinalists;
+    private final TreeSet<Leader> leaders = new TreeSet<>(Comparator.comparingDouble(Leader::cost)
+            .thenComparingLong(leader -> leader.result().index()));
+    private @Nullable Leader baseline;
+
+    record Leader(Result result, Outcome.Passed passed, double cost) {
+        Config config() {
+            return result.config();
+        }
+
+        double timeUs() {
+            return Estimate.location(passed.samplesUs());
+        }
+    }
+
+    Leaders(Scoring scoring, boolean allAreFinalists) {
+        this.allAreFinalists = allAreFinalists;
+        this.scoring = scoring;
+    }
+
+    void add(Result result, Outcome.Passed passed, double cost) {
+        Leader leader = new Leader(result, passed, cost);
+        if (result.index() == scoring.instance().baseline()) {
+            baseline = leader;
+        }
+        leaders.add(leader);
+        if (leaders.size() > KEPT) {
+            leaders.pollLast();
+        }
+    }
+
+    void remove(Leader leader) {
+        leaders.remove(leader);
+        if (leader.equals(baseline)) {
+            baseline = null;
+        }
+    }
+
+    boolean baselinePassed() {
+        return baseline != null;
+    }
+
+    @Nullable
+    Double bestUs() {
+        return leaders.isEmpty() ? null : leaders.first().timeUs();
+    }
+
+    /** Every leader and the baseline: a final round's winner and ties, and then the others by the best figure that each has. */
+    List<Leader> ranking(FinalRound.Conclusion round) {
+        Map<Config, Double> finalUs = new HashMap<>();
+        round.results().forEach(result -> finalUs.put(result.config(), Objects.requireNonNull(result.finalUs())));
+        Map<Config, Leader> rest = new LinkedHashMap<>();
+        Stream.concat(leaders.stream(), Stream.ofNullable(baseline))
+                .sorted(Comparator.comparingDouble(leader ->
+                        leader.cost() * finalUs.getOrDefault(leader.config(), leader.timeUs()) / leader.timeUs()))
+                .forEach(leader -> rest.put(leader.config(), leader));
+        List<Leader> ranking = new ArrayList<>();
+        round.verdict().picks().forEach(pick -> ranking.add(Objects.requireNonNull(rest.remove(pick.config()))));
+        ranking.addAll(rest.values());
+        return ranking;
+    }
+
+    /** The leader so far, by the very samples that chose it. */
+    @Nullable
+    Verdict provisional() {
+        return leaders.isEmpty()
+                ? null
+                : new Verdict(
+                        pick(leaders.first(), null),
+                        Estimate.of(costs(leaders.first())),
+                        List.of(),
+                        baseline == null ? null : pick(baseline, null),
+                        false,
+                        0);
+    }
+
+    /** Whether a winner that costs this much in the final round shows that screening flattered the leaders. */
+    boolean flattered(double finalCost) {
+        return finalCost > leaders.first().cost() * FLATTERY
+                && finalists(finalCost).size() > finalists(0).size();
+    }
+
+    /**
+     * Each finalist is the variants that are one program, in the order of the space. The baseline is in one.
+     *
+     * @param trueCost of the best, where an earlier final round has shown it; otherwise 0
+     */
+    List<List<Leader>> finalists(double trueCost) {
+        Map<String, List<Leader>> programs = new LinkedHashMap<>();
+        leaders.forEach(leader -> join(programs, leader));
+        Set<List<Leader>> chosen = new LinkedHashSet<>();
+        if (baseline != null) {
+            chosen.add(leaders.contains(baseline) ? twins(programs, baseline) : join(programs, baseline));
+        }
+        if (!leaders.isEmpty()) {
+            chosen.addAll(
+                    allAreFinalists ? programs.values() : withinReach(programs.values(), leaders.first(), trueCost));
+        }
+        Comparator<Leader> byIndex =
+                Comparator.comparingLong(leader -> leader.result().index());
+        return chosen.stream()
+                .map(twins -> twins.stream().sorted(byIndex).toList())
+                .sorted(Comparator.comparing(twins -> twins.get(0), byIndex))
+                .toList();
+    }
+
+    private List<List<Leader>> withinReach(Collection<List<Leader>> programs, Leader best, double trueCost) {
+        long places = Math.max(FEWEST_FINALISTS, (long) Math.min(MOST_FINALISTS, MOST_US_IN_A_ROUND / best.timeUs()));
+        Map<String, Integer> fromCard = new HashMap<>();
+        List<List<Leader>> chosen = new ArrayList<>();
+        for (List<Leader> twins : programs) {
+            Leader first = twins.get(0);
+            boolean bestOfItsCard = fromCard.merge(first.result().card(), 1, Integer::sum) <= FROM_EACH_CARD;
+            // A disturbance only ever adds time, so a variant is judged by its best sample.
+            if (Collections.min(costs(first)) / (first.passed().throttled() ? THROTTLING : 1)
+                            <= Math.max(best.cost(), trueCost) * REACH
+                    && chosen.size() < (bestOfItsCard ? 2 * places : places)) {
+                chosen.add(twins);
+            }
+        }
+        return chosen;
+    }
+
+    private List<Leader> join(Map<String, List<Leader>> programs, Leader leader) {
+        List<Leader> twins = twins(programs, leader);
+        twins.add(leader);
+        return twins;
+    }
+
+    private List<Leader> twins(Map<String, List<Leader>> programs, Leader leader) {
+        Hash code = leader.passed().code();
+        String program = code != null && scoring.sameProgramCostsTheSame()
+                ? code.hex()
+                : Long.toString(leader.result().index());
+        return programs.computeIfAbsent(program, absent -> new ArrayList<>());
+    }
+
+    private List<Double> costs(Leader leader) {
+        return scoring.costs(leader.result().config(), leader.passed());
+    }
+
+    /** @param finalUs its time in the final round, if it got there; the interval is still as wide as screening's */
+    Pick pick(Leader leader, @Nullable Double finalUs) {
+        Estimate screening = Estimate.of(leader.passed().samplesUs());
+        double scale = finalUs == null ? 1 : finalUs / screening.value();
+        return scoring.pick(
+                leader.config(),
+                leader.passed(),
+                new Estimate(screening.value() * scale, screening.low() * scale, screening.high() * scale));
+    }
+}

@@ -1,0 +1,129 @@
+package dev.warptune.coordinator.core.tune;
+
+import dev.warptune.coordinator.core.WarmStart;
+import dev.warptune.coordinator.search.Strategy;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Which variants of a target are answered, which are out being measured, and how many more may be. */
+public final class ScreeningState {
+    /** Variants that are out at once, to keep one worker's compilers busy. */
+    private static final int AHEAD_FOR_EACH = 16;
+
+    /** A small budget is spread over at least so many rounds of results. */
+    private static final int ROUNDS = 8;
+
+    private final Deque<Long> retraced = new ArrayDeque<>();
+    private final Strategy strategy;
+    private final long baseline;
+    private final long most;
+    private final IndexSet answered = new IndexSet();
+    private final Map<Long, Candidate> pending = new HashMap<>();
+    private boolean baselineProposed;
+
+    public ScreeningState(Strategy strategy, long baseline, long most) {
+        this.strategy = strategy;
+        this.baseline = baseline;
+        this.most = most;
+    }
+
+    public boolean learns() {
+        return strategy.learns();
+    }
+
+    void startFrom(WarmStart start) {
+        retraced.addAll(start.retraced());
+        strategy.startFrom(List.copyOf(start.others().values()));
+    }
+
+    /**
+     * How large the next job may be. A strategy that learns is asked only so far ahead of its results that every worker
+     * has a job waiting, and further as it knows more.
+     */
+    int mostInAJob(int workers) {
+        if (!strategy.learns() || !retraced.isEmpty()) {
+            return Integer.MAX_VALUE;
+        }
+        long ample = Math.min((long) AHEAD_FOR_EACH * workers, most / ROUNDS);
+        long ahead = Math.max(Math.max(2L * workers, ample), answered.size() / 4);
+        return (int) Math.max(0, Math.min(ahead - pending.size(), ahead / (2L * workers)));
+    }
+
+    public boolean canPropose() {
+        return baselineDue() || (room() > 0 && !strategy.exhausted());
+    }
+
+    /** The baseline comes first. The caller makes each of them pending or answered before it asks again. */
+    public List<Long> propose(int size) {
+        Set<Long> proposed = new LinkedHashSet<>();
+        if (baselineDue()) {
+            proposed.add(baseline);
+            baselineProposed = true;
+        }
+        int wanted = (int) Math.min(size, room());
+        boolean retracing = !retraced.isEmpty();
+        while (proposed.size() < wanted && !retraced.isEmpty()) {
+            Optional.of(retraced.remove()).filter(index -> !known(index)).ifPresent(proposed::add);
+        }
+        while (proposed.size() < wanted && !(retracing && !proposed.isEmpty())) {
+            List<Long> asked = strategy.ask(wanted - proposed.size());
+            if (asked.isEmpty()) {
+                break;
+            }
+            asked.stream().filter(index -> !known(index)).forEach(proposed::add);
+        }
+        return List.copyOf(proposed);
+    }
+
+    void sent(Candidate candidate) {
+        pending.put(candidate.index(), candidate);
+    }
+
+    @Nullable
+    Candidate pending(long index) {
+        return pending.get(index);
+    }
+
+    /** Whether a result that nobody asked for, as from before a restart, is new and fits the budget. */
+    boolean hasRoomFor(long index) {
+        return !known(index) && (index == baseline || room() > (baselineDue() ? 1 : 0));
+    }
+
+    public void answered(long index, OptionalDouble cost) {
+        pending.remove(index);
+        answered.add(index);
+        strategy.tell(index, cost);
+    }
+
+    long taken() {
+        return answered.size() + pending.size();
+    }
+
+    public boolean baselineAnswered() {
+        return answered.contains(baseline);
+    }
+
+    boolean complete() {
+        return pending.isEmpty() && !canPropose();
+    }
+
+    private boolean baselineDue() {
+        return !baselineProposed && !known(baseline);
+    }
+
+    private boolean known(long index) {
+        return answered.contains(index) || pending.containsKey(index);
+    }
+
+    private long room() {
+        return most - taken();
+    }
+}
