@@ -1,7 +1,8 @@
 // Finds what moves a short kernel's time. It takes samples as CudaTimer does, changes one thing at a time, and prints
 // the range of the times between the two events. Run it several times to see what differs between processes.
 //
-//   nvcc -cubin -arch=native worker/src/main/resources/dev/warptune/worker/devices/harness.cu
+//   nvcc -cubin -arch=native -I worker/src/main/resources/dev/warptune/worker/pipeline \
+//     worker/src/main/resources/dev/warptune/worker/cuda/harness.cu
 //   nvcc -cubin -arch=native configs/traps/rms.cu
 //   nvcc bench/gpu/kernels/placement.cpp -lcuda -o placement && ./placement harness.cubin rms.cubin
 #include <cuda.h>

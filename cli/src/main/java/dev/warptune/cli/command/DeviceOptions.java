@@ -1,6 +1,7 @@
 package dev.warptune.cli.command;
 
 import dev.warptune.cli.local.Rig;
+import dev.warptune.worker.devices.Backends;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,8 +12,8 @@ import picocli.CommandLine.Option;
 final class DeviceOptions {
     @Option(
             names = "--device",
-            paramLabel = "cpu|cuda:N|replay:FILE",
-            description = "May be repeated. Default: every GPU.")
+            paramLabel = Backends.FORMS,
+            description = "May be repeated. Default: every GPU, or whatever else the kernel's language needs.")
     private List<String> devices = new ArrayList<>();
 
     @Option(names = "--replay-delay", paramLabel = "TIME", description = "What a replayed variant takes, such as 50ms.")

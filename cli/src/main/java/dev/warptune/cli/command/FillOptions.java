@@ -13,6 +13,7 @@ import dev.warptune.coordinator.query.CampaignStatus;
 import dev.warptune.coordinator.query.Comparison;
 import dev.warptune.coordinator.query.Filling;
 import dev.warptune.coordinator.query.Gaps;
+import dev.warptune.worker.devices.Backends;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +33,7 @@ final class FillOptions {
 
     @Option(
             names = "--using",
-            paramLabel = "cpu|cuda:N|replay:FILE",
+            paramLabel = Backends.FORMS,
             description = "With no fleet, the devices that --fill may use. May be repeated. Default: every GPU.")
     private List<String> using = new ArrayList<>();
 

@@ -17,7 +17,9 @@ import dev.warptune.coordinator.history.State;
 import dev.warptune.coordinator.query.CampaignStatus;
 import dev.warptune.coordinator.query.Drift;
 import dev.warptune.coordinator.query.TargetStatus;
-import dev.warptune.worker.devices.Interleaver;
+import dev.warptune.worker.devices.Backends;
+import dev.warptune.worker.pipeline.HardwareBackend;
+import dev.warptune.worker.pipeline.Interleaver;
 import dev.warptune.worker.runner.DeviceFault;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -55,7 +57,7 @@ final class GateCommand implements Callable<Integer> {
             description = "With --against, the slowdown that does not count. Default: 2.")
     private @Nullable String tolerance;
 
-    @Option(names = "--device", paramLabel = "cpu|cuda:N", description = "May be repeated. Default: every GPU.")
+    @Option(names = "--device", paramLabel = "DEVICE", description = "As for tune, but no recording. May be repeated.")
     private List<String> devices = new ArrayList<>();
 
     /** @param labels of one device of each kind */
@@ -72,8 +74,8 @@ final class GateCommand implements Callable<Integer> {
             throw Problem.badInput("give either --write FILE, to save the winners, or --against FILE, to check them");
         } else if (write != null && tolerance != null) {
             throw Problem.badInput("--tolerance is for --against");
-        } else if (devices.stream().anyMatch(device -> device.startsWith("replay:"))) {
-            throw Problem.badInput("the gate runs kernels, which a recording cannot do; use cpu, cuda or cuda:N");
+        } else if (devices.stream().anyMatch(device -> !(Backends.owning(device) instanceof HardwareBackend))) {
+            throw Problem.badInput("the gate runs kernels, which a recording cannot do; name a real device");
         }
         return write != null ? write(write) : against(Objects.requireNonNull(against));
     }
@@ -119,7 +121,7 @@ final class GateCommand implements Callable<Integer> {
             Signals.interruptThisThread();
             for (Map.Entry<DeviceKind, String> device : tuned.labels().entrySet()) {
                 try (Interleaver interleaver = new Interleaver(
-                        device.getKey(),
+                        Backends.of(read.campaign().language()),
                         device.getValue(),
                         saved.blobs(),
                         tuning.scratch("gate-" + device.getValue().replace(":", "")))) {

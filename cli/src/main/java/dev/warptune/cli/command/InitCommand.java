@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
 final class InitCommand implements Callable<Integer> {
     private final Context context;
 
-    @Parameters(paramLabel = "KERNEL", description = "A .cu or .c file.")
+    @Parameters(paramLabel = "KERNEL", description = "The source of a kernel.")
     private Path source;
 
     @Option(names = "--function", paramLabel = "NAME", description = "Which kernel, if the file has several.")

@@ -1,24 +1,40 @@
 package dev.warptune.cli.command;
 
+import dev.warptune.cli.local.Rig;
 import dev.warptune.cli.local.Tuning;
 import dev.warptune.cli.terminal.Table;
 import dev.warptune.cli.terminal.Words;
 import dev.warptune.common.content.Scratch;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.common.workload.Language;
 import dev.warptune.coordinator.store.DataFolder;
+import dev.warptune.worker.devices.Backends;
+import dev.warptune.worker.pipeline.Backend;
+import dev.warptune.worker.pipeline.HardwareBackend;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(description = "Run a kernel that fails in every known way, and check that each failure is named correctly.")
 final class SelftestCommand implements Callable<Integer> {
+    /** In configs/faults. For any back end but the usual one, its name follows, as in faults-cpu. */
+    private static final List<String> CAMPAIGNS = List.of("faults", "passing", "finalists", "sanitized");
+
     private final Context context;
+
+    @Option(
+            names = "--device",
+            paramLabel = "DEVICE",
+            description = "As for tune, but no recording. Default: every GPU, or else the CPU.")
+    private @Nullable String device;
 
     /** @param fault begins with the status that it must get */
     record Check(
@@ -38,16 +54,16 @@ final class SelftestCommand implements Callable<Integer> {
         List<Check> checks = new ArrayList<>();
         try (Scratch scratch = Scratch.temporary();
                 Tuning tuning = new Tuning(new DataFolder(scratch.folder("data")), context.terminal())) {
-            List<Tuning.Finish> finishes = tuning.runOnGpuOrCpu(
-                    campaigns("faults", "passing", "finalists", "sanitized"),
-                    campaigns("faults-cpu", "passing-cpu", "finalists-cpu"));
+            List<Tuning.Finish> finishes = device == null
+                    ? tuning.runOnGpuOrCpu(campaigns(Backends.of(Language.USUAL)), campaigns(Backends.owning("cpu")))
+                    : tuning.runAll(campaigns(Backends.owning(device)), choice());
             for (Tuning.Finish finish : finishes) {
                 CampaignExit.of(finish.status());
                 checks.addAll(new FaultChecks(tuning.queries(), finish.status(), context.terminal()).all());
             }
-            if (finishes.get(0).status().targets().stream()
-                    .anyMatch(target -> target.arch().startsWith("sm_"))) {
-                checks.addAll(TimerChecks.onEveryGpu(context, scratch));
+            // The timer's checks are written in the usual language.
+            if (finishes.get(0).status().name().equals(CAMPAIGNS.get(0))) {
+                checks.addAll(TimerChecks.onEveryGpu(context, choice(), scratch));
             }
         }
         context.answer(checks, () -> {
@@ -66,9 +82,19 @@ final class SelftestCommand implements Callable<Integer> {
         return 0;
     }
 
-    private List<Path> campaigns(String... names) {
-        return Stream.of(names)
-                .map(name -> context.shipped("faults/" + name + ".yaml"))
+    private Rig.Choice choice() {
+        return new Rig.Choice(Stream.ofNullable(device).toList(), Duration.ZERO);
+    }
+
+    private List<Path> campaigns(Backend backend) {
+        if (!(backend instanceof HardwareBackend hardware)) {
+            throw Problem.badInput("selftest runs kernels, which a recording cannot do; name a real device");
+        }
+        String suffix = hardware.language() == Language.USUAL ? "" : "-" + backend.name();
+        return CAMPAIGNS.stream()
+                .filter(name -> !name.equals("sanitized")
+                        || hardware.language().dialect().takes("sanitize"))
+                .map(name -> context.shipped("faults/" + name + suffix + ".yaml"))
                 .toList();
     }
 }

@@ -29,12 +29,13 @@ record TimerChecks(Runner gpu, Campaign cold, Campaign warm) {
     /** Long enough for the GPU to count as rested. */
     private static final Duration REST = Duration.ofSeconds(1);
 
-    static List<Check> onEveryGpu(Context context, Scratch scratch) throws IOException, InterruptedException {
+    static List<Check> onEveryGpu(Context context, Rig.Choice choice, Scratch scratch)
+            throws IOException, InterruptedException {
         LocalCampaign cold = LocalCampaign.read(context.shipped("faults/timing.yaml"), List.of());
         LocalCampaign warm = LocalCampaign.read(context.shipped("faults/timing-warm.yaml"), List.of());
         List<Check> checks = new ArrayList<>();
-        try (Rig rig =
-                Rig.open(Rig.Choice.DEFAULT.orElse("cuda"), cold.blobs(), scratch, "It was there a moment ago")) {
+        try (Rig rig = Rig.open(
+                choice.orElse(cold.campaign().language()), cold.blobs(), scratch, "It was there a moment ago")) {
             for (Runner gpu : rig.runners()) {
                 checks.addAll(new TimerChecks(gpu, cold.campaign(), warm.campaign()).run());
             }

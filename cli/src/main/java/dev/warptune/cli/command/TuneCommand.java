@@ -6,7 +6,7 @@ import dev.warptune.common.campaign.LocalCampaign;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.workload.Sanitize;
 import dev.warptune.coordinator.core.Plan;
-import dev.warptune.worker.devices.Devices;
+import dev.warptune.worker.devices.Backends;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -46,7 +46,7 @@ final class TuneCommand implements Callable<Integer> {
                 if (plan.campaign().sanitize() == Sanitize.REQUIRED
                         && rig.runners().stream()
                                 .anyMatch(runner -> !runner.kind().replayed())) {
-                    Devices.lackOfSanitizer().ifPresent(why -> {
+                    Backends.of(plan.campaign().language()).lackOfSanitizer().ifPresent(why -> {
                         throw Problem.environment(plan.campaign().place("verify") + ": sanitize is true, but " + why
                                 + ". It comes with the CUDA Toolkit.");
                     });

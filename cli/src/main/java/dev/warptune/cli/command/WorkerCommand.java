@@ -5,6 +5,8 @@ import dev.warptune.cli.local.Signals;
 import dev.warptune.common.content.Scratch;
 import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.common.workload.Language;
+import dev.warptune.worker.devices.Backends;
 import dev.warptune.worker.fleet.Crew;
 import dev.warptune.worker.fleet.RemoteCoordinator;
 import dev.warptune.worker.runner.Runner;
@@ -41,10 +43,10 @@ final class WorkerCommand implements Callable<Integer> {
         RemoteCoordinator coordinator = new RemoteCoordinator(context.server(Duration.ofSeconds(10)));
         try (Scratch scratch = Scratch.temporary();
                 Rig rig = Rig.open(
-                        devices.choice().orElse("cuda"),
+                        devices.choice().orElse(Language.USUAL),
                         coordinator,
                         scratch,
-                        "--device cpu lends the CPU, and --device replay:FILE a recording")) {
+                        "To lend another device or a recording, name it: --device " + Backends.FORMS)) {
             for (Runner runner : rig.runners()) {
                 DeviceKind kind = runner.kind();
                 context.terminal()
@@ -52,10 +54,13 @@ final class WorkerCommand implements Callable<Integer> {
                                 .formatted(runner.label(), kind.device(), kind.arch(), kind.driver(), kind.compiler()));
             }
             List<Runner> runners = new ArrayList<>(rig.runners());
-            try {
-                runners.addAll(rig.nvccRunners());
-            } catch (Problem lacking) {
-                context.terminal().note("Campaigns that need nvcc will not come here: " + lacking.getMessage());
+            for (String toolchain : rig.extraToolchains()) {
+                try {
+                    runners.addAll(rig.runnersWith(toolchain));
+                } catch (Problem lacking) {
+                    context.terminal()
+                            .note("Campaigns that need " + toolchain + " will not come here: " + lacking.getMessage());
+                }
             }
             CompletableFuture<Void> stop = Signals.watch();
             AtomicReference<@Nullable RuntimeException> refusal = new AtomicReference<>();

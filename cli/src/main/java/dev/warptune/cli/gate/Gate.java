@@ -17,7 +17,7 @@ import dev.warptune.coordinator.query.CampaignStatus;
 import dev.warptune.coordinator.query.Queries;
 import dev.warptune.coordinator.query.Selection;
 import dev.warptune.coordinator.query.TargetStatus;
-import dev.warptune.worker.devices.Interleaver;
+import dev.warptune.worker.pipeline.Interleaver;
 import dev.warptune.worker.runner.DeviceFault;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -12,7 +12,7 @@ import dev.warptune.common.workload.Timing;
 import dev.warptune.common.workload.Variant;
 import dev.warptune.common.workload.Workload;
 import dev.warptune.coordinator.query.TargetStatus;
-import dev.warptune.worker.devices.Interleaver;
+import dev.warptune.worker.pipeline.Interleaver;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

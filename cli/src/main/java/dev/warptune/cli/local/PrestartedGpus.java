@@ -2,6 +2,7 @@ package dev.warptune.cli.local;
 
 import dev.warptune.common.content.Blobs;
 import dev.warptune.common.thread.Threads;
+import dev.warptune.common.workload.Language;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -36,7 +37,8 @@ final class PrestartedGpus implements AutoCloseable {
             return false;
         }
         try (InputStream text = Files.newInputStream(campaign)) {
-            return new String(text.readNBytes(1 << 16), StandardCharsets.ISO_8859_1).contains(".cu");
+            return new String(text.readNBytes(1 << 16), StandardCharsets.ISO_8859_1)
+                    .contains(Language.USUAL.dialect().endings().get(0));
         } catch (IOException e) {
             return false;
         }

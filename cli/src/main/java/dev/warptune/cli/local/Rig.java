@@ -3,47 +3,41 @@ package dev.warptune.cli.local;
 import dev.warptune.common.campaign.Campaign;
 import dev.warptune.common.content.Blobs;
 import dev.warptune.common.content.Scratch;
-import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.problem.Problem;
-import dev.warptune.common.recording.Recording;
-import dev.warptune.worker.devices.Devices;
-import dev.warptune.worker.replay.ReplayRunner;
+import dev.warptune.common.workload.Language;
+import dev.warptune.worker.devices.Backends;
+import dev.warptune.worker.pipeline.Backend;
+import dev.warptune.worker.pipeline.HardwareBackend;
+import dev.warptune.worker.pipeline.OpenDevices;
 import dev.warptune.worker.runner.Runner;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import java.util.Optional;
 
-/** The devices that this process uses, of any back ends. The one place where a back end gets its name. */
+/** The devices that this process uses, of any back ends.  */
 public final class Rig implements AutoCloseable {
-    private static final Pattern GPU = Pattern.compile("cuda(?::(\\d{1,4}))?");
-    private static final String REPLAY = "replay:";
-
-    private final List<Devices> opened = new ArrayList<>();
-    private final List<Runner> runners = new ArrayList<>();
+    private final List<OpenDevices> opened = new ArrayList<>();
 
     /** @param devices as {@code --device} takes them */
     public record Choice(List<String> devices, Duration replayDelay) {
         public static final Choice DEFAULT = new Choice(List.of(), Duration.ZERO);
 
         public Choice {
-            for (String device : devices) {
-                if (!device.equals("cpu")
-                        && !device.startsWith(REPLAY)
-                        && !GPU.matcher(device).matches()) {
-                    throw Problem.badInput("a device is cpu, cuda, cuda:N or replay:FILE, not '" + device + "'");
-                }
-            }
+            devices.forEach(Backends::owning);
         }
 
         boolean onlyReplays() {
-            return !devices.isEmpty() && devices.stream().allMatch(device -> device.startsWith(REPLAY));
+            return !devices.isEmpty()
+                    && devices.stream().allMatch(device -> !(Backends.owning(device) instanceof HardwareBackend));
+        }
+
+        /** With no device chosen, all that the language's back end has. */
+        public Choice orElse(Language language) {
+            return orElse(Backends.of(language).name());
         }
 
         public Choice orElse(String device) {
@@ -57,10 +51,12 @@ public final class Rig implements AutoCloseable {
     public static Rig open(Choice choice, Blobs blobs, Scratch scratch, String withoutGpu) throws IOException {
         Rig rig = new Rig();
         try {
-            rig.addRecordings(choice);
-            rig.addGpus(choice.devices(), blobs, scratch, withoutGpu);
-            if (choice.devices().contains("cpu")) {
-                rig.add(Devices.cpu(blobs, scratch.folder("cpu")));
+            for (Backend backend : Backends.ALL) {
+                List<String> own =
+                        choice.devices().stream().filter(backend::owns).toList();
+                if (!own.isEmpty()) {
+                    rig.add(backend, own, choice.replayDelay(), blobs, scratch, withoutGpu);
+                }
             }
             return rig;
         } catch (IOException | RuntimeException e) {
@@ -70,30 +66,38 @@ public final class Rig implements AutoCloseable {
     }
 
     public List<Runner> runners() {
-        return List.copyOf(runners);
+        return opened.stream().flatMap(devices -> devices.runners().stream()).toList();
     }
 
-    /**
-     * The GPUs again, as they serve campaigns that need nvcc.
-     *
-     * @throws Problem when there are GPUs and no nvcc that works for them
-     */
-    public List<Runner> nvccRunners() throws InterruptedException {
+    /** See {@link OpenDevices#extraToolchains}. */
+    public List<String> extraToolchains() {
+        return opened.stream()
+                .flatMap(devices -> devices.extraToolchains().stream())
+                .toList();
+    }
+
+    /** See {@link OpenDevices#runnersWith}. */
+    public List<Runner> runnersWith(String toolchain) throws InterruptedException {
         List<Runner> able = new ArrayList<>();
-        for (Devices devices : opened) {
-            able.addAll(devices.nvccRunners());
+        for (OpenDevices devices : opened) {
+            able.addAll(devices.extraToolchains().contains(toolchain) ? devices.runnersWith(toolchain) : List.of());
         }
         return able;
     }
 
+    /** @deprecated use {@link #runnersWith} */
+    @Deprecated
+    public List<Runner> nvccRunners() throws InterruptedException {
+        return runnersWith("nvcc");
+    }
+
     List<Runner> runnersFor(Campaign campaign) throws InterruptedException {
-        if (!campaign.needsNvcc()) {
-            return runners();
+        List<Runner> runners = new ArrayList<>();
+        for (OpenDevices devices : opened) {
+            Optional<String> extra = campaign.extraToolchain().filter(devices.extraToolchains()::contains);
+            runners.addAll(extra.isPresent() ? devices.runnersWith(extra.get()) : devices.runners());
         }
-        return Stream.concat(
-                        runners.stream().filter(runner -> runner.kind().backend() != DeviceKind.Backend.CUDA),
-                        nvccRunners().stream())
-                .toList();
+        return runners;
     }
 
     Map<String, Duration> timeSpent() {
@@ -105,41 +109,18 @@ public final class Rig implements AutoCloseable {
 
     @Override
     public void close() {
-        opened.forEach(Devices::close);
+        opened.forEach(OpenDevices::close);
     }
 
-    private void addRecordings(Choice choice) {
-        Map<String, Recording> read = new HashMap<>();
-        for (String device : choice.devices()) {
-            if (device.startsWith(REPLAY)) {
-                Recording recording =
-                        read.computeIfAbsent(device.substring(REPLAY.length()), file -> Recording.read(Path.of(file)));
-                runners.add(new ReplayRunner(recording, REPLAY + runners.size(), choice.replayDelay()));
-            }
-        }
-    }
-
-    private void addGpus(List<String> devices, Blobs blobs, Scratch scratch, String withoutGpu) throws IOException {
-        List<Matcher> gpus =
-                devices.stream().map(GPU::matcher).filter(Matcher::matches).toList();
-        if (gpus.isEmpty()) {
-            return;
-        }
-        List<Integer> ordinals = devices.contains("cuda")
-                ? List.of()
-                : gpus.stream()
-                        .map(gpu -> Integer.valueOf(gpu.group(1)))
-                        .distinct()
-                        .toList();
+    private void add(
+            Backend backend, List<String> devices, Duration delay, Blobs blobs, Scratch scratch, String withoutGpu)
+            throws IOException {
         try {
-            add(Devices.cuda(ordinals, blobs, scratch.folder("cuda")));
+            opened.add(backend.open(devices, delay, blobs, scratch.folder(backend.name())));
         } catch (Problem missing) {
-            throw new Problem(missing.kind(), missing.getMessage() + "\n" + withoutGpu + ".", missing);
+            throw backend.id().timesLaunches()
+                    ? new Problem(missing.kind(), missing.getMessage() + "\n" + withoutGpu + ".", missing)
+                    : missing;
         }
-    }
-
-    private void add(Devices devices) {
-        opened.add(devices);
-        runners.addAll(devices.runners());
     }
 }

@@ -66,7 +66,7 @@ public final class Tuning implements AutoCloseable {
     /** Starts the GPUs now if the file looks like a campaign for them. {@link #devicesFor} must get the same choice. */
     public void expect(Path campaign, Rig.Choice choice) {
         if (PrestartedGpus.likelyFor(campaign)) {
-            early = new PrestartedGpus(blobs -> open(choice.orElse("cuda"), blobs));
+            early = new PrestartedGpus(blobs -> open(choice.orElse(Language.USUAL), blobs));
         }
     }
 
@@ -74,15 +74,15 @@ public final class Tuning implements AutoCloseable {
         if (!choice.onlyReplays()) {
             plan.campaign().requireKernel();
         }
-        boolean cuda = plan.campaign().language() == Language.CUDA;
+        Language language = plan.campaign().language();
         PrestartedGpus started = early;
-        if (started != null && cuda) {
+        if (started != null && language == Language.USUAL) {
             Forecast.sample(plan, job -> Json.write(job));
             early = null;
             return started.take(blobs);
         }
         dropEarlyGpus();
-        return open(choice.orElse(cuda ? "cuda" : "cpu"), blobs);
+        return open(choice.orElse(language), blobs);
     }
 
     /** Says so when it has to take the C campaign. */
@@ -96,14 +96,24 @@ public final class Tuning implements AutoCloseable {
         List<LocalCampaign> read = read(cuda);
         Rig found;
         try {
-            found = devicesFor(read);
+            found = devicesFor(read, Rig.Choice.DEFAULT);
         } catch (Problem missing) {
             terminal.note("No GPU can be used, so this runs the C version on the CPU: "
                     + Words.firstLine(missing.getMessage()));
             read = read(c);
-            found = devicesFor(read);
+            found = devicesFor(read, Rig.Choice.DEFAULT);
         }
-        try (Rig rig = found) {
+        return runAll(read, found);
+    }
+
+    /** Runs campaigns of one language, one after another, up to the first that does not end well. */
+    public List<Finish> runAll(List<Path> files, Rig.Choice choice) throws IOException, InterruptedException {
+        List<LocalCampaign> read = read(files);
+        return runAll(read, devicesFor(read, choice));
+    }
+
+    private List<Finish> runAll(List<LocalCampaign> read, Rig devices) throws IOException, InterruptedException {
+        try (Rig rig = devices) {
             List<Finish> finishes = new ArrayList<>();
             for (LocalCampaign each : read) {
                 if (finishes.stream().allMatch(finish -> finish.status().state() == State.FINISHED)) {
@@ -118,14 +128,14 @@ public final class Tuning implements AutoCloseable {
         return files.stream().map(file -> LocalCampaign.read(file, List.of())).toList();
     }
 
-    private Rig devicesFor(List<LocalCampaign> campaigns) throws IOException {
+    private Rig devicesFor(List<LocalCampaign> campaigns, Rig.Choice choice) throws IOException {
         Blobs all = content -> campaigns.stream()
                 .filter(each -> each.campaign().submission().files().containsValue(content))
                 .findFirst()
                 .orElse(campaigns.get(0))
                 .blobs()
                 .open(content);
-        return devicesFor(Plan.of(campaigns.get(0).campaign()), all, Rig.Choice.DEFAULT);
+        return devicesFor(Plan.of(campaigns.get(0).campaign()), all, choice);
     }
 
     /** After Ctrl-C the campaign comes back cancelled. A later call must be for the same devices. */

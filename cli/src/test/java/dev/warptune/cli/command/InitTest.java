@@ -104,7 +104,7 @@ class InitTest {
     void aSourceWithHostHeadersGetsNvccAndABlockWithinItsLaunchBound() throws Exception {
         Campaign campaign = init("histogram.cu");
 
-        assertThat(campaign.needsNvcc()).isTrue();
+        assertThat(campaign.extraToolchain()).contains("nvcc");
         assertThat(campaign.parameterNames()).containsExactly("BINS", "BLOCK");
         assertThat(campaign.instances().get(0).space().count())
                 .as("blocks of 64 and 128")

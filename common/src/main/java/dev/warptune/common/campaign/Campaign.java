@@ -12,9 +12,11 @@ import dev.warptune.common.problem.Problem;
 import dev.warptune.common.workload.Language;
 import dev.warptune.common.workload.Limits;
 import dev.warptune.common.workload.Sanitize;
+import dev.warptune.common.workload.Workload;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -98,6 +100,13 @@ public final class Campaign {
         }
     }
 
+    /** See {@link Workload#extraToolchain}. */
+    public Optional<String> extraToolchain() {
+        return instances.get(0).workload().extraToolchain();
+    }
+
+    /** @deprecated use {@link #extraToolchain} */
+    @Deprecated
     public boolean needsNvcc() {
         return instances.get(0).workload().needsNvcc();
     }
@@ -145,7 +154,9 @@ public final class Campaign {
     }
 
     public Sanitize sanitize() {
-        return definition.verification().sanitize();
+        return language().dialect().takes("sanitize")
+                ? definition.verification().sanitize()
+                : Sanitize.OFF;
     }
 
     public Objective objective() {

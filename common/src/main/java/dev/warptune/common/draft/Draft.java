@@ -1,38 +1,41 @@
 package dev.warptune.common.draft;
 
-import dev.warptune.common.workload.Language;
+import dev.warptune.common.language.SourceSyntax;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One version of the campaign for a kernel.
  *
  * @param undefined macros that the code uses and nothing defines
  */
-record Draft(Source source, SourceFunction kernel, Language language, Set<String> undefined, boolean nvcc) {
-    private static final Pattern DYNAMIC_SHARED = Pattern.compile("\\bextern\\s+__shared__\\s([^;]*);");
+record Draft(
+        Source source,
+        SourceFunction kernel,
+        Set<String> undefined,
+        @Nullable String extraToolchain) {
     private static final int LONGEST_NAME = 64;
 
     Draft with(Set<String> more) {
         Set<String> all = new LinkedHashSet<>(undefined);
         all.addAll(more);
-        return new Draft(source, kernel, language, all, nvcc);
+        return new Draft(source, kernel, all, extraToolchain);
     }
 
-    Draft withNvcc() {
-        return new Draft(source, kernel, language, undefined, true);
+    Draft withToolchain(String name) {
+        return new Draft(source, kernel, undefined, name);
     }
 
     /** @param path of the source, from the campaign file's folder */
     String text(Path path) {
-        DraftParameters tunables = new DraftParameters(source, kernel, language, undefined);
-        ProblemShape shape = new ProblemShape(source, kernel, tunables, language);
+        DraftParameters tunables = new DraftParameters(source, kernel, undefined);
+        ProblemShape shape = new ProblemShape(source, kernel, tunables);
         if (tunables.all().isEmpty()) {
             tunables.invent(DraftParameter.of(
                     "VARIANT",
@@ -85,9 +88,10 @@ record Draft(Source source, SourceFunction kernel, Language language, Set<String
                 kernel.templateParameters().stream().anyMatch(each -> each.matches("(?s)(typename|class)\\b[^=]*"));
         lines.add(new Line("source: " + Line.word(path.toString()), ""));
         lines.add(new Line("function: " + Line.word(tunables.function()), typed ? "its types are guesses" : ""));
-        if (nvcc) {
+        if (extraToolchain != null) {
             lines.add(new Line(
-                    "compiler: nvcc", "the source needs host headers; without them, the quicker NVRTC would do"));
+                    "compiler: " + extraToolchain,
+                    "the source needs host headers; without them, the quicker default would do"));
         }
         return lines;
     }
@@ -100,7 +104,8 @@ record Draft(Source source, SourceFunction kernel, Language language, Set<String
     }
 
     private List<Line> launch(ProblemShape shape, DraftParameters tunables) {
-        if (language == Language.C) {
+        SourceSyntax.Grid grid = source.syntax.grid();
+        if (grid == null) {
             return List.of();
         }
         List<Line> lines = new ArrayList<>();
@@ -114,7 +119,7 @@ record Draft(Source source, SourceFunction kernel, Language language, Set<String
                 shape.span.equals(shape.block)
                         ? "guessed: a thread for each item; divide further if a thread takes several"
                         : "guessed: a block for each row or tile"));
-        Matcher shared = DYNAMIC_SHARED.matcher(kernel.body());
+        Matcher shared = grid.sharedMemory().matcher("," + String.join(",", kernel.parameters()) + "," + kernel.body());
         if (shared.find()) {
             Types types = new Types(source, tunables.chosen());
             int bytes = types.layout(

@@ -1,5 +1,6 @@
 package dev.warptune.common.draft;
 
+import dev.warptune.common.language.SourceSyntax;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.workload.ElementType;
 import java.util.ArrayList;
@@ -51,7 +52,11 @@ final class DraftArguments {
 
     List<Line> arguments() {
         List<Line> lines = new ArrayList<>();
+        SourceSyntax.Grid grid = source.syntax.grid();
         for (String written : kernel.parameters()) {
+            if (grid != null && grid.sharedMemory().matcher("," + written + ",").find()) {
+                continue;
+            }
             Declarator parameter =
                     types.resolve(Declarator.parse(source.definitions.expand(written, keptNames(written))));
             String name =

@@ -2,7 +2,6 @@ package dev.warptune.common.draft;
 
 import dev.warptune.common.expression.Expression;
 import dev.warptune.common.syntax.Text;
-import dev.warptune.common.workload.Language;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,7 +36,7 @@ final class DraftParameters {
     private final String function;
 
     /** @param undefined macros that the code uses and nothing defines */
-    DraftParameters(Source source, SourceFunction kernel, Language language, Set<String> undefined) {
+    DraftParameters(Source source, SourceFunction kernel, Set<String> undefined) {
         this.source = source;
         words = Text.words(source.active() + source.inactive() + source.conditions());
         source.defaults.forEach(
@@ -52,7 +51,7 @@ final class DraftParameters {
                     name, tunable.values().stream().map(Long::valueOf).toList(), read, tunable.why()));
         }
         Stream.concat(source.required.stream(), undefined.stream()).forEach(name -> add(guess(name, kernel)));
-        for (String name : foreign(kernel, language)) {
+        for (String name : foreign(kernel)) {
             byName.computeIfPresent(
                     name,
                     (key, tunable) ->
@@ -122,10 +121,10 @@ final class DraftParameters {
     }
 
     /** The names that occur in the file's other kernels and nowhere else. */
-    private Set<String> foreign(SourceFunction kernel, Language language) {
+    private Set<String> foreign(SourceFunction kernel) {
         Set<String> foreign = new HashSet<>();
         String rest = source.active().replaceAll("__launch_bounds__\\s*\\([^)]*\\)", "");
-        for (SourceFunction other : SourceFunction.in(source, language)) {
+        for (SourceFunction other : SourceFunction.in(source)) {
             if (other.entry()
                     && !other.equals(kernel)
                     && !Text.words(kernel.body()).contains(other.plainName())) {

@@ -1,7 +1,7 @@
 package dev.warptune.common.draft;
 
+import dev.warptune.common.language.SourceSyntax;
 import dev.warptune.common.syntax.Text;
-import dev.warptune.common.workload.Language;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -12,14 +12,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A guess at a kernel's problem: a line of n items or a square of n by n, and for CUDA a launch with a thread for each. */
+/** A guess at a kernel's problem: a line of n items or a square of n by n, and a launch with a thread for each. */
 final class ProblemShape {
     private static final int MOST_THREADS = 1024;
-    private static final Pattern SECOND_AXIS = Pattern.compile("\\b(?:threadIdx|blockIdx)\\s*\\.\\s*y\\b");
-    /** Without this, a kernel over a square is taken to give each row a block. */
-    private static final Pattern FLAT_INDEX = Pattern.compile(
-            "blockIdx\\s*\\.\\s*x\\s*\\*\\s*\\(?(?:blockDim|[A-Z]\\w|\\d)|(?:blockDim\\s*\\.\\s*x|[A-Z]\\w|\\d)\\s*\\*\\s*blockIdx");
-
     private static final Pattern EXTENT = Pattern.compile(
             "(?i)[nmkwh]|n_?[a-z_]*s|n[xyz]|ld[a-z]?|.*(size|len|length|count|num|width|height|depth|rows|cols|columns|stride|pitch|dim|total|elem).*");
 
@@ -35,9 +30,10 @@ final class ProblemShape {
 
     final List<String> constraints = new ArrayList<>();
 
-    ProblemShape(Source source, SourceFunction kernel, DraftParameters tunables, Language language) {
-        boolean cuda = language == Language.CUDA;
-        boolean twoAxes = cuda && SECOND_AXIS.matcher(kernel.body()).find();
+    ProblemShape(Source source, SourceFunction kernel, DraftParameters tunables) {
+        SourceSyntax.Grid grid = source.syntax.grid();
+        boolean twoAxes =
+                grid != null && grid.secondAxis().matcher(kernel.body()).find();
         n = tunables.chosen().containsKey("n") ? tunables.unused("size") : "n";
         List<DraftParameter> fixed = tunables.all().stream()
                 .filter(tunable -> DraftParameter.isProblemSize(tunable.name())
@@ -54,9 +50,9 @@ final class ProblemShape {
                 .map(tunable -> tunable.number().orElseThrow())
                 .max(Comparator.naturalOrder())
                 .map(String::valueOf)
-                .orElse(square ? (cuda ? "2048" : "256") : (cuda ? "2**24" : "2**20"));
-        if (cuda) {
-            chooseBlock(source, kernel, tunables, twoAxes);
+                .orElse(square ? (grid != null ? "2048" : "256") : (grid != null ? "2**24" : "2**20"));
+        if (grid != null) {
+            chooseBlock(source, kernel, tunables, twoAxes, grid);
         }
     }
 
@@ -79,7 +75,8 @@ final class ProblemShape {
                 .find();
     }
 
-    private void chooseBlock(Source source, SourceFunction kernel, DraftParameters tunables, boolean twoAxes) {
+    private void chooseBlock(
+            Source source, SourceFunction kernel, DraftParameters tunables, boolean twoAxes, SourceSyntax.Grid grid) {
         List<String> numbers = tunables.numbers();
         String bound = kernel.launchBound();
         long most = source.definitions.number(bound, tunables.chosen()).orElse(MOST_THREADS);
@@ -124,7 +121,9 @@ final class ProblemShape {
         if (rows.isPresent()) {
             // Fewer rows of threads than a square tile has, each of which takes several.
             span.set(1, block.get(0));
-        } else if (!twoAxes && square && !FLAT_INDEX.matcher(kernel.body()).find()) {
+        } else if (!twoAxes
+                && square
+                && !grid.flatIndex().matcher(kernel.body()).find()) {
             span.set(0, "1");
         }
     }

@@ -1,5 +1,6 @@
 package dev.warptune.common.draft;
 
+import dev.warptune.common.language.SourceSyntax;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.syntax.Text;
 import dev.warptune.common.workload.Language;
@@ -32,6 +33,7 @@ final class Source {
     private static final Pattern HEADER = Pattern.compile("[\"<]([^\">\\p{Cntrl}]+)[\">].*");
     private static final Pattern CONSTANT = Pattern.compile("\\bconst(?:expr)?\\s[\\w\\s]*?(\\w+)\\s*=([^;{]+);");
 
+    final SourceSyntax syntax;
     final Definitions definitions = new Definitions();
 
     /** Macros that the file sets only if nobody else has, with what it sets them to. */
@@ -66,10 +68,9 @@ final class Source {
     private record Branch(boolean taken, boolean settled, String missing) {}
 
     Source(Path file, Language language) throws IOException {
-        if (language == Language.CUDA) {
-            List.of("__CUDACC__", "__cplusplus").forEach(name -> definitions.define(name, "1"));
-            definitions.define("__CUDA_ARCH__", "900");
-        }
+        syntax = language.dialect().syntax();
+        syntax.predefined().forEach(definitions::define);
+        everDefined.addAll(syntax.predefined().keySet());
         read(file);
         CONSTANT.matcher(active)
                 .results()

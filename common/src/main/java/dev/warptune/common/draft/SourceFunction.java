@@ -1,6 +1,6 @@
 package dev.warptune.common.draft;
 
-import dev.warptune.common.workload.Language;
+import dev.warptune.common.language.SourceSyntax;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -9,13 +9,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A function that a source defines.
  *
  * @param name with its namespaces
- * @param entry whether it is a {@code __global__} function or, in C, a void one that is not static
- * @param launchBound the first operand of {@code __launch_bounds__}, or empty
+ * @param entry whether a campaign can tune it
+ * @param launchBound the most threads that it declares a block to have, or empty
  */
 record SourceFunction(
         String name,
@@ -29,9 +30,8 @@ record SourceFunction(
     private static final Pattern ATTRIBUTE = Pattern.compile(
             "\\b(__launch_bounds__|__attribute__|__cluster_dims__|__maxnreg__|__declspec|noexcept)\\s*\\(");
     private static final Pattern CALL = Pattern.compile("(\\w+)\\s*\\(");
-    private static final Pattern C_ENTRY = Pattern.compile("(?s)(?!.*\\bstatic\\b).*\\bvoid\\b[^*]*");
 
-    static List<SourceFunction> in(Source source, Language language) {
+    static List<SourceFunction> in(Source source) {
         String code = source.active();
         List<SourceFunction> found = new ArrayList<>();
         Deque<String> scopes = new ArrayDeque<>();
@@ -46,7 +46,7 @@ record SourceFunction(
                 if (scope.find()) {
                     scopes.addLast(scope.group(1) == null || scope.group(1).isEmpty() ? "" : scope.group(1) + "::");
                 } else {
-                    parse(String.join("", scopes), header, Brackets.inside(code, at), source, language)
+                    parse(String.join("", scopes), header, Brackets.inside(code, at), source)
                             .ifPresent(found::add);
                     at = Brackets.close(code, at);
                 }
@@ -62,8 +62,17 @@ record SourceFunction(
         return name.substring(name.lastIndexOf(':') + 1);
     }
 
-    private static Optional<SourceFunction> parse(
-            String scope, String written, String body, Source source, Language language) {
+    private static String launchBound(String header, SourceSyntax.@Nullable Grid grid) {
+        int attribute = grid == null ? -1 : header.indexOf(grid.boundAttribute());
+        int open = attribute < 0 ? -1 : header.indexOf('(', attribute);
+        return open < 0
+                ? ""
+                : Brackets.split(Brackets.inside(header, open)).stream()
+                        .findFirst()
+                        .orElse("");
+    }
+
+    private static Optional<SourceFunction> parse(String scope, String written, String body, Source source) {
         String header = written;
         List<String> templateParameters = List.of();
         Matcher template = TEMPLATE.matcher(header);
@@ -71,13 +80,9 @@ record SourceFunction(
             templateParameters = Brackets.split(Brackets.inside(header, template.end() - 1));
             header = header.substring(Brackets.close(header, template.end() - 1) + 1);
         }
-        String bound = "";
+        String bound = launchBound(header, source.syntax.grid());
         for (Matcher attribute = ATTRIBUTE.matcher(header); attribute.find(); attribute = ATTRIBUTE.matcher(header)) {
-            if (attribute.group(1).equals("__launch_bounds__")) {
-                bound = Brackets.split(Brackets.inside(header, attribute.end() - 1)).stream()
-                        .findFirst()
-                        .orElse("");
-            }
+
             header = header.substring(0, attribute.start()) + " "
                     + header.substring(Brackets.close(header, attribute.end() - 1) + 1);
         }
@@ -88,9 +93,7 @@ record SourceFunction(
                 List<String> parameters = Brackets.split(Brackets.inside(header, call.end() - 1));
                 return Optional.of(new SourceFunction(
                         scope + call.group(1),
-                        language == Language.CUDA
-                                ? specifiers.contains("__global__")
-                                : C_ENTRY.matcher(specifiers).matches(),
+                        source.syntax.entry().matcher(specifiers).matches(),
                         templateParameters,
                         parameters.equals(List.of("void")) ? List.of() : parameters,
                         bound,

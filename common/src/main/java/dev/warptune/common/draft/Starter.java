@@ -1,5 +1,6 @@
 package dev.warptune.common.draft;
 
+import dev.warptune.common.language.SourceSyntax;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.workload.Language;
@@ -30,10 +31,11 @@ public final class Starter {
     /** In capitals, or like block_size_x. Any other undefined name is more likely a slip or a library's. */
     private static final Pattern LIKE_A_MACRO = Pattern.compile("[A-Z][A-Z0-9_]*|[a-z]\\w*_\\w*(?<!_t)");
 
-    private static final Pattern NVRTC_HAS = Pattern.compile("(cuda|cooperative_groups|mma|vector_|nv/).*");
-
     private final Path file;
     private final Draft first;
+
+    /** The toolchain to try where the usual one will not do. */
+    private final Optional<String> fallback;
 
     @FunctionalInterface
     public interface Compiler {
@@ -62,19 +64,21 @@ public final class Starter {
     /** @param function null if the file has only one kernel */
     public Starter(Path file, @Nullable String function) throws IOException {
         this.file = file;
-        Language language = Language.ofFile(file.toString())
-                .orElseThrow(() -> Problem.badInput(file + " must end in .cu for CUDA, or .c for C on the CPU"));
+        Language language =
+                Language.ofFile(file.toString()).orElseThrow(() -> Problem.badInput(file + Language.mustEndIn()));
         if (!Files.isRegularFile(file) || !Files.isReadable(file)) {
             throw Problem.badInput(
                     file + (Files.exists(file) ? " cannot be read as a file" : ": there is no such file"));
         }
         Source source = new Source(file, language);
+        fallback = language.dialect().toolchains().stream().skip(1).findFirst();
+        boolean builtIn = source.libraryHeaders.stream()
+                .allMatch(source.syntax.builtInHeaders().asMatchPredicate());
         first = new Draft(
                 source,
-                choose(SourceFunction.in(source, language), function, language),
-                language,
+                choose(SourceFunction.in(source), function, source.syntax),
                 DraftParameters.seeminglyUndefined(source.inactive() + source.unrollCounts(), source),
-                language == Language.CUDA && !source.libraryHeaders.stream().allMatch(NVRTC_HAS.asMatchPredicate()));
+                builtIn ? null : fallback.orElse(null));
     }
 
     /** Beside the source, and named like it. */
@@ -91,9 +95,9 @@ public final class Starter {
             throw Problem.badInput(campaign + " is not in a folder that you can write to; name another with --output");
         }
         Tried tried = refine(first, compiler, scratch);
-        if (tried.failure != null && first.language() == Language.CUDA && !first.nvcc()) {
-            // It may count on what nvcc includes unasked, such as uint32_t or FLT_MAX.
-            Tried again = refine(tried.draft.withNvcc(), compiler, scratch);
+        if (tried.failure != null && fallback.isPresent() && first.extraToolchain() == null) {
+            // It may count on what that toolchain includes unasked, such as uint32_t or FLT_MAX.
+            Tried again = refine(tried.draft.withToolchain(fallback.get()), compiler, scratch);
             tried = again.failure == null && again.untried == null ? again : tried;
         }
         try {
@@ -151,19 +155,18 @@ public final class Starter {
         return folder.toRealPath().relativize(home.toRealPath().resolve(file.getFileName()));
     }
 
-    private SourceFunction choose(List<SourceFunction> all, @Nullable String wanted, Language language) {
+    private SourceFunction choose(List<SourceFunction> all, @Nullable String wanted, SourceSyntax syntax) {
         List<SourceFunction> entries =
                 all.stream().filter(SourceFunction::entry).toList();
-        String kind = language == Language.CUDA ? "__global__ function" : "void function that is not static";
+
         List<String> names =
                 entries.stream().map(SourceFunction::name).distinct().toList();
-        List<SourceFunction> matches = wanted == null
-                ? entries
-                : named(language == Language.C ? all : entries, wanted.replaceFirst("^::", ""));
+        List<SourceFunction> matches =
+                wanted == null ? entries : named(syntax.grid() == null ? all : entries, wanted.replaceFirst("^::", ""));
         if (matches.size() == 1) {
             return matches.get(0);
         } else if (names.isEmpty()) {
-            throw Problem.badInput(file + " defines no " + kind);
+            throw Problem.badInput(file + " defines no " + syntax.entryNoun());
         } else if (matches.isEmpty()) {
             throw Problem.badInput(file + " has no kernel named '" + wanted + "'; it has " + String.join(", ", names));
         }

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 final class Types {
     private static final int DEEPEST = 8;
     private static final Pattern VECTOR =
-            Pattern.compile("(u?)(char|short|int|long|longlong|float|double)([1-4])(?:_(?:16|32)a)?");
+            Pattern.compile("(u?)(char|short|int|long|longlong|float|double)([1-4]|8|16)(?:_(?:16|32)a)?");
     private static final Pattern SIZED = Pattern.compile("(u?int(?:8|16|32|64))_t");
     private static final Pattern INTEGER = Pattern.compile("((un)?signed|char|short|int|long| )+");
 

@@ -2,9 +2,13 @@ package dev.warptune.common.message;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.workload.Language;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Devices whose times can be compared. Each kind has its own job queue.
@@ -24,13 +28,66 @@ public record DeviceKind(
         recordedParameters = List.copyOf(Objects.requireNonNull(recordedParameters, "recorded_parameters"));
     }
 
+    /** The back ends, by the names that stores, messages and {@code --device} have for them. */
     public enum Backend {
         @JsonProperty("cuda")
-        CUDA,
+        CUDA(Language.CUDA, "a CUDA GPU", "between CUDA events"),
         @JsonProperty("cpu")
-        CPU,
+        CPU(Language.C, "a CPU (worker --device cpu)", "by the clock"),
         @JsonProperty("replay")
-        REPLAY
+        REPLAY(null, "a recording of all its parameters (worker --device replay:FILE)", ""),
+        /** Of imported results from a device that CUDA cannot have run on. */
+        @JsonProperty("unknown")
+        UNKNOWN(null, "", "");
+
+        private final @Nullable Language language;
+        private final String deviceNoun;
+        private final String timer;
+
+        Backend(@Nullable Language language, String deviceNoun, String timer) {
+            this.language = language;
+            this.deviceNoun = deviceNoun;
+            this.timer = timer;
+        }
+
+        /** The one that a campaign waits for. */
+        public static Backend neededBy(Language language, boolean hasKernel) {
+            return Stream.of(values())
+                    .filter(backend -> hasKernel && backend.language == language)
+                    .findFirst()
+                    .orElse(REPLAY);
+        }
+
+        /** For results from a file that does not say. */
+        public static Backend ofImport(boolean replayed, String arch) {
+            return replayed ? REPLAY : arch.matches("sm_.*|unknown") ? CUDA : UNKNOWN;
+        }
+
+        boolean replays() {
+            return this == REPLAY;
+        }
+
+        /** Empty if it runs no code. */
+        public Optional<Language> language() {
+            return Optional.ofNullable(language);
+        }
+
+        /** Whether its times are those of launches, which cost microseconds and differ a little between processes. */
+        public boolean timesLaunches() {
+            return language == null ? this != REPLAY : language.dialect().launched();
+        }
+
+        /** Completes "a worker with". */
+        public String deviceNoun() {
+            return deviceNoun;
+        }
+
+        /** How its figures come about, for an export. */
+        public String method() {
+            return language == null
+                    ? "replayed from a recording"
+                    : "each variant verified, then timed " + timer + "; the leaders again in a final round";
+        }
     }
 
     /** Whether this is its architecture or a part of its model, in any case, or its {@link #id}. */
@@ -40,16 +97,37 @@ public record DeviceKind(
 
     /** Whether its figures come from a recording. */
     public boolean replayed() {
-        return backend == Backend.REPLAY;
+        return backend.replays();
     }
 
-    /** A GPU's kind for campaigns that need nvcc. It has a queue of its own, and keys that depend on nvcc's version. */
-    public DeviceKind withNvcc(String version) {
+    /**
+     * The same device for campaigns that need an extra toolchain. That kind has a queue of its own, and result keys that
+     * depend on the toolchain's version.
+     *
+     * @param version begins with the toolchain's name and a space
+     */
+    public DeviceKind withToolchain(String version) {
         return new DeviceKind(backend, device, arch, driver, compiler + ", " + version, recordedParameters);
     }
 
+    /** The name of the toolchain that {@link #withToolchain} added. */
+    public Optional<String> extraToolchain() {
+        return backend.language().stream()
+                .flatMap(language -> language.dialect().toolchains().stream().skip(1))
+                .filter(name -> compiler.contains(", " + name + " "))
+                .findFirst();
+    }
+
+    /** @deprecated use {@link #withToolchain} */
+    @Deprecated
+    public DeviceKind withNvcc(String version) {
+        return withToolchain(version);
+    }
+
+    /** @deprecated use {@link #extraToolchain} */
+    @Deprecated
     public boolean forNvcc() {
-        return backend == Backend.CUDA && compiler.contains(", nvcc ");
+        return extraToolchain().equals(Optional.of("nvcc"));
     }
 
     public boolean modelHas(String part) {

@@ -33,7 +33,6 @@ public record Heartbeat(
     public static final Duration INTERVAL = Duration.ofSeconds(1);
 
     private static final int MOST_LANES = 64;
-    private static final String NVCC_SUFFIX = "-nvcc";
 
     public Heartbeat {
         Objects.requireNonNull(id, "id");
@@ -47,34 +46,34 @@ public record Heartbeat(
         }
     }
 
-    /** A GPU that also serves the queue for nvcc is a member of the fleet twice, under ids that tell as much. */
+    /** A device is one member of the fleet for each queue that it serves. An extra toolchain's name ends that member's id. */
     public static String id(String device, DeviceKind kind) {
-        return kind.forNvcc() ? device + NVCC_SUFFIX : device;
+        return device + kind.extraToolchain().map(name -> "-" + name).orElse("");
     }
 
-    /** With the two members of such a GPU as one, of the kind that names both compilers. */
+    /** With the members of each device as one, of the kind that names its extra toolchain too. */
     public static List<Heartbeat> byDevice(List<Heartbeat> members) {
         Map<String, Heartbeat> devices = new LinkedHashMap<>();
         for (Heartbeat member : members) {
             devices.merge(
-                    member.id.replace(NVCC_SUFFIX, ""),
+                    member.id.replace(id("", member.kind), ""),
                     member,
-                    (one, other) -> other.kind.forNvcc() ? one.with(other) : other.with(one));
+                    (one, other) -> other.kind.extraToolchain().isPresent() ? one.with(other) : other.with(one));
         }
         return List.copyOf(devices.values());
     }
 
-    private Heartbeat with(Heartbeat nvcc) {
+    private Heartbeat with(Heartbeat extra) {
         return new Heartbeat(
                 protocol,
                 id,
                 host,
                 label,
-                nvcc.kind,
+                extra.kind,
                 lanes,
-                state == State.IDLE && nvcc.state == State.BUSY ? State.BUSY : state,
-                Stream.concat(holding.stream(), nvcc.holding.stream()).toList(),
-                fault == null ? nvcc.fault : fault);
+                state == State.IDLE && extra.state == State.BUSY ? State.BUSY : state,
+                Stream.concat(holding.stream(), extra.holding.stream()).toList(),
+                fault == null ? extra.fault : fault);
     }
 
     public Heartbeat lost() {

@@ -5,6 +5,7 @@ import dev.warptune.common.content.Hash;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -26,6 +27,8 @@ public record Kernel(
         String function,
         List<String> options,
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean nvcc) {
+    private static final String NVCC = "nvcc";
+
     public Kernel {
         files = Collections.unmodifiableSortedMap(new TreeMap<>(files));
         includeFolders = List.copyOf(includeFolders);
@@ -45,6 +48,16 @@ public record Kernel(
             String function,
             List<String> options) {
         this(source, files, includeFolders, function, options, false);
+    }
+
+    /** Empty for the first toolchain of its language. */
+    public Optional<String> extraToolchain() {
+        return nvcc ? Optional.of(NVCC) : Optional.empty();
+    }
+
+    /** @param toolchain one that its language has */
+    public Kernel compiledBy(String toolchain) {
+        return new Kernel(source, files, includeFolders, function, options, toolchain.equals(NVCC));
     }
 
     private static void requireInsideRoot(String name) {

@@ -1,20 +1,47 @@
 package dev.warptune.common.workload;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.warptune.common.language.CDialect;
+import dev.warptune.common.language.CudaDialect;
+import dev.warptune.common.language.Dialect;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
+/** The registry of languages. All that differs between them is in their dialects. */
+@SuppressWarnings("ImmutableEnumChecker")
 public enum Language {
     @JsonProperty("cuda")
-    CUDA,
+    CUDA(new CudaDialect()),
     @JsonProperty("c")
-    C;
+    C(new CDialect());
+
+    /** For a T1 file that names none, and for a worker that is told no device. */
+    public static final Language USUAL = CUDA;
+
+    private final Dialect dialect;
+
+    Language(Dialect dialect) {
+        this.dialect = dialect;
+    }
 
     /** By the ending of a source's name. */
     public static Optional<Language> ofFile(String file) {
         String name = file.toLowerCase(Locale.ROOT);
-        return name.endsWith(".cu") || name.endsWith(".cuh")
-                ? Optional.of(CUDA)
-                : Optional.of(C).filter(c -> name.endsWith(".c"));
+        return Stream.of(values())
+                .filter(language -> language.dialect.endings().stream().anyMatch(name::endsWith))
+                .findFirst();
+    }
+
+    /** Follows the name of a file that {@link #ofFile} does not know. */
+    public static String mustEndIn() {
+        return Stream.of(values())
+                .map(language -> language.dialect.endings().get(0) + " for " + language.dialect.name())
+                .collect(Collectors.joining(", or ", " must end in ", ""));
+    }
+
+    public Dialect dialect() {
+        return dialect;
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -85,8 +86,24 @@ public record Workload(
         return new Workload(language, kernel, arguments, constants, other, timing, structs);
     }
 
+    public Invocation invocation(Variant variant) {
+        return language.dialect().launched()
+                ? new Invocation.Launches(List.of(variant.launch()))
+                : new Invocation.HostCall();
+    }
+
+    /** The toolchain that it needs besides its language's first, which every device for that language has. */
+    public Optional<String> extraToolchain() {
+        return kernel.extraToolchain()
+                .or(() -> reference == null
+                        ? Optional.empty()
+                        : reference.kernel().extraToolchain());
+    }
+
+    /** @deprecated use {@link #extraToolchain} */
+    @Deprecated
     public boolean needsNvcc() {
-        return kernel.nvcc() || (reference != null && reference.kernel().nvcc());
+        return extraToolchain().equals(Optional.of("nvcc"));
     }
 
     /** A separate kernel that takes the same arguments, or else the workload's own kernel at its baseline. */

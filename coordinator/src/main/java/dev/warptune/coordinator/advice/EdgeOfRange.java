@@ -4,7 +4,6 @@ import dev.warptune.common.campaign.Instance;
 import dev.warptune.common.config.Value;
 import dev.warptune.common.outcome.Resources;
 import dev.warptune.common.space.Parameter;
-import dev.warptune.common.workload.Language;
 import dev.warptune.common.workload.Launch;
 import dev.warptune.coordinator.history.Verdict;
 import java.util.List;
@@ -110,7 +109,7 @@ final class EdgeOfRange {
         if (now.isEmpty() || then.isEmpty()) {
             return false;
         }
-        return instance.workload().language() == Language.C || fitsAGpu(edge, next, now.get(), then.get());
+        return !instance.workload().language().dialect().launched() || fitsAGpu(edge, next, now.get(), then.get());
     }
 
     private boolean fitsAGpu(long edge, long next, Launch now, Launch then) {

@@ -1,6 +1,5 @@
 package dev.warptune.coordinator.advice;
 
-import dev.warptune.common.message.DeviceKind;
 import dev.warptune.coordinator.history.Verdict;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -20,7 +19,7 @@ final class TooShort {
         if (measured == null || verdict == null) {
             return Stream.empty();
         }
-        boolean gpu = measured.kind().backend() == DeviceKind.Backend.CUDA;
+        boolean gpu = measured.kind().backend().timesLaunches();
         if (verdict.best().timeUs() >= (gpu ? GPU_US : CPU_US)) {
             return Stream.empty();
         }

@@ -12,19 +12,25 @@ import org.jspecify.annotations.Nullable;
 
 /** The one place where a warning is registered. Each says what was seen, why it matters and what to do. */
 public final class Warnings {
-    private static final List<Function<Evidence, Stream<String>>> ALL = List.of(
-            evidence -> evidence.campaign().remarks().caveats().stream(),
-            DebugBuild::warnings,
-            NoOutput::warnings,
-            ZeroInputs::warnings,
-            ZeroOutputs::warnings,
-            Rounding::warnings,
-            WrongByParameter::warnings,
-            TooShort::warnings,
-            DoubleArithmetic::warnings,
-            Spills::warnings,
-            IdleParameter::warnings,
-            EdgeOfRange::warnings);
+    private static final List<Function<Evidence, Stream<String>>> ALL =
+            List.of(
+                    evidence -> evidence.campaign().remarks().caveats().stream(),
+                    evidence -> evidence
+                            .campaign()
+                            .language()
+                            .dialect()
+                            .unoptimised(evidence.instance().workload().kernel().options())
+                            .stream(),
+                    NoOutput::warnings,
+                    ZeroInputs::warnings,
+                    ZeroOutputs::warnings,
+                    Rounding::warnings,
+                    WrongByParameter::warnings,
+                    TooShort::warnings,
+                    DoubleArithmetic::warnings,
+                    Spills::warnings,
+                    IdleParameter::warnings,
+                    EdgeOfRange::warnings);
 
     private Warnings() {}
 

@@ -30,12 +30,7 @@ public final class Forecast {
 
     /** A first job for no real device, on which to pay what code costs at its first use while the devices start. */
     public static void sample(Plan plan, Consumer<Job> job) {
-        make(
-                1,
-                plan,
-                new DeviceKind(DeviceKind.Backend.CUDA, "any", "any", "any", "any", List.of()),
-                key -> false,
-                job);
+        make(1, plan, new DeviceKind(plan.neededBackend(), "any", "any", "any", "any", List.of()), key -> false, job);
     }
 
     private static void make(int most, Plan plan, DeviceKind kind, Predicate<Hash> stored, Consumer<Job> jobs) {

@@ -6,7 +6,6 @@ import dev.warptune.common.campaign.Instance;
 import dev.warptune.common.campaign.Objective;
 import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.problem.Problem;
-import dev.warptune.common.workload.Language;
 import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.history.State;
@@ -76,12 +75,9 @@ public final class Plan {
     }
 
     public boolean runsOn(DeviceKind kind) {
-        boolean able = switch (kind.backend()) {
-            case CUDA ->
-                campaign.hasKernel() && campaign.language() == Language.CUDA && kind.forNvcc() == campaign.needsNvcc();
-            case CPU -> campaign.language() == Language.C;
-            case REPLAY -> kind.recordedParameters().containsAll(campaign.parameterNames());
-        };
+        boolean able = kind.replayed()
+                ? kind.recordedParameters().containsAll(campaign.parameterNames())
+                : kind.backend() == neededBackend() && kind.extraToolchain().equals(campaign.extraToolchain());
         return able && (request.on().isEmpty() || request.on().stream().anyMatch(kind::goesBy));
     }
 
@@ -90,10 +86,23 @@ public final class Plan {
         List<String> lacking = campaign.parameterNames().stream()
                 .filter(name -> !kind.recordedParameters().contains(name))
                 .toList();
-        return kind.backend() == DeviceKind.Backend.REPLAY && !lacking.isEmpty()
+        return kind.replayed() && !lacking.isEmpty()
                 ? "a recording must have all of the campaign's parameters, and this one lacks "
                         + String.join(", ", lacking)
-                : "a GPU runs CUDA, and the CPU runs C";
+                : "it is written in " + campaign.language().dialect().name() + ", and needs " + neededDevice();
+    }
+
+    /** In words that complete "a worker with". */
+    String neededDevice() {
+        return neededBackend().deviceNoun()
+                + campaign.extraToolchain()
+                        .filter(name -> campaign.hasKernel())
+                        .map(name -> " and " + name)
+                        .orElse("");
+    }
+
+    DeviceKind.Backend neededBackend() {
+        return DeviceKind.Backend.neededBy(campaign.language(), campaign.hasKernel());
     }
 
     public long seed() {

@@ -2,7 +2,6 @@ package dev.warptune.coordinator.core;
 
 import dev.warptune.common.campaign.Instance;
 import dev.warptune.common.message.DeviceKind;
-import dev.warptune.common.workload.Language;
 import dev.warptune.coordinator.core.schedule.Fleet;
 import dev.warptune.coordinator.core.tune.Target;
 import dev.warptune.coordinator.core.tune.WrongSizes;
@@ -146,10 +145,7 @@ final class Run {
 
     /** The workers that were asked for and have not been seen yet. */
     private List<String> unmet() {
-        String gpu = plan.campaign().needsNvcc() ? "a CUDA GPU and nvcc" : "a CUDA GPU";
-        String real = plan.campaign().language() == Language.CUDA ? gpu : "a CPU (worker --device cpu)";
-        String able =
-                plan.campaign().hasKernel() ? real : "a recording of all its parameters (worker --device replay:FILE)";
+        String able = plan.neededDevice();
         if (plan.request().on().isEmpty()) {
             return targets.isEmpty() ? List.of("a worker with " + able) : List.of();
         }

@@ -56,7 +56,7 @@ public final class Foreign {
         if (repeats.count() > 0) {
             forEachVariant(distinct::add);
         }
-        outline = labels.on(outline(file.heading(), distinct.hash()));
+        outline = labels.on(outline(file.heading(), distinct.hash(), labels));
     }
 
     /** Whether a campaign is an import of such a file, and holds just what this export does. */
@@ -124,13 +124,14 @@ public final class Foreign {
         });
     }
 
-    private Archive outline(Heading heading, Hash results) {
+    private Archive outline(Heading heading, Hash results, Labels labels) {
         String stem = Architectures.stem(fileName);
         String device = heading.device().isEmpty() ? stem : heading.device();
+        String arch = labels.arch(heading.arch().isEmpty() ? Architectures.of(device) : heading.arch());
         Section target = new Section(
-                heading.replayed() ? DeviceKind.Backend.REPLAY : DeviceKind.Backend.CUDA,
+                DeviceKind.Backend.ofImport(heading.replayed(), arch),
                 device,
-                heading.arch().isEmpty() ? Architectures.of(device) : heading.arch(),
+                arch,
                 UNKNOWN,
                 UNKNOWN,
                 heading.size(),

@@ -75,7 +75,7 @@ public record Labels(
                 archive.machineCode());
     }
 
-    private String arch(String stated) {
+    String arch(String stated) {
         String known = device == null ? Architectures.UNKNOWN : Architectures.of(device);
         return arch != null ? arch : known.equals(Architectures.UNKNOWN) ? stated : known;
     }

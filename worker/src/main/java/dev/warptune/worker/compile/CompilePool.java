@@ -7,14 +7,17 @@ import dev.warptune.common.workload.Kernel;
 import dev.warptune.common.workload.Language;
 import dev.warptune.common.workload.Limits;
 import dev.warptune.common.workload.Workload;
+import dev.warptune.worker.devices.Backends;
 import dev.warptune.worker.process.Child;
 import dev.warptune.worker.runner.DeviceFault;
 import dev.warptune.worker.source.BlobFolder;
 import dev.warptune.worker.source.SourceTree;
+import dev.warptune.worker.toolchain.nvcc.NvccCompiler;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,31 +27,36 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Function;
 
-/** Compilers for one language, shared by all the devices of a host. */
+/** The toolchains of one language, with processes that are shared by all the devices of a host. */
 public final class CompilePool implements AutoCloseable {
     /** Beyond this many, the source longest unused is deleted with its binaries, unless it is still to be compiled. */
     private static final int KEPT_SOURCES = 16;
 
-    private final Language language;
     private final BlobFolder blobs;
     private final Path scratch;
-    private final CudaCompiler cuda = new CudaCompiler();
-    private final Compiler compiler;
+    private final List<Compiler> compilers;
     private final CompileQueue backlog;
     private final List<Thread> threads = new ArrayList<>();
     private final CompletableFuture<Toolchain> toolchain = new CompletableFuture<>();
+    private final Map<Compiler, Toolchain> extraToolchains = new HashMap<>();
     private final Map<Layout, SourceTree> trees = new LinkedHashMap<>(16, 0.75f, true);
     private volatile boolean closed;
 
     private record Layout(Kernel kernel, Set<String> parameters) {}
 
-    /** Starts every process at once, and does not wait for them. */
+    /** @deprecated give the toolchains themselves */
+    @Deprecated
     public CompilePool(Language language, int size, BlobFolder blobs, Path scratch) {
-        this.language = language;
+        this(Backends.of(language).toolchains(), size, blobs, scratch);
+    }
+
+    /** Starts every process of the first toolchain at once, and does not wait for them. Others start when needed. */
+    public CompilePool(List<Compiler> compilers, int size, BlobFolder blobs, Path scratch) {
+        this.compilers = compilers;
         this.blobs = blobs;
         this.scratch = scratch;
-        compiler = language == Language.CUDA ? cuda : new CCompiler();
         backlog = new CompileQueue(size);
         for (int i = 0; i < size; i++) {
             Thread thread = new Thread(this::serve, "compiler-" + i);
@@ -68,15 +76,41 @@ public final class CompilePool implements AutoCloseable {
         }
     }
 
-    /** @throws DeviceFault when this machine has none */
+    /** @throws DeviceFault when this machine lacks it; the next call then looks again */
+    public Toolchain toolchain(Compiler compiler) throws DeviceFault, InterruptedException {
+        if (compiler.equals(compilers.get(0))) {
+            return toolchain();
+        }
+        synchronized (extraToolchains) {
+            Toolchain found = extraToolchains.get(compiler);
+            if (found == null) {
+                try (CompilerProcess process = new CompilerProcess(compiler, scratch)) {
+                    found = process.start();
+                }
+                extraToolchains.put(compiler, found);
+            }
+            return found;
+        }
+    }
+
+    /** @deprecated use {@link #toolchain(Compiler)} */
+    @Deprecated
     public Toolchain nvcc() throws DeviceFault, InterruptedException {
-        return cuda.nvcc();
+        return toolchain(new NvccCompiler());
+    }
+
+    /** @param extraToolchain empty for the first */
+    public Compiler compiler(Optional<String> extraToolchain) {
+        return compilers.stream()
+                .filter(compiler -> extraToolchain.map(compiler.name()::equals).orElse(true))
+                .findFirst()
+                .orElseThrow();
     }
 
     /** @param kernel the workload's own, or its reference */
     public Order order(Workload workload, Kernel kernel, Config config, String arch, Limits limits, Urgency urgency)
             throws DeviceFault {
-        String call = language == Language.C ? CCompiler.call(workload.formals(), Map.of()) : "";
+        String call = compiler(kernel.extraToolchain()).call(workload.formals());
         return order(workload, kernel, config, call, arch, limits, urgency);
     }
 
@@ -84,11 +118,13 @@ public final class CompilePool implements AutoCloseable {
     Order order(
             Workload workload, Kernel kernel, Config config, String call, String arch, Limits limits, Urgency urgency)
             throws DeviceFault {
+        Compiler compiler = compiler(kernel.extraToolchain());
         SourceTree tree;
         CompileQueue.Task task;
         synchronized (trees) {
-            tree = tree(kernel, config);
-            task = backlog.add(new CompileUnit(tree, tree.compiledIn(config), arch, call, limits.compile()), urgency);
+            tree = tree(compiler, kernel, config);
+            task = backlog.add(
+                    new CompileUnit(compiler, tree, tree.compiledIn(config), arch, call, limits.compile()), urgency);
         }
         if (closed) {
             backlog.fail(task, stopped());
@@ -133,13 +169,13 @@ public final class CompilePool implements AutoCloseable {
                 : compiled;
     }
 
-    private SourceTree tree(Kernel kernel, Config config) throws DeviceFault {
+    private SourceTree tree(Compiler compiler, Kernel kernel, Config config) throws DeviceFault {
         Layout layout = new Layout(kernel, config.values().keySet());
         SourceTree tree = trees.get(layout);
         if (tree == null) {
             makeRoom();
             try {
-                tree = new SourceTree(language, kernel, layout.parameters(), blobs, scratch);
+                tree = new SourceTree(compiler.sourceRules(), kernel, layout.parameters(), blobs, scratch);
             } catch (IOException e) {
                 throw new DeviceFault(
                         "cannot lay out " + kernel.source() + " in " + scratch + ": " + Problem.rootCause(e), e);
@@ -155,24 +191,27 @@ public final class CompilePool implements AutoCloseable {
             SourceTree tree = oldest.next();
             if (backlog.forget(tree)) {
                 oldest.remove();
-                cuda.forget(tree);
+                compiler(tree.kernel().extraToolchain()).forget(tree);
                 tree.delete();
             }
         }
     }
 
     private void serve() {
-        try (CompilerProcess process = new CompilerProcess(language, scratch)) {
+        Map<Compiler, CompilerProcess> processes = new HashMap<>();
+        Function<Compiler, CompilerProcess> processOf =
+                compiler -> processes.computeIfAbsent(compiler, unused -> new CompilerProcess(compiler, scratch));
+        try {
             try {
                 giveWay();
-                toolchain.complete(process.start());
+                toolchain.complete(processOf.apply(compilers.get(0)).start());
             } catch (DeviceFault fault) {
                 toolchain.completeExceptionally(fault);
             }
             while (!closed) {
                 List<CompileQueue.Task> tasks = backlog.take();
                 try {
-                    compile(tasks, process);
+                    compile(tasks, processOf.apply(tasks.get(0).unit.compiler()));
                 } catch (DeviceFault fault) {
                     tasks.forEach(task -> backlog.fail(task, fault));
                 } catch (RuntimeException e) {
@@ -184,6 +223,8 @@ public final class CompilePool implements AutoCloseable {
             }
         } catch (InterruptedException stopped) {
             // Closing the pool fails what is left.
+        } finally {
+            processes.values().forEach(CompilerProcess::close);
         }
     }
 
@@ -203,7 +244,7 @@ public final class CompilePool implements AutoCloseable {
         }
         for (CompileQueue.Task task : tasks) {
             try {
-                backlog.finish(task, compiler.compile(task.unit, process), 1);
+                backlog.finish(task, task.unit.compiler().compile(task.unit, process), 1);
             } catch (CompilerProcess.Lost lost) {
                 Compiled rejected = new Compiled.Rejected(lost.failure());
                 if (OutsideCause.explains(lost.failure())) {
@@ -221,8 +262,10 @@ public final class CompilePool implements AutoCloseable {
         long start = System.nanoTime();
         Optional<List<Compiled>> results;
         try {
-            results = compiler.compileTogether(
-                    tasks.stream().map(task -> task.unit).toList(), process);
+            results = tasks.get(0)
+                    .unit
+                    .compiler()
+                    .compileTogether(tasks.stream().map(task -> task.unit).toList(), process);
         } catch (CompilerProcess.Lost whoseFaultIsUnknown) {
             results = Optional.empty();
         }

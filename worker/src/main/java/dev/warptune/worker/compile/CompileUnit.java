@@ -8,9 +8,9 @@ import java.time.Duration;
  * All that decides what a compile gives, so that variants with equal units are compiled once.
  *
  * @param config only the parameters that reach the compiler
- * @param call for C, the arguments as the generated call passes them; for CUDA, nothing or a probe to follow the source
+ * @param call what the compiler is told of the arguments, or a question about them, in words that it chooses itself
  */
-record CompileUnit(SourceTree tree, Config config, String arch, String call, Duration limit) {
+public record CompileUnit(Compiler compiler, SourceTree tree, Config config, String arch, String call, Duration limit) {
     boolean canShare(CompileUnit other) {
         return tree.equals(other.tree)
                 && call.isEmpty()

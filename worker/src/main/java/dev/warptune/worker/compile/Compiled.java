@@ -11,7 +11,7 @@ public sealed interface Compiled {
     record Rejected(Outcome.Failed failure) implements Compiled {
         private static final int MAX_LOG_CHARS = 4000;
 
-        static Rejected of(Outcome.Phase phase, String log) {
+        public static Rejected of(Outcome.Phase phase, String log) {
             String message = log.length() > MAX_LOG_CHARS ? log.substring(0, MAX_LOG_CHARS) + "\n..." : log;
             return new Rejected(new Outcome.Failed(Status.COMPILE_ERROR, phase, message.strip()));
         }
@@ -47,6 +47,6 @@ public sealed interface Compiled {
     record Variable(String symbol, long bytes, boolean fillable, boolean mutable) {}
 
     record Spills(int storeBytes, int loadBytes) {
-        static final Spills NONE = new Spills(0, 0);
+        public static final Spills NONE = new Spills(0, 0);
     }
 }

@@ -1,11 +1,36 @@
 package dev.warptune.worker.compile;
 
+import dev.warptune.common.Internal;
+import dev.warptune.common.workload.ElementType;
+import dev.warptune.common.workload.Formal;
 import dev.warptune.worker.runner.DeviceFault;
+import dev.warptune.worker.source.BlobFolder;
+import dev.warptune.worker.source.SourceTree;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
-/** Words requests for one language's compiler, and reads its answers. */
-interface Compiler {
+/** The seam for a toolchain: it words requests for its compiler's process, and reads the answers. */
+@Internal
+public interface Compiler {
+    /** As its language's dialect lists it. */
+    String name();
+
+    /** Its {@code main} hands a {@link Tool} to {@link CompilerMain#serve}. */
+    Class<?> process();
+
+    /** Variables to set in that process. */
+    default Map<String, String> environment() {
+        return Map.of();
+    }
+
+    SourceTree.Rules sourceRules();
+
+    /** What a compile must know of the workload's arguments; see {@link CompileUnit}. */
+    default String call(List<Formal> formals) {
+        return "";
+    }
+
     Compiled compile(CompileUnit unit, CompilerProcess process)
             throws CompilerProcess.Lost, DeviceFault, InterruptedException;
 
@@ -14,4 +39,24 @@ interface Compiler {
             throws CompilerProcess.Lost, DeviceFault, InterruptedException {
         return Optional.empty();
     }
+
+    /**
+     * What the kernel's pointers point to, by their place, as far as the compiler can tell.
+     *
+     * @param given the element type of each array that is worth asking about, by its place
+     */
+    Map<Integer, ElementType> pointees(List<Formal> formals, Map<Integer, ElementType> given, Pointees.Probe probe)
+            throws DeviceFault, InterruptedException;
+
+    /** Why the compiler that was found has no such target, and what to do about it. */
+    default Optional<String> lackOf(String target, Toolchain found) {
+        return Optional.empty();
+    }
+
+    /** For a compiler that can answer and still lack a part of itself. */
+    default void requireWorking(CompilePool pool, BlobFolder blobs, String target)
+            throws DeviceFault, InterruptedException {}
+
+    /** The pool has dropped this source. */
+    default void forget(SourceTree tree) {}
 }

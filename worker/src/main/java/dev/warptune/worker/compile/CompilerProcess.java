@@ -4,22 +4,20 @@ import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.OutsideCause;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.problem.Problem;
-import dev.warptune.common.workload.Language;
 import dev.warptune.worker.process.Child;
 import dev.warptune.worker.runner.DeviceFault;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One place in the pool. Its process starts when first needed, and again after it has crashed or been ended. */
-final class CompilerProcess implements AutoCloseable {
+/** One toolchain's process at one place in the pool. It starts when first needed, and again after it has crashed or been ended. */
+public final class CompilerProcess implements AutoCloseable {
     private static final Duration START = Duration.ofSeconds(60);
     private static final int MOST_TRIES = 3;
 
@@ -27,27 +25,13 @@ final class CompilerProcess implements AutoCloseable {
     private static final Duration PAUSE = Duration.ofMillis(250);
 
     private static final Pattern UNCAUGHT = Pattern.compile("Exception in thread \"[^\"]*\" (?:[\\w.$]+: )?(.*)");
-    private static final Map<String, String> ENVIRONMENT = Map.of(
-            "CUDA_VISIBLE_DEVICES",
-            "",
-            "CUDA_CACHE_DISABLE",
-            "1",
-            // NVRTC frees and takes back tens of megabytes in each compile, and would fault every page in again.
-            "GLIBC_TUNABLES",
-            String.join(
-                    ":",
-                    "glibc.malloc.trim_threshold=268435456",
-                    "glibc.malloc.mmap_threshold=33554432",
-                    "glibc.malloc.top_pad=16777216",
-                    "glibc.malloc.tcache_count=4000",
-                    "glibc.malloc.hugetlb=1"));
 
-    private final Language language;
+    private final Compiler compiler;
     private final Path scratch;
     private @Nullable Child child;
 
     /** The compiler crashed on this source, or did not finish it. */
-    static final class Lost extends Exception {
+    public static final class Lost extends Exception {
         private final transient Outcome.Failed failure;
 
         private Lost(Status status, String message) {
@@ -77,8 +61,8 @@ final class CompilerProcess implements AutoCloseable {
         }
     }
 
-    CompilerProcess(Language language, Path scratch) {
-        this.language = language;
+    CompilerProcess(Compiler compiler, Path scratch) {
+        this.compiler = compiler;
         this.scratch = scratch;
     }
 
@@ -98,7 +82,7 @@ final class CompilerProcess implements AutoCloseable {
     private Toolchain startOnce() throws Disturbed, DeviceFault, InterruptedException {
         Child started;
         try {
-            started = Child.start(CompilerMain.class, List.of(language.name()), ENVIRONMENT, scratch);
+            started = Child.start(compiler.process(), List.of(), compiler.environment(), scratch);
         } catch (IOException e) {
             throw new DeviceFault("cannot start a compiler: " + Problem.rootCause(e), e);
         }
@@ -107,6 +91,9 @@ final class CompilerProcess implements AutoCloseable {
                     .orElseThrow(() -> new DeviceFault("a compiler did not start within " + START.toSeconds() + " s")));
             child = started;
             return toolchain;
+        } catch (DeviceFault missing) {
+            Disturbed.ifSaidIn(String.valueOf(missing.getMessage()));
+            throw missing;
         } catch (Child.Ended e) {
             Disturbed.ifSaidIn("it " + e.getMessage());
             throw new DeviceFault("a compiler " + e.getMessage() + " as it started: " + started.output(), e);
@@ -118,7 +105,7 @@ final class CompilerProcess implements AutoCloseable {
     }
 
     /** Never answers with a failure that came from outside the source. */
-    CompilerProtocol.Answer ask(CompilerProtocol.Request request, Duration limit)
+    public CompilerProtocol.Answer ask(CompilerProtocol.Request request, Duration limit)
             throws Lost, DeviceFault, InterruptedException {
         for (int tries = 1; ; tries++) {
             try {

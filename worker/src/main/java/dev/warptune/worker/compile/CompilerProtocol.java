@@ -7,20 +7,21 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What a compiler's process is asked and answers. It is not JSON, because a JSON library would double its start-up. */
-final class CompilerProtocol {
+public final class CompilerProtocol {
     private CompilerProtocol() {}
 
     /**
-     * @param kernels name expressions, for NVRTC
-     * @param nvcc the program to run; empty for the compiler that the process found
+     * @param kernels the names of the functions that are wanted
+     * @param target what to compile for, where no option says so
      */
-    record Request(String folder, String file, String text, List<String> options, List<String> kernels, String nvcc) {
-        Request(String folder, String file, String text, List<String> options, List<String> kernels) {
+    public record Request(
+            String folder, String file, String text, List<String> options, List<String> kernels, String target) {
+        public Request(String folder, String file, String text, List<String> options, List<String> kernels) {
             this(folder, file, text, options, kernels, "");
         }
 
         byte[] encode() {
-            return join(Stream.of(utf8(folder), utf8(file), utf8(text), texts(options), texts(kernels), utf8(nvcc))
+            return join(Stream.of(utf8(folder), utf8(file), utf8(text), texts(options), texts(kernels), utf8(target))
                     .toList());
         }
 
@@ -35,23 +36,19 @@ final class CompilerProtocol {
                     string(parts.get(5)));
         }
 
-        Request forNvcc(String program) {
-            return new Request(folder, file, text, options, kernels, program);
-        }
-
         /** The same, for a source with nothing in it. */
         Request emptied() {
-            return new Request(folder, file, "", options, List.of(), nvcc);
+            return new Request(folder, file, "", options, List.of(), target);
         }
 
-        Request without(String option) {
+        public Request without(String option) {
             return new Request(
                     folder,
                     file,
                     text,
                     options.stream().filter(other -> !other.equals(option)).toList(),
                     kernels,
-                    nvcc);
+                    target);
         }
     }
 
@@ -62,7 +59,7 @@ final class CompilerProtocol {
      * @param promoting the kernels that widen floats to double and compute with them
      */
     @SuppressWarnings("ArrayRecordComponent")
-    record Answer(byte[] image, String log, List<String> entries, List<String> unused, List<String> promoting) {
+    public record Answer(byte[] image, String log, List<String> entries, List<String> unused, List<String> promoting) {
         byte[] encode() {
             return join(List.of(image, utf8(log), texts(entries), texts(unused), texts(promoting)));
         }
@@ -73,15 +70,15 @@ final class CompilerProtocol {
                     parts.get(0), string(parts.get(1)), texts(parts.get(2)), texts(parts.get(3)), texts(parts.get(4)));
         }
 
-        static Answer of(byte[] image, String log) {
+        public static Answer of(byte[] image, String log) {
             return new Answer(image, log, List.of(), List.of(), List.of());
         }
 
-        static Answer failure(String log) {
+        public static Answer failure(String log) {
             return of(new byte[0], log);
         }
 
-        boolean compiled() {
+        public boolean compiled() {
             return image.length > 0;
         }
     }

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The sections and symbols of a cubin or a shared library. Both are 64-bit little-endian ELF. */
-final class Elf {
+public final class Elf {
     private static final int SYMBOL_TABLE = 2;
     private static final int RELOCATIONS = 4;
     private static final int NOTE = 7;
@@ -25,8 +25,8 @@ final class Elf {
     private final ByteBuffer file;
     private final List<Section> sections = new ArrayList<>();
 
-    record Section(String name, int type, long flags, int offset, long size, int link) {
-        boolean writable() {
+    public record Section(String name, int type, long flags, int offset, long size, int link) {
+        public boolean writable() {
             return (flags & 1) != 0;
         }
 
@@ -35,7 +35,7 @@ final class Elf {
         }
     }
 
-    record Variable(String name, Section section, long offset, long size) {}
+    public record Variable(String name, Section section, long offset, long size) {}
 
     private record Relocation(long offset, String symbol, long addend) {
         @Override
@@ -44,7 +44,7 @@ final class Elf {
         }
     }
 
-    Elf(byte[] image) {
+    public Elf(byte[] image) {
         file = ByteBuffer.wrap(image).order(ByteOrder.LITTLE_ENDIAN);
         int table = (int) file.getLong(0x28);
         int stride = file.getChar(0x3a);
@@ -61,12 +61,12 @@ final class Elf {
         }
     }
 
-    List<Section> sections() {
+    public List<Section> sections() {
         return sections;
     }
 
     /** Those that can be looked up once the image is loaded. */
-    List<Variable> variables() {
+    public List<Variable> variables() {
         List<Variable> variables = new ArrayList<>();
         symbols().ifPresent(table -> {
             for (int at = table.offset(); at < table.offset() + table.size(); at += ENTRY_BYTES) {
@@ -81,7 +81,7 @@ final class Elf {
     }
 
     /** Hashes what the sections will hold once loaded, and the other facts. */
-    Hash digest(Stream<Section> chosen, String facts) {
+    public Hash digest(Stream<Section> chosen, String facts) {
         ByteArrayOutputStream content = new ByteArrayOutputStream();
         StringBuilder layout = new StringBuilder(facts);
         chosen.filter(Section::loaded).forEach(section -> {

@@ -7,7 +7,7 @@ public final class Image {
     private final byte[] bytes;
     private final Hash hash;
 
-    Image(byte[] bytes) {
+    public Image(byte[] bytes) {
         this.bytes = bytes;
         hash = Hash.of(bytes);
     }

@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Matches a campaign's arguments and constants to what a binary takes. */
-final class SignatureCheck {
+public final class SignatureCheck {
     private SignatureCheck() {}
 
     static Optional<Outcome.Failed> check(Compiled.Binary binary, Workload workload, SourceTree tree) {
@@ -30,7 +30,7 @@ final class SignatureCheck {
     }
 
     /** Finds {@code table} or {@code a::table}; a name with no namespace also finds one in any namespace. */
-    static Optional<Compiled.Variable> variable(Compiled.Binary binary, String name) {
+    public static Optional<Compiled.Variable> variable(Compiled.Binary binary, String name) {
         String mangled =
                 Stream.of(name.split("::")).map(part -> part.length() + part).collect(Collectors.joining()) + "E";
         return binary.variables().stream()

@@ -3,7 +3,7 @@ package dev.warptune.worker.compile;
 import java.io.IOException;
 
 /** A compiler, as seen from within the process that runs it. */
-interface Tool {
+public interface Tool {
     Toolchain describe();
 
     /** Pays what the first compile costs extra, while the devices are still being found. */

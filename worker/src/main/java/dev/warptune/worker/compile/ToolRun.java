@@ -1,6 +1,9 @@
 package dev.warptune.worker.compile;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -9,18 +12,19 @@ import java.nio.file.Path;
  *
  * @param log what it printed, and then what it could not say itself: that it was killed, or that the disk is full
  */
-record ToolRun(boolean succeeded, String log) {
+public record ToolRun(boolean succeeded, String log) {
     /** With less room than this, a tool may have been given a file that the one before it could not finish. */
     private static final long LEAST_ROOM_BYTES = 1 << 20;
 
+    private static final int MAX_OUTPUT_BYTES = 1 << 20;
     private static final int SIGNALLED = 128;
     private static final int LAST_SIGNAL = 64;
 
     /** @param product the file that it must make, in the folder of its temporary files */
-    static ToolRun of(ProcessBuilder builder, Path product) throws IOException, InterruptedException {
+    public static ToolRun of(ProcessBuilder builder, Path product) throws IOException, InterruptedException {
         builder.environment().put("LC_ALL", "C");
         Process process = builder.redirectErrorStream(true).start();
-        String log = SystemCc.output(process);
+        String log = output(process);
         int status = process.waitFor();
         if (status == 0 && Files.exists(product)) {
             return new ToolRun(true, log);
@@ -33,5 +37,14 @@ record ToolRun(boolean succeeded, String log) {
             log += "\n" + folder + ": No space left on device";
         }
         return new ToolRun(false, log);
+    }
+
+    public static String output(Process process) throws IOException {
+        process.getOutputStream().close();
+        try (InputStream output = process.getInputStream()) {
+            byte[] kept = output.readNBytes(MAX_OUTPUT_BYTES);
+            output.transferTo(OutputStream.nullOutputStream());
+            return new String(kept, StandardCharsets.UTF_8);
+        }
     }
 }

@@ -1,5 +1,2 @@
-/**
- * Turns variants into machine code, in a pool of processes, and matches the code to a campaign's arguments. May import
- * {@code source}, {@code process} and {@code runner}.
- */
+/** The pool of processes in which toolchains turn variants into machine code, and the match of that code to a campaign's arguments. May import {@code source}, {@code process} and {@code runner}. */
 package dev.warptune.worker.compile;

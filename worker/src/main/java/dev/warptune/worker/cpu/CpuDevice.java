@@ -64,6 +64,11 @@ final class CpuDevice implements Device {
     }
 
     @Override
+    public long bytesForPeakBandwidth() {
+        return 128L << 20;
+    }
+
+    @Override
     public void write(long address, ByteBuffer from) {
         copy(address, Pointer.nativeValue(Native.getDirectBufferPointer(from)), from.remaining());
     }

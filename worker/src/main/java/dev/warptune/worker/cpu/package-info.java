@@ -1,2 +1,2 @@
-/** The CPU as a device, for C kernels. May import {@code measure} and what it imports. */
+/** The back end for C kernels on the CPU. May import {@code pipeline}, its toolchain and what they import. */
 package dev.warptune.worker.cpu;

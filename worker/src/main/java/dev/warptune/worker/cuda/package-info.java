@@ -1,4 +1,2 @@
-/**
- * An NVIDIA GPU as a device, through JCuda's driver API and NVML. May import {@code measure} and what it imports.
- */
+/** The back end for NVIDIA's GPUs, through JCuda's driver API and NVML. May import {@code pipeline}, its toolchains and what they import. */
 package dev.warptune.worker.cuda;

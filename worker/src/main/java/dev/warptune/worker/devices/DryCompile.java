@@ -11,6 +11,7 @@ import dev.warptune.common.workload.Variant;
 import dev.warptune.common.workload.Workload;
 import dev.warptune.worker.compile.CompilePool;
 import dev.warptune.worker.compile.Compiled;
+import dev.warptune.worker.compile.Compiler;
 import dev.warptune.worker.compile.Order;
 import dev.warptune.worker.compile.Pointees;
 import dev.warptune.worker.compile.Toolchain;
@@ -28,11 +29,11 @@ public final class DryCompile implements AutoCloseable {
     private final String arch;
 
     /**
-     * @param arch such as "sm_90"; not used for C, which is compiled for this machine
+     * @param arch such as "sm_90"; a toolchain that compiles for this machine passes over it
      * @param scratch an empty private folder, which the caller deletes
      */
     public DryCompile(Language language, Limits limits, String arch, Blobs blobs, Path scratch) {
-        pool = new CompilePool(language, 1, new BlobFolder(blobs, scratch), scratch);
+        pool = new CompilePool(Backends.of(language).toolchains(), 1, new BlobFolder(blobs, scratch), scratch);
         this.limits = limits;
         this.arch = arch;
     }
@@ -68,14 +69,11 @@ public final class DryCompile implements AutoCloseable {
      */
     public Compiled compile(Workload workload, Kernel kernel, Config config) {
         return waitFor(() -> {
-            Toolchain usual = pool.toolchain();
-            Toolchain toolchain = kernel.nvcc() ? pool.nvcc() : usual;
-            // A letter asks for the features of just that architecture (a) or of its family (f).
-            if (workload.language() == Language.CUDA
-                    && !toolchain.architectures().contains(arch.replaceFirst("[af]$", ""))) {
-                throw Problem.badInput(
-                        toolchain.version() + " knows no architecture \"" + arch + "\": " + Gpus.lack(toolchain, arch));
-            }
+            Compiler compiler = pool.compiler(kernel.extraToolchain());
+            Toolchain toolchain = pool.toolchain(compiler);
+            compiler.lackOf(arch, toolchain).ifPresent(lack -> {
+                throw Problem.badInput(toolchain.version() + " knows no architecture \"" + arch + "\": " + lack);
+            });
             try (Order order = pool.order(workload, kernel, config, arch, limits, Urgency.FIRST)) {
                 return order.await();
             }

@@ -9,12 +9,12 @@ import java.util.List;
  * @param fix empty when it is ok
  */
 public record Finding(String subject, boolean ok, String detail, String fix) {
-    static Finding present(String subject, String detail) {
+    public static Finding present(String subject, String detail) {
         return new Finding(subject, true, detail, "");
     }
 
     /** From a fault's message, whose first sentence is the cause and whose rest is the fix. */
-    static Finding missing(String subject, DeviceFault fault) {
+    public static Finding missing(String subject, DeviceFault fault) {
         List<String> parts = List.of(String.valueOf(fault.getMessage()).split("\\. (?=[A-Z])", 2));
         return new Finding(subject, false, parts.get(0), parts.size() > 1 ? parts.get(1) : "");
     }

@@ -5,14 +5,20 @@ import dev.warptune.common.json.Json;
 import dev.warptune.common.message.Job;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.problem.Problem;
-import dev.warptune.common.workload.Language;
 import dev.warptune.common.workload.Limits;
 import dev.warptune.common.workload.Variant;
 import dev.warptune.common.workload.Workload;
 import dev.warptune.worker.compile.CompilePool;
-import dev.warptune.worker.cuda.CudaMain;
-import dev.warptune.worker.cuda.Gpu;
+import dev.warptune.worker.cuda.CudaBackend;
+import dev.warptune.worker.cuda.CudaHardware;
 import dev.warptune.worker.cuda.ProfiledMain;
+import dev.warptune.worker.pipeline.CompiledEntry;
+import dev.warptune.worker.pipeline.CompiledJob;
+import dev.warptune.worker.pipeline.DeviceProcess;
+import dev.warptune.worker.pipeline.HardwareBackend;
+import dev.warptune.worker.pipeline.Harness;
+import dev.warptune.worker.pipeline.JobSetup;
+import dev.warptune.worker.pipeline.NoReference;
 import dev.warptune.worker.process.Jvm;
 import dev.warptune.worker.profile.Nsight;
 import dev.warptune.worker.profile.Stall;
@@ -32,20 +38,22 @@ public final class Profiler implements AutoCloseable {
     /** The profiler runs a kernel several times, and saves and restores its memory in between. */
     private static final int PASSES = 20;
 
+    private static final CudaBackend CUDA = new CudaBackend();
+
     private static final Duration SETTING_UP = Duration.ofMinutes(10);
 
     private final Nsight nsight;
-    private final Gpu gpu;
+    private final CudaHardware gpu;
     private final Path scratch;
     private final BlobFolder blobs;
     private final CompilePool pool;
 
-    private Profiler(Nsight nsight, Gpu gpu, Blobs files, Path scratch) {
+    private Profiler(Nsight nsight, CudaHardware gpu, Blobs files, Path scratch) {
         this.nsight = nsight;
         this.gpu = gpu;
         this.scratch = scratch;
         blobs = new BlobFolder(files, scratch);
-        pool = new CompilePool(Language.CUDA, 1, blobs, scratch);
+        pool = new CompilePool(CUDA.toolchains(), 1, blobs, scratch);
     }
 
     /**
@@ -53,15 +61,13 @@ public final class Profiler implements AutoCloseable {
      * @param scratch an empty private folder, which the caller deletes after closing this
      */
     public static Profiler open(Nsight nsight, String model, Blobs files, Path scratch) throws InterruptedException {
-        // With an ordinal that no GPU has, the process lists them all and uses none.
-        try (DeviceProcess process =
-                new DeviceProcess(CudaMain.class, List.of(Integer.toString(Integer.MAX_VALUE)), scratch)) {
-            List<Gpu> gpus = Gpus.inventory(process).gpus();
-            Gpu gpu = gpus.stream()
-                    .filter(each -> each.name().equals(model))
+        try (DeviceProcess process = CUDA.start(HardwareBackend.NO_ORDINAL, scratch)) {
+            List<CudaHardware> gpus = CudaBackend.gpus(process);
+            CudaHardware gpu = gpus.stream()
+                    .filter(each -> each.model().equals(model))
                     .findFirst()
                     .orElseThrow(() -> new DeviceFault("it has only "
-                            + gpus.stream().map(Gpu::name).distinct().collect(Collectors.joining(", "))));
+                            + gpus.stream().map(CudaHardware::model).distinct().collect(Collectors.joining(", "))));
             return new Profiler(nsight, gpu, files, scratch);
         } catch (DeviceFault fault) {
             throw Problem.environment(
@@ -81,7 +87,7 @@ public final class Profiler implements AutoCloseable {
                 false,
                 0);
         try {
-            CompiledJob compiled = new CompiledJob.Compilers(pool, blobs, gpu.arch(), gpu::refusal).compile(job);
+            CompiledJob compiled = new CompiledJob.Compilers(pool, blobs, gpu).compile(job);
             Outcome.Failed failed = compiled.failures().get(0L);
             if (failed != null) {
                 throw new DeviceFault(failed.message());
@@ -112,8 +118,8 @@ public final class Profiler implements AutoCloseable {
         List<String> files = new ArrayList<>();
         for (byte[] content : List.of(
                 new byte[0],
-                Json.write(gpu),
-                new Harness(Language.CUDA, gpu.arch(), pool, blobs).image(),
+                Json.write(gpu.gpu()),
+                new Harness(CUDA, gpu.arch(), pool, blobs).image(),
                 Json.write(plan.request(built, null)))) {
             files.add(
                     Files.write(folder.resolve("file" + files.size()), content).toString());

@@ -1,5 +1,2 @@
-/**
- * This host's devices as runners, with the processes behind them. It runs none of users' code itself. May import every
- * package of the worker but {@code fleet} and {@code replay}.
- */
+/** The registry of back ends, and what commands do with them outside a campaign. May import every package of the worker but {@code fleet}. */
 package dev.warptune.worker.devices;

@@ -31,6 +31,11 @@ public interface Device {
     /** What the device holds when nothing else uses it, in bytes. */
     long capacity();
 
+    /** The size of a copy that is several times the largest cache, and so long that its start does not count. */
+    default long bytesForPeakBandwidth() {
+        return 512L << 20;
+    }
+
     /** @param from a direct buffer, whose position is 0 */
     void write(long address, ByteBuffer from) throws Failure, DeviceFault;
 

@@ -110,9 +110,9 @@ final class DeviceSession {
 
     /** See {@link PeakBandwidth#gbS}. No variant is to blame if this fails. */
     @Nullable
-    Double peakGbS(Request request) throws Failure, DeviceFault {
+    Double peakGbS() throws Failure, DeviceFault {
         slate.enter(Slate.NOBODY);
-        return peak.gbS(request.workload().language());
+        return peak.gbS();
     }
 
     void report(int slot, Outcome outcome) {

@@ -62,7 +62,7 @@ final class FinalRoundSampler {
                     contender.loaded.recheck();
                 });
             }
-            Double peakGbS = request.peak() ? session.peakGbS(request) : null;
+            Double peakGbS = request.peak() ? session.peakGbS() : null;
             for (Contender contender : standing) {
                 outcomes.put(
                         contender.loaded.slot(),

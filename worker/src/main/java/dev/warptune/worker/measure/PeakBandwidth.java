@@ -1,6 +1,5 @@
 package dev.warptune.worker.measure;
 
-import dev.warptune.common.workload.Language;
 import dev.warptune.worker.runner.DeviceFault;
 import java.util.Arrays;
 import java.util.OptionalLong;
@@ -8,10 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The bandwidth of a device's memory, from a copy within it. Measured when first asked for. */
 final class PeakBandwidth {
-    /** Several times the largest cache, and long enough for the start of a copy not to count. */
-    private static final long GPU_BYTES = 512L << 20;
 
-    private static final long CPU_BYTES = 128L << 20;
     private static final int COPIES = 5;
 
     private final Device device;
@@ -23,8 +19,8 @@ final class PeakBandwidth {
 
     /** Counts what is read and what is written. Null while the device has no room for the copy. */
     @Nullable
-    Double gbS(Language language) throws Failure, DeviceFault {
-        long bytes = language == Language.CUDA ? GPU_BYTES : CPU_BYTES;
+    Double gbS() throws Failure, DeviceFault {
+        long bytes = device.bytesForPeakBandwidth();
         OptionalLong memory = gbS == null ? device.allocate(2 * bytes) : OptionalLong.empty();
         if (memory.isPresent()) {
             long from = memory.getAsLong();

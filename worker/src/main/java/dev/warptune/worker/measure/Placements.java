@@ -3,7 +3,6 @@ package dev.warptune.worker.measure;
 import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.ElementType;
 import dev.warptune.common.workload.Fill;
-import dev.warptune.common.workload.Language;
 import dev.warptune.common.workload.Timing;
 import dev.warptune.common.workload.Workload;
 import java.util.stream.Stream;
@@ -25,7 +24,7 @@ final class Placements {
     private Placements() {}
 
     static boolean matter(Workload workload, double fastestUs) {
-        return workload.language() == Language.CUDA
+        return workload.language().dialect().launched()
                 && workload.timing().cache() == Timing.Cache.COLD
                 && fastestUs < SHORT_US
                 && Workspace.bytesNeeded(workload) <= MOST_BYTES;

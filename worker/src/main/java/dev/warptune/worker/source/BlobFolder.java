@@ -8,6 +8,7 @@ import dev.warptune.worker.runner.DeviceFault;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -83,6 +84,15 @@ public final class BlobFolder {
         added.add(hash);
         Files.write(scratch.resolve(hash.hex()), content);
         return hash;
+    }
+
+    /** Makes a file that ships beside a class available to the compilers. */
+    public Hash addResource(Class<?> beside, String name) throws DeviceFault {
+        try {
+            return add(Resource.text(beside, name).getBytes(StandardCharsets.UTF_8));
+        } catch (IOException e) {
+            throw new DeviceFault("cannot write to the scratch folder: " + Problem.rootCause(e), e);
+        }
     }
 
     private synchronized Copy askFor(Hash content) {

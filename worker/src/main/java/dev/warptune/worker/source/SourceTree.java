@@ -1,5 +1,6 @@
 package dev.warptune.worker.source;
 
+import dev.warptune.common.Internal;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.config.Value;
 import dev.warptune.common.content.Hash;
@@ -51,7 +52,29 @@ public final class SourceTree {
     private final Optional<Bundling> bundling;
     private int wrapperCount;
 
+    /**
+     * What a toolchain needs of a source.
+     *
+     * @param unrollMacros whether to rewrite {@code #pragma unroll N} as {@code WARPTUNE_UNROLL(N)}, for a compiler that
+     *     expands no macros in a pragma
+     * @param bundles whether variants may share a translation unit, which takes C++ namespaces
+     */
+    @Internal
+    public record Rules(boolean unrollMacros, boolean bundles) {}
+
+    /** @deprecated give the toolchain's rules */
+    @Deprecated
     public SourceTree(Language language, Kernel kernel, Collection<String> parameters, BlobFolder blobs, Path scratch)
+            throws DeviceFault, IOException {
+        this(
+                new Rules(language == Language.C || kernel.nvcc(), language == Language.CUDA && !kernel.nvcc()),
+                kernel,
+                parameters,
+                blobs,
+                scratch);
+    }
+
+    public SourceTree(Rules rules, Kernel kernel, Collection<String> parameters, BlobFolder blobs, Path scratch)
             throws DeviceFault, IOException {
         this.kernel = kernel;
         Path folder = Files.createTempDirectory(scratch.toAbsolutePath(), "source");
@@ -81,16 +104,14 @@ public final class SourceTree {
         templateParameters = templates.among(compiledIn, kernel.function());
         for (Map.Entry<String, String> file : texts.entrySet()) {
             String text = wrapLibraryHeaders(file.getKey(), file.getValue());
-            file.setValue(language == Language.C || kernel.nvcc() ? expandUnrollCounts(text) : text);
+            file.setValue(rules.unrollMacros() ? expandUnrollCounts(text) : text);
             Path path = root.resolve(file.getKey());
             Files.createDirectories(path.getParent());
             Files.writeString(path, file.getValue());
         }
         source = Objects.requireNonNull(texts.get(kernel.source()));
-        boolean plain = !pastes && !kernel.nvcc() && compiledIn.stream().noneMatch(Mentions::forLibraries);
-        bundling = language == Language.CUDA && plain
-                ? Bundling.of(kernel, preamble(), source, compiledIn)
-                : Optional.empty();
+        boolean plain = !pastes && compiledIn.stream().noneMatch(Mentions::forLibraries);
+        bundling = rules.bundles() && plain ? Bundling.of(kernel, preamble(), source, compiledIn) : Optional.empty();
     }
 
     /** Deletes the folder. What the tree knows of the source can still be asked. */
@@ -171,7 +192,7 @@ public final class SourceTree {
         return wrapped.toString();
     }
 
-    /** GCC expands no macros in a pragma, and knows this one only under its own name. See prelude.c and .cu. */
+    /** The toolchain's prelude defines the macro. */
     private static String expandUnrollCounts(String text) {
         StringBuilder expanded = new StringBuilder(text);
         for (MatchResult pragma : lastFirst(UNROLL, text)) {

@@ -6,8 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.warptune.common.content.Blobs;
 import dev.warptune.common.message.Job;
 import dev.warptune.common.outcome.Outcome;
-import dev.warptune.common.workload.Language;
 import dev.warptune.common.workload.Limits;
+import dev.warptune.worker.cuda.CudaBackend;
 import dev.warptune.worker.devices.Sample;
 import dev.warptune.worker.runner.DeviceFault;
 import dev.warptune.worker.source.BlobFolder;
@@ -46,8 +46,8 @@ class CudaCompileTest {
     @BeforeAll
     void start(@TempDir Path scratch) throws InterruptedException {
         BlobFolder fetched = new BlobFolder(content -> blobs.open(content), scratch);
-        pool = new CompilePool(Language.CUDA, 1, fetched, scratch);
-        separately = new CompilePool(Language.CUDA, 1, fetched, scratch);
+        pool = new CompilePool(new CudaBackend().toolchains(), 1, fetched, scratch);
+        separately = new CompilePool(new CudaBackend().toolchains(), 1, fetched, scratch);
         try {
             pool.toolchain();
         } catch (DeviceFault missing) {

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.warptune.common.outcome.Status;
-import dev.warptune.common.workload.Language;
 import dev.warptune.common.workload.Workload;
+import dev.warptune.worker.devices.Backends;
 import dev.warptune.worker.devices.Sample;
 import dev.warptune.worker.runner.DeviceFault;
 import dev.warptune.worker.source.BlobFolder;
@@ -14,6 +14,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -132,15 +133,12 @@ class KilledCompilerTest {
     private CompilePool pool(Sample sample, String compiler) throws IOException, InterruptedException {
         Path scratch = Files.createDirectory(folder.resolve("scratch"));
         CompilePool pool = new CompilePool(
-                compiler.equals("cc") ? Language.C : Language.CUDA,
+                Backends.of(sample.workload().language()).toolchains(),
                 1,
                 new BlobFolder(sample.blobs(), scratch),
                 scratch);
         try {
-            pool.toolchain();
-            if (compiler.equals("nvcc")) {
-                pool.nvcc();
-            }
+            pool.toolchain(pool.compiler(Optional.of(compiler)));
             return pool;
         } catch (DeviceFault missing) {
             pool.close();

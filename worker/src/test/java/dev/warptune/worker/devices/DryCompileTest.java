@@ -6,9 +6,11 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.problem.Problem;
-import dev.warptune.common.workload.Language;
 import dev.warptune.common.workload.Limits;
 import dev.warptune.worker.compile.CompilePool;
+import dev.warptune.worker.cpu.CpuRunnerTest;
+import dev.warptune.worker.cuda.CudaBackend;
+import dev.warptune.worker.pipeline.Harness;
 import dev.warptune.worker.source.BlobFolder;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -87,8 +89,9 @@ class DryCompileTest {
                 .hasMessageContainingAll("newer than the compiler", "a newer toolkit");
         assertThatThrownBy(() -> compile(lookup, "sm_35")).hasMessageContainingAll("has dropped", "an older toolkit");
         BlobFolder blobs = new BlobFolder(lookup.blobs(), folder);
-        try (CompilePool pool = new CompilePool(Language.CUDA, 1, blobs, folder)) {
-            assertThat(new Harness(Language.CUDA, "sm_75", pool, blobs).image()).startsWith(0x7f, 'E', 'L', 'F');
+        try (CompilePool pool = new CompilePool(new CudaBackend().toolchains(), 1, blobs, folder)) {
+            assertThat(new Harness(new CudaBackend(), "sm_75", pool, blobs).image())
+                    .startsWith(0x7f, 'E', 'L', 'F');
         }
     }
 

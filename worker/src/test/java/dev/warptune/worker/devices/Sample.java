@@ -54,7 +54,7 @@ public record Sample(LocalCampaign local) {
     }
 
     /** Each job is of a campaign of its own, so nothing measured for one is taken for the next. */
-    Job job(Job.Purpose purpose, String... lastValues) {
+    public Job job(Job.Purpose purpose, String... lastValues) {
         List<Job.Entry> entries = lastValues.length == 0
                 ? entries()
                 : Stream.of(lastValues)
@@ -75,12 +75,12 @@ public record Sample(LocalCampaign local) {
     }
 
     /** The value of the entry's last parameter, by which the tests tell their variants apart. */
-    static String lastValue(Job.Entry entry) {
+    public static String lastValue(Job.Entry entry) {
         return entry.variant().config().toString().replaceFirst(".*=", "");
     }
 
     /** For a value such as "crashed_trap". */
-    static Status statusNamedBy(String value) {
+    public static Status statusNamedBy(String value) {
         return Stream.of(Status.values())
                 .filter(status -> value.startsWith(status.toString()))
                 .findFirst()

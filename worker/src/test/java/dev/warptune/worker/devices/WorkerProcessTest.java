@@ -6,6 +6,7 @@ import dev.warptune.common.campaign.LocalCampaign;
 import dev.warptune.common.message.Job;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.workload.Language;
+import dev.warptune.worker.cpu.CpuRunnerTest;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -31,8 +31,7 @@ public record LaunchRule(
         this(grid, block, sharedBytes, List.of(), Optional.empty(), Optional.empty());
     }
 
-    public static LaunchRule read(Entry entry, Vocabulary vocabulary) {
-        Mapping launch = entry.section("block", "grid", "shared_bytes", "cluster", "cooperative", "carveout");
+    public static LaunchRule read(Mapping launch, Vocabulary vocabulary) {
         return new LaunchRule(
                 axes(launch.require("grid"), vocabulary::perDevice),
                 axes(launch.require("block"), vocabulary::perVariant),

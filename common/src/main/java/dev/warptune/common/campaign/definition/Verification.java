@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -38,8 +39,9 @@ public record Verification(Sanitize sanitize, List<AlsoAt> alsoAt) {
             return Sanitize.AUTO;
         } else if (!entry.isFlag()) {
             throw entry.mistake("expected auto, true or false but found " + Entry.quote(entry.text()));
-        } else if (entry.flag() && language != Language.CUDA) {
-            throw entry.mistake("compute-sanitizer checks only CUDA kernels; remove this key");
+        } else if (entry.flag() && !language.dialect().takes("sanitize")) {
+            throw entry.mistake(
+                    Objects.requireNonNull(language.dialect().refusedKeys().get("sanitize")));
         }
         return entry.flag() ? Sanitize.REQUIRED : Sanitize.OFF;
     }

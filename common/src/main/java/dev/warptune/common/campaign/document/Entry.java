@@ -129,13 +129,15 @@ public final class Entry {
     }
 
     /** The choice whose name this is, in any case. */
-    public <E extends Enum<E>> E oneOf(E[] choices) {
+    /** Matches the name of an enum constant, or a text, in any case. */
+    public <E> E oneOf(E[] choices) {
         List<String> names = new ArrayList<>();
         for (E choice : choices) {
-            if (choice.name().equalsIgnoreCase(text())) {
+            String name = choice instanceof Enum<?> constant ? constant.name() : choice.toString();
+            if (name.equalsIgnoreCase(text())) {
                 return choice;
             }
-            names.add(choice.name().toLowerCase(Locale.ROOT));
+            names.add(name.toLowerCase(Locale.ROOT));
         }
         throw mistake("unknown value " + quote(text()) + Spelling.advice(text(), names));
     }

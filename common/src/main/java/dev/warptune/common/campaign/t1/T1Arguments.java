@@ -10,6 +10,7 @@ import dev.warptune.common.campaign.yaml.CampaignFile;
 import dev.warptune.common.campaign.yaml.ValueType;
 import dev.warptune.common.expression.Bindings;
 import dev.warptune.common.expression.Datum;
+import dev.warptune.common.language.Dialect;
 import dev.warptune.common.workload.ElementType;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -52,6 +53,7 @@ final class T1Arguments {
     /** @param lanes how many elements make one item, as 4 do a float4 */
     private record Item(ElementType type, long lanes) {}
 
+    private final Dialect dialect;
     private final T1Names names;
     private final T1Arrays arrays;
     private final T1Notes notes;
@@ -60,7 +62,8 @@ final class T1Arguments {
     private final List<Entry> constants = new ArrayList<>();
     private final List<Entry> localBytes = new ArrayList<>();
 
-    T1Arguments(Mapping kernel, T1Names names, T1Arrays arrays, T1Notes notes) {
+    T1Arguments(Mapping kernel, Dialect dialect, T1Names names, T1Arrays arrays, T1Notes notes) {
+        this.dialect = dialect;
         this.names = names;
         this.arrays = arrays;
         this.notes = notes;
@@ -103,7 +106,7 @@ final class T1Arguments {
         return constants;
     }
 
-    /** In CUDA, local memory is no argument: it adds to the launch's shared memory. */
+    /** Local memory is no argument of a campaign: it is the launch's shared memory. */
     List<Entry> localBytes() {
         return localBytes;
     }
@@ -160,7 +163,7 @@ final class T1Arguments {
             boolean constant = space.filter(type -> type.text().equalsIgnoreCase("Constant"))
                     .isPresent();
             space.filter(unused -> !constant).ifPresent(notes::idle);
-            if (memory == Memory.SYMBOL || constant) {
+            if (memory == Memory.SYMBOL || (constant && dialect.takes("constants"))) {
                 constants.add(entry.as(keys));
             }
             if (memory == Memory.VECTOR) {

@@ -12,6 +12,7 @@ import dev.warptune.common.config.Value;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.space.Parameter;
 import dev.warptune.common.space.Space;
+import dev.warptune.common.workload.Language;
 import java.nio.file.Path;
 import java.text.Normalizer;
 import java.util.LinkedHashMap;
@@ -80,7 +81,7 @@ public final class T1File {
         T1Names names = restateSpace(top);
 
         withoutKernel();
-        Space space = new Instance(define(), Config.EMPTY, new EvaluationBudget()).space();
+        Space space = new Instance(define(Language.USUAL), Config.EMPTY, new EvaluationBudget()).space();
         space.parameters().forEach(this::checkType);
         T1Search.baseline(parameters, space, notes)
                 .ifPresent(values -> campaign.put(
@@ -88,21 +89,41 @@ public final class T1File {
         T1Search.read(top, space, notes).ifPresent(search -> campaign.put("search", search));
 
         Optional<Entry> kernel = top.find("KernelSpecification");
-        if (kernel.isEmpty()) {
-            notes.obstacle(root, "there is no KernelSpecification");
-        } else {
-            campaign.putAll(T1Kernel.restate(kernel.get(), names, tree, FileTree.folderOf(file), notes));
+        Language language = kernel.map(entry -> T1Kernel.language(entry, notes)).orElse(Language.USUAL);
+        Map<String, Entry> withoutKernel = new LinkedHashMap<>(campaign);
+        try {
+            kernel.ifPresentOrElse(
+                    entry -> campaign.putAll(
+                            T1Kernel.restate(entry, language, names, tree, FileTree.folderOf(file), notes)),
+                    () -> notes.obstacle(root, "there is no KernelSpecification"));
+            noteUnused(top, names);
+            if (notes.runnable()) {
+                return define(language);
+            }
+        } catch (Problem mistake) {
+            // Files in other languages have always been good for counting and replaying, whatever their kernel says.
+            if (notes.runnable() && language == Language.USUAL) {
+                throw mistake;
+            }
+            notes.obstacle(mistake);
+            noteUnused(top, names);
         }
+        campaign.clear();
+        campaign.putAll(withoutKernel);
+        return define(Language.USUAL);
+    }
+
+    private void noteUnused(Mapping top, T1Names names) {
         top.entries("BenchmarkConfig").forEach((name, constant) -> {
             if (!names.used(name)) {
                 notes.idle(constant);
             }
         });
-        return define();
     }
 
-    private Definition define() {
-        return CampaignFile.restated(shownAs, root.as(campaign), tree, FileTree.folderOf(file), notes.remarks(shownAs));
+    private Definition define(Language language) {
+        return CampaignFile.restated(
+                shownAs, root.as(campaign), tree, FileTree.folderOf(file), notes.remarks(shownAs), language);
     }
 
     /** Enough to count and replay. A workload needs a source, so this file stands in; nothing ever compiles it. */

@@ -4,8 +4,9 @@ import dev.warptune.common.campaign.document.Entry;
 import dev.warptune.common.campaign.document.Mapping;
 import dev.warptune.common.campaign.files.FileTree;
 import dev.warptune.common.campaign.files.Headers;
-import dev.warptune.common.problem.Problem;
+import dev.warptune.common.language.Dialect;
 import dev.warptune.common.syntax.Text;
+import dev.warptune.common.workload.Language;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,14 +31,16 @@ final class T1Kernel {
     }
 
     private final Entry whole;
+    private final Dialect dialect;
     private final Mapping fields;
     private final T1Names names;
     private final FileTree tree;
     private final Path folder;
     private final T1Notes notes;
 
-    private T1Kernel(Entry whole, T1Names names, FileTree tree, Path folder, T1Notes notes) {
+    private T1Kernel(Entry whole, Dialect dialect, T1Names names, FileTree tree, Path folder, T1Notes notes) {
         this.whole = whole;
+        this.dialect = dialect;
         this.names = names;
         this.tree = tree;
         this.folder = folder;
@@ -67,28 +70,41 @@ final class T1Kernel {
         }
     }
 
-    /** By top-level key; empty if the kernel cannot run. A mistake in one that cannot run anyway is only noted. */
-    static Map<String, Entry> restate(Entry specification, T1Names names, FileTree tree, Path folder, T1Notes notes) {
-        try {
-            Map<String, Entry> keys = new T1Kernel(specification, names, tree, folder, notes).keys();
-            return notes.runnable() ? keys : Map.of();
-        } catch (Problem mistake) {
-            if (notes.runnable()) {
-                throw mistake;
-            }
-            notes.obstacle(mistake);
-            return Map.of();
+    /** Notes an obstacle if no back end launches kernels of the file's language. */
+    static Language language(Entry specification, T1Notes notes) {
+        List<Language> launched = Stream.of(Language.values())
+                .filter(each -> each.dialect().launched())
+                .toList();
+        Entry stated = specification.isText() || specification.isList()
+                ? null
+                : specification.entries().get("Language");
+        if (stated == null) {
+            return Language.USUAL;
         }
+        return launched.stream()
+                .filter(each -> each.dialect().name().equalsIgnoreCase(stated.text()))
+                .findFirst()
+                .orElseGet(() -> {
+                    notes.obstacle(
+                            stated,
+                            launched.stream()
+                                    .map(each -> each.dialect().name())
+                                    .collect(Collectors.joining(
+                                            " and ", "only ", " can be run, not " + Entry.quote(stated.text()))));
+                    return Language.USUAL;
+                });
+    }
+
+    /** By top-level key. */
+    static Map<String, Entry> restate(
+            Entry specification, Language language, T1Names names, FileTree tree, Path folder, T1Notes notes) {
+        return new T1Kernel(specification, language.dialect(), names, tree, folder, notes).keys();
     }
 
     private Map<String, Entry> keys() {
-        fields.find("Language")
-                .filter(language -> !language.text().equalsIgnoreCase("CUDA"))
-                .ifPresent(language ->
-                        notes.obstacle(language, "only CUDA can be run, not " + Entry.quote(language.text())));
         Optional<Entry> source = source();
         Set<String> words = source.map(this::words).orElse(Set.of());
-        T1Arguments arguments = new T1Arguments(fields, names, new T1Arrays(tree, folder, notes), notes);
+        T1Arguments arguments = new T1Arguments(fields, dialect, names, new T1Arrays(tree, folder, notes), notes);
         List<Entry> block = axes(fields.require("LocalSize"));
         List<Entry> grid = grid(block);
 
@@ -96,12 +112,14 @@ final class T1Kernel {
         source.ifPresent(entry -> kernel.put("source", entry));
         kernel.put("function", function());
         kernel.put("options", options(words, block, grid));
-        // Jitify lends NVRTC the host's headers, for which we have nvcc.
-        if (words.contains("include")
+        // Jitify lends the compiler the host's headers, for which we have a second toolchain.
+        if (dialect.toolchains().size() > 1
+                && words.contains("include")
                 && fields.find("Misc")
                         .filter(misc -> notes.fields(misc, "jitify").flag("jitify"))
                         .isPresent()) {
-            kernel.put("compiler", fields.require("Misc").as("nvcc"));
+            kernel.put(
+                    "compiler", fields.require("Misc").as(dialect.toolchains().get(1)));
         } else {
             fields.find("Misc").ifPresent(notes::idle);
         }
@@ -112,14 +130,17 @@ final class T1Kernel {
                         fields.find("SharedMemory").map(names::expression).stream(), arguments.localBytes().stream())
                 .toList();
         if (!shared.isEmpty()) {
-            launch.put("shared_bytes", shared.get(0).as(join(shared, " + ")));
+            launch.put("shared_bytes", shared.get(0).as(dialect.sharedBytes(terms(shared))));
         }
         Entry list = fields.find("Arguments").orElse(whole);
-        return Map.of(
-                "kernel", fields.require("KernelName").as(kernel),
-                "launch", grid.get(0).as(launch),
-                "arguments", list.as(arguments.arguments()),
-                "constants", list.as(arguments.constants()));
+        Map<String, Entry> keys = new LinkedHashMap<>();
+        keys.put("kernel", fields.require("KernelName").as(kernel));
+        keys.put("launch", grid.get(0).as(launch));
+        keys.put("arguments", list.as(arguments.arguments()));
+        if (dialect.takes("constants") || !arguments.constants().isEmpty()) {
+            keys.put("constants", list.as(arguments.constants()));
+        }
+        return keys;
     }
 
     /** Beside the T1 file or, as Kernel Tuner also has it, one folder up. */
@@ -234,12 +255,12 @@ final class T1Kernel {
 
     /** Rounds up, in a form that C can read too. */
     private static Entry divide(Entry extent, List<Entry> divisors) {
-        return extent.as("((" + extent.text() + ") - 1) // (" + join(divisors, " * ") + ") + 1");
+        return extent.as("((" + extent.text() + ") - 1) // (" + String.join(" * ", terms(divisors)) + ") + 1");
     }
 
-    private static String join(List<Entry> terms, String operator) {
+    private static List<String> terms(List<Entry> terms) {
         return terms.stream()
                 .map(term -> terms.size() == 1 ? term.text() : "(" + term.text() + ")")
-                .collect(Collectors.joining(operator));
+                .toList();
     }
 }

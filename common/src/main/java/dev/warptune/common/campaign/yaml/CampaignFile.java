@@ -17,6 +17,7 @@ import dev.warptune.common.campaign.document.Mapping;
 import dev.warptune.common.campaign.files.FileTree;
 import dev.warptune.common.campaign.t1.T1File;
 import dev.warptune.common.expression.Expression;
+import dev.warptune.common.language.Dialect;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.space.Constraint;
 import dev.warptune.common.syntax.Mentions;
@@ -57,22 +58,21 @@ public final class CampaignFile {
             "limits",
             "timing",
             "$schema");
-
-    private enum Compiler {
-        NVRTC,
-        NVCC
-    }
+    private static final String[] LAUNCH_KEYS = {"block", "grid", "shared_bytes", "cluster", "cooperative", "carveout"};
 
     private final Mapping top;
     private final FileTree tree;
     private final Path folder;
     private final Vocabulary vocabulary;
 
-    /** Null unless the campaign is restated from T1. */
-    private final @Nullable Remarks remarks;
+    private final Remarks remarks;
 
-    private CampaignFile(Mapping top, FileTree tree, Path folder, @Nullable Remarks remarks) {
+    /** Null unless the campaign is restated from T1, which names its language whatever the source's name ends in. */
+    private final @Nullable Language stated;
+
+    private CampaignFile(Mapping top, FileTree tree, Path folder, Remarks remarks, @Nullable Language stated) {
         this.remarks = remarks;
+        this.stated = stated;
         this.top = top;
         this.tree = tree;
         this.folder = folder;
@@ -96,13 +96,15 @@ public final class CampaignFile {
         Entry root = Document.parse(shownAs, content);
         return T1File.is(root)
                 ? new T1File(shownAs, file, tree, root).read(sizes)
-                : new CampaignFile(new Mapping(root, KEYS), tree, FileTree.folderOf(file), null)
+                : new CampaignFile(new Mapping(root, KEYS), tree, FileTree.folderOf(file), Remarks.NONE, null)
                         .definition(shownAs, sizes);
     }
 
-    /** For a T1 file, whose source is CUDA whatever its name ends in. */
-    public static Definition restated(String shownAs, Entry root, FileTree tree, Path folder, Remarks remarks) {
-        return new CampaignFile(new Mapping(root, KEYS), tree, folder, remarks).definition(shownAs, List.of());
+    /** For a T1 file. */
+    public static Definition restated(
+            String shownAs, Entry root, FileTree tree, Path folder, Remarks remarks, Language language) {
+        return new CampaignFile(new Mapping(root, KEYS), tree, folder, remarks, language)
+                .definition(shownAs, List.of());
     }
 
     public static void requireFew(Entry entry) {
@@ -151,7 +153,7 @@ public final class CampaignFile {
                 Verification.read(verify, top.entries("sizes").keySet(), vocabulary, program.language()),
                 key -> top.find(key).map(Entry::outline).orElse(""),
                 key -> places.getOrDefault(key, shownAs),
-                remarks == null ? Remarks.NONE : remarks);
+                remarks);
     }
 
     private String name() {
@@ -168,28 +170,36 @@ public final class CampaignFile {
      */
     private Program program(Mapping own, Mapping fallback, Mapping launchHolder, @Nullable Program tuned) {
         Entry source = own.find("source").orElseGet(() -> fallback.require("source"));
-        Language language = remarks == null ? KernelReader.language(source) : Language.CUDA;
+        Language language = stated == null ? KernelReader.language(source) : stated;
         if (tuned != null && language != tuned.language()) {
             throw source.mistake("the reference must be in the kernel's language");
         }
-        if (language == Language.C) {
-            own.forbid("this chooses between CUDA's compilers; for C, set the variable CC", "compiler");
-        }
-        boolean nvcc = own.find("compiler")
+        Dialect dialect = language.dialect();
+        refuseKeys(dialect, own, "compiler");
+        refuseKeys(dialect, launchHolder, "launch");
+        refuseKeys(dialect, top, "constants");
+        String toolchain = own.find("compiler")
                 .or(() -> fallback.find("compiler"))
-                .filter(compiler -> compiler.oneOf(Compiler.values()) == Compiler.NVCC)
-                .isPresent();
+                .map(compiler -> compiler.oneOf(dialect.toolchains().toArray(String[]::new)))
+                .orElse(dialect.toolchains().get(0));
         Mentions mentions = new Mentions(top.entries("parameters").keySet());
         Kernel kernel = new KernelReader(tree, folder, mentions)
-                .read(source, own.require("function"), own.find("options").or(() -> fallback.find("options")), nvcc);
-        if (language == Language.C) {
-            launchHolder.forbid("a C function is called, not launched; remove this key", "launch");
+                .read(source, own.require("function"), own.find("options").or(() -> fallback.find("options")))
+                .compiledBy(toolchain);
+        if (!dialect.launched()) {
             return new Program(language, kernel, LaunchRule.CALL, mentions.found());
         } else if (tuned != null && launchHolder.find("launch").isEmpty()) {
             return new Program(language, kernel, tuned.launch(), mentions.found());
         }
-        return new Program(
-                language, kernel, LaunchRule.read(launchHolder.require("launch"), vocabulary), mentions.found());
+        Mapping launch = launchHolder.require("launch").section(LAUNCH_KEYS);
+        refuseKeys(dialect, launch, LAUNCH_KEYS);
+        return new Program(language, kernel, LaunchRule.read(launch, vocabulary), mentions.found());
+    }
+
+    private static void refuseKeys(Dialect dialect, Mapping section, String... keys) {
+        for (String key : keys) {
+            Optional.ofNullable(dialect.refusedKeys().get(key)).ifPresent(why -> section.forbid(why, key));
+        }
     }
 
     private Constraint constraint(Entry entry) {

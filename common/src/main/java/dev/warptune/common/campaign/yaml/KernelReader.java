@@ -52,11 +52,10 @@ final class KernelReader {
 
     static Language language(Entry source) {
         return Language.ofFile(source.text())
-                .orElseThrow(() -> source.mistake(
-                        Entry.quote(source.text()) + " must end in .cu for CUDA, or .c for C on the CPU"));
+                .orElseThrow(() -> source.mistake(Entry.quote(source.text()) + Language.mustEndIn()));
     }
 
-    Kernel read(Entry source, Entry function, Optional<Entry> written, boolean nvcc) {
+    Kernel read(Entry source, Entry function, Optional<Entry> written) {
         String name = function.text();
         if (name.length() > MAX_FUNCTION_CHARS || !FUNCTION.matcher(name).matches()) {
             throw function.mistake(Entry.quote(name) + " is not a function's name, such as scale or a::scale<T, 4>");
@@ -81,8 +80,7 @@ final class KernelReader {
                 located.stream()
                         .map(option -> option.text()
                                 + option.header().map(headers::name).orElse(""))
-                        .toList(),
-                nvcc);
+                        .toList());
     }
 
     private void readOptions(Entry entry) {

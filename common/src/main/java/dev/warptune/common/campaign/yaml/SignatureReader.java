@@ -155,7 +155,7 @@ final class SignatureReader {
     }
 
     private String typeName(Item item) {
-        if (language == Language.CUDA) {
+        if (!language.dialect().namesStructs()) {
             return "";
         }
         return item.keys()

@@ -5,7 +5,6 @@ import dev.warptune.common.message.Measurement;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.statistics.Estimate;
 import dev.warptune.common.statistics.Ranking;
-import dev.warptune.common.workload.Language;
 import dev.warptune.coordinator.history.Pick;
 import dev.warptune.coordinator.history.Result;
 import dev.warptune.coordinator.history.Verdict;
@@ -108,9 +107,10 @@ final class FinalRound {
 
     /** Contenders share a process, so ranking them needs no margin for it, but whoever reads a figure is in another. */
     private Estimate published(Ranking ranking, Ranking byTime, int finalist, List<Outcome.Passed> outcomes) {
-        // A recording of a CUDA campaign has no code, and its times are the same in every process.
-        boolean measuredOnGpu = scoring.instance().workload().language() == Language.CUDA
-                && outcomes.get(finalist).code() != null;
+        // A recording has no code, and its times are the same in every process.
+        boolean measuredOnGpu =
+                scoring.instance().workload().language().dialect().launched()
+                        && outcomes.get(finalist).code() != null;
         Estimate estimate = ranking.estimate(finalist);
         return measuredOnGpu
                 ? estimate.acrossGpuProcesses(byTime.estimate(finalist).value())

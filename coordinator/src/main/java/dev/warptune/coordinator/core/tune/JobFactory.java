@@ -10,7 +10,6 @@ import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.message.Job;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.OutsideCause;
-import dev.warptune.common.workload.Language;
 import dev.warptune.common.workload.Sanitize;
 import dev.warptune.common.workload.Variant;
 import dev.warptune.common.workload.Workload;
@@ -104,7 +103,7 @@ public final class JobFactory {
     }
 
     Sanitize sanitize() {
-        return campaign.language() == Language.CUDA ? campaign.sanitize() : Sanitize.OFF;
+        return campaign.sanitize();
     }
 
     /** Whether every variant that passes goes to the final round, however slow. */

@@ -157,7 +157,7 @@ public final class RegressionDetector {
                         best.timeUs(),
                         best.intervalUs().get(0),
                         best.intervalUs().get(1));
-        return answer.run().target().kind().backend() == DeviceKind.Backend.CUDA
+        return answer.run().target().kind().backend().timesLaunches()
                 ? stored.acrossGpuProcesses(best.timeUs())
                 : stored;
     }

@@ -4,7 +4,6 @@ import dev.warptune.common.campaign.Instance;
 import dev.warptune.common.campaign.UnlaunchableException;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.message.DeviceKind;
-import dev.warptune.common.workload.Language;
 import dev.warptune.common.workload.Timing;
 import dev.warptune.common.workload.Workload;
 import dev.warptune.coordinator.exchange.Row;
@@ -28,12 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers the current results of one device at one size, with what their campaign's files say of them. */
 public final class ArchiveSections {
-    private static final Map<DeviceKind.Backend, String> TIMING = Map.of(
-            DeviceKind.Backend.CUDA,
-                    "each variant verified, then timed between CUDA events; the leaders again in a final round",
-            DeviceKind.Backend.CPU,
-                    "each variant verified, then timed by the clock; the leaders again in a final round",
-            DeviceKind.Backend.REPLAY, "replayed from a recording");
 
     private final Store store;
     private final QueryCache cache;
@@ -97,7 +90,7 @@ public final class ArchiveSections {
 
         return new Method(
                 Timing.METHOD,
-                TIMING.getOrDefault(entry.target().kind().backend(), ""),
+                entry.target().kind().backend().method(),
                 workload.timing().cache(),
                 entry.campaign().objective(),
                 workload.kernel().function(),
@@ -108,9 +101,9 @@ public final class ArchiveSections {
         OptionalDouble bytes = instance.bytes(index);
         try {
             return new Work(
-                    instance.workload().language() == Language.CUDA
-                            ? instance.variant(index).launch()
-                            : null,
+                    instance.workload().invocation(instance.variant(index)).launches().stream()
+                            .findFirst()
+                            .orElse(null),
                     bytes.isPresent() ? bytes.getAsDouble() : null);
         } catch (UnlaunchableException neverRan) {
             return Work.UNKNOWN;

@@ -1,0 +1,47 @@
+package dev.warptune.common.language;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The rules of one kernel language, as far as they matter without a compiler. */
+public interface Dialect {
+    /** As a message names it, and as a T1 file does. */
+    String name();
+
+    /** Of its sources' names, the usual one first. */
+    List<String> endings();
+
+    /** The values that a campaign's {@code compiler} can have. The first is used where a campaign names none. */
+    List<String> toolchains();
+
+    /** The campaign keys that mean nothing in this language, each with what to tell a user who writes it. */
+    Map<String, String> refusedKeys();
+
+    default boolean takes(String key) {
+        return !refusedKeys().containsKey(key);
+    }
+
+    /** Whether a kernel is launched over a grid. Otherwise it is a function that the host calls. */
+    default boolean launched() {
+        return takes("launch");
+    }
+
+    /** Whether a struct that is passed by value needs the name of its type. */
+    default boolean namesStructs() {
+        return false;
+    }
+
+    /** The expression for {@code shared_bytes} that serves a T1 file's arguments in local memory, given their sizes. */
+    default String sharedBytes(List<String> sizes) {
+        return String.join(" + ", sizes);
+    }
+
+    /** A warning, if these options turn the optimiser off. */
+    default Optional<String> unoptimised(List<String> options) {
+        return Optional.empty();
+    }
+
+    /** How {@code init} reads a source. */
+    SourceSyntax syntax();
+}

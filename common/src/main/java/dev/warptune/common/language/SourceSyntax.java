@@ -1,0 +1,32 @@
+package dev.warptune.common.language;
+
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to look for in a source in order to draft a campaign for it.
+ *
+ * @param predefined the macros that the compiler defines, and built-in words in the plain C that they stand for
+ * @param entryNoun what a message calls a function that can be tuned
+ * @param entry matches all that comes before the name of such a function
+ * @param grid null where functions are called and not launched
+ * @param builtInHeaders the library headers for which the language's first toolchain is enough
+ */
+public record SourceSyntax(
+        Map<String, String> predefined,
+        String entryNoun,
+        Pattern entry,
+        @Nullable Grid grid,
+        Pattern builtInHeaders) {
+    /**
+     * How a kernel speaks of its launch.
+     *
+     * @param boundAttribute the attribute whose first operand limits the threads of a block
+     * @param secondAxis is found in a body that uses the y axis
+     * @param flatIndex is found in a body that gives each thread an item, and not each block a row
+     * @param sharedMemory finds a declaration that {@code shared_bytes} gives its size, as group 1, in the kernel's
+     *     parameters (each between commas) or its body
+     */
+    public record Grid(String boundAttribute, Pattern secondAxis, Pattern flatIndex, Pattern sharedMemory) {}
+}

@@ -1,0 +1,35 @@
+package dev.warptune.worker.pipeline;
+
+import dev.warptune.worker.runner.Runner;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** The devices that one back end has opened on this host. */
+public interface OpenDevices extends AutoCloseable {
+    /** One for each device. */
+    List<Runner> runners();
+
+    /** The names of the toolchains that its devices can offer besides their usual one. */
+    default List<String> extraToolchains() {
+        return List.of();
+    }
+
+    /**
+     * The same devices, for campaigns that need one of the {@link #extraToolchains}. A device that it cannot compile for
+     * is left out.
+     *
+     * @throws Problem when that leaves none
+     */
+    default List<Runner> runnersWith(String toolchain) throws InterruptedException {
+        return List.of();
+    }
+
+    /** By phase, since they were opened. */
+    default Map<String, Duration> timeSpent() {
+        return Map.of();
+    }
+
+    @Override
+    default void close() {}
+}

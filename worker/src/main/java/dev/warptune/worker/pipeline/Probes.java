@@ -1,0 +1,110 @@
+package dev.warptune.worker.pipeline;
+
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.common.workload.Argument;
+import dev.warptune.worker.measure.Probe;
+import dev.warptune.worker.runner.DeviceFault;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * The probes of a device's own process, for one workload. Each gives a message, by index, for the entries that fail it.
+ *
+ * @param trusted whether the reference is known to run at this size
+ */
+record Probes(ExclusiveDevice exclusive, JobSetup plan, boolean trusted) {
+
+    Map<Long, String> outputs(List<CompiledEntry> entries, long salt)
+            throws NoReference, DeviceFault, InterruptedException {
+        return messages(run(entries, new Probe(Probe.Kind.OUTPUTS, null, salt, null)));
+    }
+
+    /** Also verifies the outputs as screening does. */
+    Map<Long, String> poisonedGuards(List<CompiledEntry> entries)
+            throws NoReference, DeviceFault, InterruptedException {
+        return messages(run(entries, Probe.of(Probe.Kind.POISONED_GUARDS, null)));
+    }
+
+    /** The indices of the entries whose outputs depend on what this one held at first. */
+    Set<Long> needingContentsOf(Argument.Array output, List<CompiledEntry> entries)
+            throws NoReference, DeviceFault, InterruptedException {
+        return run(entries, Probe.of(Probe.Kind.INITIAL_CONTENTS, output.name()))
+                .keySet();
+    }
+
+    /** The outputs that the reference reads, or leaves partly unwritten. */
+    Set<String> contentsThatTheReferenceNeeds() throws NoReference, DeviceFault, InterruptedException {
+        Set<String> names = new HashSet<>();
+        for (Argument.Array output : outputs()) {
+            if (!needingContentsOf(output, plan.reference().stream().toList()).isEmpty()) {
+                names.add(output.name());
+            }
+        }
+        return names;
+    }
+
+    List<Argument.Array> outputs() {
+        return arrays().filter(array -> array.output() != null).toList();
+    }
+
+    /** A launch error here says that the probe could not be made. */
+    Map<Long, Outcome.Failed> unmappedPages(List<CompiledEntry> entries)
+            throws NoReference, DeviceFault, InterruptedException {
+        Map<Long, Outcome.Failed> failures = new HashMap<>();
+        for (Probe.Kind side : List.of(Probe.Kind.UNMAPPED_AFTER, Probe.Kind.UNMAPPED_BEFORE)) {
+            List<CompiledEntry> left = entries.stream()
+                    .filter(entry -> !failures.containsKey(entry.index()))
+                    .toList();
+            Map<Long, Outcome.Failed> faults = run(left, Probe.of(side, null));
+            for (CompiledEntry entry : left) {
+                Outcome.Failed fault = faults.get(entry.index());
+                if (fault != null) {
+                    failures.put(
+                            entry.index(), fault.status() == Status.LAUNCH_ERROR ? fault : located(entry, side, fault));
+                }
+            }
+        }
+        return failures;
+    }
+
+    /** Finds the array by leaving the unmapped page beside only one at a time. */
+    private Outcome.Failed located(CompiledEntry entry, Probe.Kind side, Outcome.Failed fault)
+            throws NoReference, DeviceFault, InterruptedException {
+        String array = "an array";
+        for (Argument argument : plan.job().workload().arguments()) {
+            if (!(argument instanceof Argument.Scalar)
+                    && !run(List.of(entry), Probe.of(side, argument.name())).isEmpty()) {
+                array = argument.name();
+                break;
+            }
+        }
+        return new Outcome.Failed(
+                fault.status(),
+                fault.phase(),
+                "reads " + (side == Probe.Kind.UNMAPPED_AFTER ? "past the end" : "before the start") + " of " + array
+                        + ": with an unmapped page there, " + fault.message());
+    }
+
+    private Stream<Argument.Array> arrays() {
+        return plan.job().workload().arguments().stream()
+                .filter(Argument.Array.class::isInstance)
+                .map(Argument.Array.class::cast);
+    }
+
+    private Map<Long, Outcome.Failed> run(List<CompiledEntry> entries, Probe probe)
+            throws NoReference, DeviceFault, InterruptedException {
+        return exclusive.probe(plan, entries, probe, trusted);
+    }
+
+    private static Map<Long, String> messages(Map<Long, Outcome.Failed> failures) {
+        return failures.entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, each -> each.getValue().message()));
+    }
+}

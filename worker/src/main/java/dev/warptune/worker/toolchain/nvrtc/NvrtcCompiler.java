@@ -1,0 +1,92 @@
+package dev.warptune.worker.toolchain.nvrtc;
+
+import dev.warptune.worker.compile.CompileUnit;
+import dev.warptune.worker.compile.Compiled;
+import dev.warptune.worker.compile.CompilerProcess;
+import dev.warptune.worker.compile.CompilerProtocol;
+import dev.warptune.worker.runner.DeviceFault;
+import dev.warptune.worker.source.Bundling;
+import dev.warptune.worker.source.SourceTree;
+import dev.warptune.worker.toolchain.cubin.Cubin;
+import dev.warptune.worker.toolchain.cubin.CubinCompiler;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Builds cubins with NVRTC, several variants at a time where the source allows it. */
+public final class NvrtcCompiler extends CubinCompiler {
+    /** Errors that a fuller built-in header would not cure. */
+    private static final Pattern CERTAIN =
+            Pattern.compile("#error directive|static assertion|^ptxas|cannot open source");
+
+    private final Set<SourceTree> needFullHeader = ConcurrentHashMap.newKeySet();
+
+    @Override
+    public String name() {
+        return "nvrtc";
+    }
+
+    @Override
+    public Class<?> process() {
+        return Nvrtc.class;
+    }
+
+    @Override
+    public SourceTree.Rules sourceRules() {
+        return new SourceTree.Rules(false, true);
+    }
+
+    @Override
+    public void forget(SourceTree tree) {
+        needFullHeader.remove(tree);
+    }
+
+    @Override
+    protected CompilerProtocol.Answer ask(CompileUnit unit, String name, CompilerProcess process)
+            throws CompilerProcess.Lost, DeviceFault, InterruptedException {
+        SourceTree tree = unit.tree();
+        String text = unit.call().isEmpty() ? tree.unit(unit.config()) : followed(unit, name);
+        List<String> function = List.of(name);
+        List<String> header = headerOptions(tree);
+        CompilerProtocol.Answer answer = process.ask(request(unit, text, function, header), unit.limit());
+        if (!answer.compiled() && !FIRST_ERROR.matcher(answer.log()).find()) {
+            // The assembler's report takes the place of its errors in the log.
+            answer = process.ask(request(unit, text, function, header).without(REPORT), unit.limit());
+        } else if (!answer.compiled()
+                && !header.isEmpty()
+                && !CERTAIN.matcher(fromFirstError(answer.log())).find()) {
+            answer = process.ask(request(unit, text, function, List.of()), unit.limit());
+            if (answer.compiled()) {
+                needFullHeader.add(tree);
+            }
+        }
+        return answer;
+    }
+
+    @Override
+    public Optional<List<Compiled>> compileTogether(List<CompileUnit> units, CompilerProcess process)
+            throws CompilerProcess.Lost, DeviceFault, InterruptedException {
+        CompileUnit first = units.get(0);
+        SourceTree tree = first.tree();
+        String text = tree.bundling()
+                .orElseThrow()
+                .unit(units.stream().map(CompileUnit::config).toList());
+        List<String> functions = IntStream.range(0, units.size())
+                .mapToObj(i -> Bundling.NAMESPACE + i + "::"
+                        + tree.function(units.get(i).config()))
+                .toList();
+        CompilerProtocol.Answer answer =
+                process.ask(request(first, text, functions, headerOptions(tree)), first.limit());
+        if (!answer.compiled() || answer.entries().contains("")) {
+            return Optional.empty();
+        }
+        return Optional.of(new Cubin(answer)).filter(Cubin::laidOutAsIfAlone).map(Cubin::binaries);
+    }
+
+    private List<String> headerOptions(SourceTree tree) {
+        return needFullHeader.contains(tree) ? List.of() : List.of(Nvrtc.MINIMAL);
+    }
+}
