@@ -9,45 +9,50 @@ import dev.warptune.common.message.Job;
 import dev.warptune.common.message.Roster;
 import dev.warptune.common.message.Signed;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.common.thread.Threads;
 import dev.warptune.coordinator.core.Core;
 import dev.warptune.coordinator.core.Event;
 import dev.warptune.coordinator.core.Plan;
 import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.history.State;
-import dev.warptune.coordinator.history.TargetId;
 import dev.warptune.coordinator.history.TargetRecord;
 import dev.warptune.coordinator.store.DataFolder;
 import dev.warptune.coordinator.store.Store;
 import dev.warptune.coordinator.transport.Cluster;
 import dev.warptune.coordinator.transport.SetAside;
 import dev.warptune.coordinator.transport.Transport;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Runs campaigns on whatever workers join. The same one serves {@code tune} on a laptop and {@code serve} on a fleet. */
 public final class Coordinator implements Roster, AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Coordinator.class);
+    private static final Duration TICK = Duration.ofMillis(100);
 
     private final Store store;
     private final SetAside setAside;
     private final Transport transport;
     private final Engine engine;
+    private final Semaphore tickRequests = new Semaphore(0);
+    private final Thread ticker;
 
     /** @param fatal hears of a failure after which nothing more can be stored */
     public Coordinator(DataFolder data, Store store, Consumer<RuntimeException> fatal) {
         this.store = store;
         setAside = new SetAside(data.setAside());
         transport = new Transport(new Inbox(), setAside);
-        engine = new Engine(store, transport::publish, fatal);
+        Core core = new Core(System.currentTimeMillis() * 1000);
+        engine = new Engine(core, store, transport::publish, tickRequests::release, fatal);
+        ticker = Threads.start("ticks", this::tick);
     }
 
     /** Campaigns can be opened before this: their jobs wait. See {@link Transport#connect}. */
@@ -57,24 +62,7 @@ public final class Coordinator implements Roster, AutoCloseable {
 
     /** Resumes every campaign of the fleet that the store has as running and that is not running here. */
     public void resumeFleet() {
-        for (CampaignRecord record : store.campaigns()) {
-            if (record.state() != State.RUNNING) {
-                continue;
-            }
-            if (record.local()) {
-                markCancelled(record);
-                continue;
-            }
-            try {
-                Plan plan = plan(record.request());
-                engine.exclusively(core -> store.campaign(record.id())
-                        .filter(stored -> stored.state() == State.RUNNING
-                                && core.running(stored.id()).isEmpty())
-                        .map(stored -> open(plan, stored)));
-            } catch (Problem problem) {
-                LOG.warn("cannot resume {} ({}): {}", record.name(), record.id(), problem.getMessage());
-            }
-        }
+        engine.resumeFleet(this::plan);
     }
 
     /** The request's files must be in the store. One that equals a running request joins it, and gets its id. */
@@ -84,7 +72,7 @@ public final class Coordinator implements Roster, AutoCloseable {
                 .filter(running -> running.request().equals(request))
                 .map(CampaignRecord::id)
                 .findFirst()
-                .orElseGet(() -> open(plan, plan.begin(newId(), false, Instant.now()))));
+                .orElseGet(() -> engine.open(plan, plan.begin(newId(), false, Instant.now()))));
     }
 
     /** Runs a campaign on this machine's devices, going on from where the same command last stopped. */
@@ -93,7 +81,7 @@ public final class Coordinator implements Roster, AutoCloseable {
         Optional<CampaignRecord> previous = Optional.empty();
         for (CampaignRecord stored : store.campaigns()) {
             if (stored.local() && stored.state() == State.RUNNING) {
-                markCancelled(stored);
+                engine.markCancelled(stored);
             }
             if (stored.local()
                     && stored.request().equals(plan.request())
@@ -104,7 +92,7 @@ public final class Coordinator implements Roster, AutoCloseable {
                 previous = Optional.of(stored);
             }
         }
-        return open(
+        return engine.open(
                 plan,
                 previous.filter(stored -> stored.state() == State.RUNNING || stored.state() == State.CANCELLED)
                         .map(stored -> stored.reopened(record.created()))
@@ -114,7 +102,7 @@ public final class Coordinator implements Roster, AutoCloseable {
     /** Its results stay. Does nothing to a campaign that has ended. */
     public void cancel(String id) {
         engine.handle(List.of(new Event.Cancelled(id)));
-        store.campaign(id).filter(record -> record.state() == State.RUNNING).ifPresent(this::markCancelled);
+        store.campaign(id).filter(record -> record.state() == State.RUNNING).ifPresent(engine::markCancelled);
     }
 
     /** As it stands this instant, which the store may not have yet. */
@@ -146,9 +134,7 @@ public final class Coordinator implements Roster, AutoCloseable {
             throw Problem.badInput("the worker speaks protocol " + heartbeat.protocol() + " and the coordinator "
                     + Heartbeat.PROTOCOL + ": run the same release on both");
         }
-        engine.handle(List.of(new Event.Heard(heartbeat)));
-        List<Job.Id> unwanted = engine.exclusively(core ->
-                heartbeat.holding().stream().filter(job -> !core.wanted(job)).toList());
+        List<Job.Id> unwanted = engine.heartbeat(heartbeat);
         return new Assignment(transport.address(heartbeat.kind()), unwanted);
     }
 
@@ -179,6 +165,7 @@ public final class Coordinator implements Roster, AutoCloseable {
     public void close() {
         transport.close();
         engine.close();
+        ticker.interrupt();
     }
 
     private Plan plan(Request request) {
@@ -191,26 +178,20 @@ public final class Coordinator implements Roster, AutoCloseable {
         return new Plan(Campaign.of(request.submission(), store.blobs()), request);
     }
 
-    private String open(Plan plan, CampaignRecord record) {
-        return engine.exclusively(core -> {
-            engine.handle(List.of(new Event.Opened(plan, record)));
-            for (int place = 0; place < record.targets().size(); place++) {
-                TargetId target = new TargetId(record.id(), place);
-                if (record.targets().get(place).stage() != TargetRecord.Stage.DONE) {
-                    store.results(
-                            target,
-                            result -> engine.handle(
-                                    List.of(new Event.Restored(target, record.local() ? result.asReused() : result))));
-                }
+    private void tick() throws InterruptedException {
+        long last = System.nanoTime();
+        while (true) {
+            if (tickRequests.tryAcquire(TICK.toMillis(), TimeUnit.MILLISECONDS)) {
+                tickRequests.drainPermits();
             }
-            return record.id();
-        });
-    }
-
-    private void markCancelled(CampaignRecord record) {
-        store.change()
-                .save(record.with(State.CANCELLED, record.targets(), List.of()))
-                .commit();
+            long now = System.nanoTime();
+            try {
+                engine.handle(List.of(new Event.Tick(Duration.ofNanos(now - last))));
+            } catch (RuntimeException stopped) {
+                return;
+            }
+            last = now;
+        }
     }
 
     private static String newId() {

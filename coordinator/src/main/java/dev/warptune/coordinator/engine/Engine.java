@@ -1,60 +1,74 @@
 package dev.warptune.coordinator.engine;
 
+import dev.warptune.common.Internal;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.message.Heartbeat;
 import dev.warptune.common.message.Job;
 import dev.warptune.common.problem.Problem;
-import dev.warptune.common.thread.Threads;
 import dev.warptune.coordinator.core.Core;
 import dev.warptune.coordinator.core.Effect;
 import dev.warptune.coordinator.core.Event;
+import dev.warptune.coordinator.core.Plan;
 import dev.warptune.coordinator.core.Precedents;
 import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Remembered;
-import dev.warptune.coordinator.store.Store;
-import java.time.Duration;
+import dev.warptune.coordinator.history.Request;
+import dev.warptune.coordinator.history.State;
+import dev.warptune.coordinator.history.TargetId;
+import dev.warptune.coordinator.history.TargetRecord;
+import dev.warptune.coordinator.store.Storage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Feeds events to the core one at a time and carries out their effects, the store's first. */
-final class Engine implements AutoCloseable {
-    private static final Duration TICK = Duration.ofMillis(100);
+/** Feeds events to the core one at a time and carries out their effects, the store's first. It has no clock or thread. */
+@Internal
+public final class Engine implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
 
-    private final Core core = new Core(System.currentTimeMillis() * 1000);
-    private final Store store;
+    private final Core core;
+    private final Storage store;
     private final BiConsumer<DeviceKind, Job> publisher;
+    private final Runnable requestTick;
     private final Consumer<RuntimeException> fatal;
 
     /** Fair, so that a campaign that reuses a million results does not keep heartbeats waiting. */
     private final ReentrantLock lock = new ReentrantLock(true);
 
-    private final Semaphore wake = new Semaphore(0);
     private final LongAdder resultsStored = new LongAdder();
     private final LongAdder jobsPublished = new LongAdder();
-    private final Thread ticker;
     private volatile @Nullable RuntimeException stopped;
 
-    /** @param fatal hears why the engine stopped, when the core may be ahead of the store */
-    Engine(Store store, BiConsumer<DeviceKind, Job> publisher, Consumer<RuntimeException> fatal) {
+    /**
+     * @param requestTick asks for the next {@link Event.Tick} at once, and must not block
+     * @param fatal hears why the engine stopped, when the core may be ahead of the store
+     */
+    public Engine(
+            Core core,
+            Storage store,
+            BiConsumer<DeviceKind, Job> publisher,
+            Runnable requestTick,
+            Consumer<RuntimeException> fatal) {
+        this.core = core;
         this.store = store;
         this.publisher = publisher;
+        this.requestTick = requestTick;
         this.fatal = fatal;
-        ticker = Threads.start("ticks", this::tick);
     }
 
     /** No other thread's event comes between those that the action hands over. */
-    <T> T exclusively(Function<Core, T> action) {
+    public <T> T exclusively(Function<Core, T> action) {
         lock.lock();
         try {
             RuntimeException cause = stopped;
@@ -68,10 +82,62 @@ final class Engine implements AutoCloseable {
     }
 
     /** Returns once all that follows from the events is stored. Work that they make room for is handed out at once. */
-    void handle(List<? extends Event> events) {
+    public void handle(List<? extends Event> events) {
         if (apply(events) || events.stream().anyMatch(Event.Reported.class::isInstance)) {
-            wake.release();
+            requestTick.run();
         }
+    }
+
+    /** Begins the campaign, or resumes it with the results that it has stored. Gives its id. */
+    public String open(Plan plan, CampaignRecord record) {
+        return exclusively(held -> {
+            handle(List.of(new Event.Opened(plan, record)));
+            for (int place = 0; place < record.targets().size(); place++) {
+                TargetId target = new TargetId(record.id(), place);
+                if (record.targets().get(place).stage() != TargetRecord.Stage.DONE) {
+                    store.results(
+                            target,
+                            result -> handle(
+                                    List.of(new Event.Restored(target, record.local() ? result.asReused() : result))));
+                }
+            }
+            return record.id();
+        });
+    }
+
+    /** See {@link Coordinator#resumeFleet}. */
+    public void resumeFleet(Function<Request, Plan> planner) {
+        for (CampaignRecord record : store.campaigns()) {
+            if (record.state() != State.RUNNING) {
+                continue;
+            }
+            if (record.local()) {
+                markCancelled(record);
+                continue;
+            }
+            try {
+                Plan plan = planner.apply(record.request());
+                exclusively(held -> store.campaign(record.id())
+                        .filter(stored -> stored.state() == State.RUNNING
+                                && held.running(stored.id()).isEmpty())
+                        .map(stored -> open(plan, stored)));
+            } catch (Problem problem) {
+                LOG.warn("cannot resume {} ({}): {}", record.name(), record.id(), problem.getMessage());
+            }
+        }
+    }
+
+    /** Gives the jobs that the worker is to abandon. */
+    public List<Job.Id> heartbeat(Heartbeat heartbeat) {
+        handle(List.of(new Event.Heard(heartbeat)));
+        return exclusively(held ->
+                heartbeat.holding().stream().filter(job -> !held.wanted(job)).toList());
+    }
+
+    void markCancelled(CampaignRecord record) {
+        store.change()
+                .save(record.with(State.CANCELLED, record.targets(), List.of()))
+                .commit();
     }
 
     /** The oldest first, and those that run as they stand this instant. */
@@ -88,22 +154,6 @@ final class Engine implements AutoCloseable {
 
     long jobsPublished() {
         return jobsPublished.sum();
-    }
-
-    private void tick() throws InterruptedException {
-        long last = System.nanoTime();
-        while (stopped == null) {
-            if (wake.tryAcquire(TICK.toMillis(), TimeUnit.MILLISECONDS)) {
-                wake.drainPermits();
-            }
-            long now = System.nanoTime();
-            try {
-                handle(List.of(new Event.Tick(Duration.ofNanos(now - last))));
-            } catch (RuntimeException reported) {
-                return;
-            }
-            last = now;
-        }
     }
 
     private boolean apply(List<? extends Event> events) {
@@ -127,7 +177,7 @@ final class Engine implements AutoCloseable {
     }
 
     private void write(List<Effect> effects) {
-        Store.Changes changes = store.change();
+        Storage.Transaction changes = store.change();
         long results = 0;
         for (Effect effect : effects) {
             if (effect instanceof Effect.Keep keep) {
@@ -170,6 +220,5 @@ final class Engine implements AutoCloseable {
         } finally {
             lock.unlock();
         }
-        ticker.interrupt();
     }
 }

@@ -19,7 +19,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Campaigns, their results, outcomes by key, machine code, and the files that campaigns need. Safe for several threads. */
-public final class Store implements AutoCloseable {
+public final class Store implements Storage, AutoCloseable {
     private static final int BATCH = 2048;
 
     private final Database database;
@@ -69,6 +69,7 @@ public final class Store implements AutoCloseable {
     }
 
     /** The oldest first. */
+    @Override
     public List<CampaignRecord> campaigns() {
         return catalogue.all();
     }
@@ -83,11 +84,13 @@ public final class Store implements AutoCloseable {
         return catalogue.names();
     }
 
+    @Override
     public Optional<CampaignRecord> campaign(String id) {
         return database.get(Keys.campaign(id)).map(json -> Json.read(json, CampaignRecord.class));
     }
 
     /** In the order of the space. */
+    @Override
     public void results(TargetId target, Consumer<Result> results) {
         each(target, json -> Json.read(json, Result.class), results);
     }
@@ -137,6 +140,7 @@ public final class Store implements AutoCloseable {
         return new Costs(rows);
     }
 
+    @Override
     public Optional<Remembered> recall(Hash key) {
         return database.get(Keys.outcome(key)).map(json -> Json.read(json, Remembered.class));
     }
@@ -145,6 +149,7 @@ public final class Store implements AutoCloseable {
         return database.get(Keys.machineCode(code)).map(json -> Json.read(json, MachineCode.class));
     }
 
+    @Override
     public Changes change() {
         return new Changes();
     }
@@ -155,7 +160,7 @@ public final class Store implements AutoCloseable {
     }
 
     /** Writes that take place together or not at all. */
-    public final class Changes {
+    public final class Changes implements Transaction {
         private final List<Database.Entry> entries = new ArrayList<>();
 
         private final List<CampaignRecord> saved = new ArrayList<>();
@@ -163,26 +168,31 @@ public final class Store implements AutoCloseable {
 
         private Changes() {}
 
+        @Override
         public Changes save(CampaignRecord campaign) {
             saved.add(campaign);
             return put(Keys.campaign(campaign.id()), campaign);
         }
 
+        @Override
         public Changes keep(TargetId target, Result result) {
             rows.computeIfAbsent(target, first -> new ByteArrayOutputStream())
                     .writeBytes(Costs.row(result, result.timeUs()));
             return put(Keys.result(target, result.index()), result);
         }
 
+        @Override
         public Changes keep(MachineCode code) {
             return put(Keys.machineCode(code.hash()), code);
         }
 
+        @Override
         public Changes remember(Hash key, Remembered outcome) {
             return put(Keys.outcome(key), outcome);
         }
 
         /** Returns once they are on the disk. */
+        @Override
         public void commit() {
             if (!entries.isEmpty()) {
                 rows.forEach((target, written) -> {

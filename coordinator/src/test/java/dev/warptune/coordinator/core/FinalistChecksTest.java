@@ -183,9 +183,9 @@ class FinalistChecksTest {
         Files.writeString(file, Files.readString(file).replace("int32", "float32"));
         Plan plan = plan(LocalCampaign.read(file, List.of()).campaign(), false);
         old.runToEnd(old.submit(plan));
-        old.remembered.forEach((key, known) -> {
+        old.storage.remembered.forEach((key, known) -> {
             if (known.findings() == null) {
-                world.remembered.put(key, new Remembered(known.outcome(), known.card(), known.limits()));
+                world.storage.remembered.put(key, new Remembered(known.outcome(), known.card(), known.limits()));
             }
         });
 

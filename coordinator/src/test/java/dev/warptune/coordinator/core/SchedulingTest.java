@@ -93,7 +93,7 @@ class SchedulingTest {
         assertThat(finished.state()).isEqualTo(State.FINISHED);
         world.run(Duration.ofSeconds(30));
         assertThat(world.campaign(id)).isEqualTo(finished);
-        assertThat(world.overwrites).isZero();
+        assertThat(world.storage.overwrites).isZero();
     }
 
     @Test

@@ -59,7 +59,7 @@ class SearchTest {
             troubled.trouble = 0;
             assertThat(troubled.runToEnd(id).state()).isEqualTo(State.FINISHED);
             assertThat(troubled.resultsOf(id, 0)).hasSize(60);
-            assertThat(troubled.overwrites).isZero();
+            assertThat(troubled.storage.overwrites).isZero();
             assertThat(troubled.verdict(id).best().timeUs()).isLessThan(140);
         }
     }
@@ -146,7 +146,7 @@ class SearchTest {
         world.hire(Campaigns.BETA, VALLEY);
         String shared = "P: [1, 2], Q: [1, 2], R: [1, 2]";
         CampaignRecord ran = world.campaign(run(withParameters("theirs", shared, "a1")));
-        world.records.put(
+        world.storage.records.put(
                 ran.id(),
                 new CampaignRecord(
                         ran.id(),

@@ -2,7 +2,9 @@ package dev.warptune.coordinator.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.warptune.common.campaign.Campaign;
 import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.message.Job;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.coordinator.history.State;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -27,30 +30,46 @@ class SimulationTest {
     @TempDir
     Path folder;
 
-    @Test
-    void everyVariantEndsWithExactlyOneResultAndEveryCampaignEnds() {
-        Plan whole = Campaigns.plan(Campaigns.of(folder, "whole", WHOLE), false, "a1", "beta");
-        Plan sampled = Campaigns.plan(
+    private Campaign wholeCampaign;
+    private Plan sampled;
+
+    /** @param sampled the variants that the sampled campaign chose */
+    private record Trace(Set<Long> sampled, List<Job> published) {}
+
+    @BeforeEach
+    void writeCampaigns() {
+        wholeCampaign = Campaigns.of(folder, "whole", WHOLE);
+        sampled = Campaigns.plan(
                 Campaigns.of(folder, "sampled", 500, "search: {strategy: random, budget: " + BUDGET + "}"),
                 false,
                 "a1");
-        Set<Long> undisturbed = simulate(0, 0, whole, sampled);
+    }
+
+    @Test
+    void everyVariantEndsWithExactlyOneResultAndEveryCampaignEnds() {
+        Set<Long> undisturbed = simulate(0, 0).sampled();
         assertThat(undisturbed).hasSize(BUDGET);
         for (int seed = 1; seed <= SEEDS; seed++) {
             double trouble = 0.02 + 0.03 * (seed % 8);
-            assertThat(simulate(seed, trouble, whole, sampled))
-                    .as("seed %d", seed)
-                    .isEqualTo(undisturbed);
+            assertThat(simulate(seed, trouble).sampled()).as("seed %d", seed).isEqualTo(undisturbed);
         }
     }
 
-    /** Gives the variants that the sampled campaign chose. */
-    private static Set<Long> simulate(int seed, double trouble, Plan whole, Plan sampled) {
+    @Test
+    void theSameSeedPublishesTheSameJobs() {
+        for (int seed = 1; seed <= 6; seed++) {
+            assertThat(simulate(seed, 0.2)).isEqualTo(simulate(seed, 0.2)).isNotEqualTo(simulate(seed + 6, 0.2));
+        }
+    }
+
+    private Trace simulate(int seed, double trouble) {
         World world = new World(seed);
         for (DeviceKind kind : List.of(Campaigns.ALPHA, Campaigns.ALPHA, Campaigns.BETA)) {
             world.hire(kind, (job, index) -> index == POISON ? null : truth(index));
         }
-        String first = world.submit(whole);
+        // Only a fresh campaign stores a new target and publishes its first job in answer to the same event.
+        boolean fresh = seed % 3 == 1;
+        String first = world.submit(Campaigns.plan(wholeCampaign, fresh, "a1", "beta"));
         String second = world.submit(sampled);
         world.trouble = trouble;
         world.run(Duration.ofMinutes(2));
@@ -58,7 +77,7 @@ class SimulationTest {
         String run = "seed " + seed;
         assertThat(world.runToEnd(first).state()).as(run).isEqualTo(State.FINISHED);
         assertThat(world.runToEnd(second).state()).as(run).isEqualTo(State.FINISHED);
-        assertThat(world.overwrites).as(run).isZero();
+        assertThat(world.storage.overwrites).as(run).isZero();
         assertThat(world.campaign(first).targets()).as(run).hasSize(2);
         for (int place = 0; place < 2; place++) {
             TargetRecord target = world.campaign(first).targets().get(place);
@@ -75,7 +94,12 @@ class SimulationTest {
             assertThat(verdict.best().config()).as(run).isEqualTo(Campaigns.config(23));
             assertThat(verdict.confirmed()).as(run).isTrue();
         }
-        return world.resultsOf(second, 0).keySet();
+        List<Job> published = List.copyOf(world.published);
+        world.runToEnd(world.submit(sampled));
+        assertThat(world.published)
+                .as("%s: a repeated campaign reuses every outcome", run)
+                .hasSameSizeAs(published);
+        return new Trace(world.resultsOf(second, 0).keySet(), published);
     }
 
     private static Outcome truth(long index) {

@@ -2,13 +2,13 @@ package dev.warptune.coordinator.core;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.warptune.common.content.Hash;
 import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.message.Heartbeat;
 import dev.warptune.common.message.Job;
 import dev.warptune.common.message.Signed;
+import dev.warptune.coordinator.engine.Engine;
 import dev.warptune.coordinator.history.CampaignRecord;
-import dev.warptune.coordinator.history.Remembered;
+import dev.warptune.coordinator.history.Request;
 import dev.warptune.coordinator.history.Result;
 import dev.warptune.coordinator.history.State;
 import dev.warptune.coordinator.history.TargetId;
@@ -21,7 +21,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -31,36 +30,42 @@ import java.util.SortedMap;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 
-/** The real core with a fake clock, disk and Kafka. One seed decides everything that goes wrong. */
+/** The real engine and core with a fake clock, disk and Kafka. One seed decides everything that goes wrong. */
 final class World {
     static final Duration STEP = Duration.ofMillis(500);
 
     final Random random;
     final List<FakeWorker> workers = new ArrayList<>();
-    final Map<TargetId, SortedMap<Long, Result>> results = new HashMap<>();
+    final FakeStorage storage = new FakeStorage(this::maybeCrash);
     final List<Job> published = new ArrayList<>();
 
-    /** How often a result was written for a variant that had one, the final round apart. */
-    int overwrites;
-
-    /** The chance that a message is lost; that it is repeated; that it is late; and, over ten, that the coordinator dies. */
+    /** The chance that a message is lost; that it is repeated; that it is late; and, over twenty, that the coordinator dies at a crash point. */
     double trouble;
 
     int steps;
     int mostOpenJobs;
 
-    private final Map<String, Plan> plans = new HashMap<>();
-    final Map<String, CampaignRecord> records = new LinkedHashMap<>();
-    final Map<Hash, Remembered> remembered = new HashMap<>();
+    private final Map<Request, Plan> plans = new HashMap<>();
     private final Map<DeviceKind, List<Delivery>> queues = new HashMap<>();
     private final SortedMap<Integer, List<Signed>> reportsDue = new TreeMap<>();
-    private Core core = new Core(0);
+    private Engine engine;
     private int starts;
+    private boolean tickRequested;
 
     record Delivery(Job job, boolean again) {}
 
+    /** Ends the coordinator's process. */
+    private static final class Crash extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        Crash() {
+            super(null, null, false, false);
+        }
+    }
+
     World(long seed) {
         random = new Random(new SplittableRandom(seed).nextLong());
+        engine = newEngine();
     }
 
     FakeWorker hire(DeviceKind kind, FakeWorker.Behaviour behaviour) {
@@ -70,27 +75,29 @@ final class World {
     }
 
     String submit(Plan plan) {
-        String id = "campaign" + plans.size();
-        plans.put(id, plan);
-        write(core.handle(new Event.Opened(plan, plan.begin(id, false, Instant.EPOCH))));
+        String id = "campaign" + storage.records.size();
+        plans.put(plan.request(), plan);
+        while (storage.campaign(id).isEmpty()) {
+            restartOnCrash(() -> engine.open(plan, plan.begin(id, false, Instant.EPOCH)));
+        }
         return id;
     }
 
     void cancel(String id) {
-        write(core.handle(new Event.Cancelled(id)));
+        handle(List.of(new Event.Cancelled(id)));
     }
 
     /** Copies what it has stored into a real store. */
     Queries queries(Store store) {
         Store.Changes changes = store.change();
-        results.forEach((target, rows) -> rows.values().forEach(row -> changes.keep(target, row)));
+        storage.results.forEach((target, rows) -> rows.values().forEach(row -> changes.keep(target, row)));
         changes.commit();
-        return new Queries(store, () -> List.copyOf(records.values()));
+        return new Queries(store, storage::campaigns);
     }
 
     /** As stored. */
     CampaignRecord campaign(String id) {
-        return Objects.requireNonNull(records.get(id));
+        return storage.campaign(id).orElseThrow();
     }
 
     TargetRecord target(String id) {
@@ -102,7 +109,7 @@ final class World {
     }
 
     SortedMap<Long, Result> resultsOf(String id, int place) {
-        return results.getOrDefault(new TargetId(id, place), new TreeMap<>());
+        return storage.resultsOf(new TargetId(id, place));
     }
 
     CampaignRecord runToEnd(String id) {
@@ -121,13 +128,15 @@ final class World {
     void step() {
         steps++;
         workers.forEach(FakeWorker::step);
-        Objects.requireNonNullElse(reportsDue.remove(steps), List.<Signed>of())
-                .forEach(signed -> handle(new Event.Reported(signed)));
-        boolean busy = handle(new Event.Tick(STEP));
-        while (busy) {
-            busy = handle(new Event.Tick(Duration.ZERO));
-        }
-        mostOpenJobs = Math.max(mostOpenJobs, core.openJobs());
+        List<Signed> due = Objects.requireNonNullElse(reportsDue.remove(steps), List.of());
+        handle(due.stream().map(Event.Reported::new).toList());
+        Duration sinceLast = STEP;
+        do {
+            tickRequested = false;
+            handle(List.of(new Event.Tick(sinceLast)));
+            sinceLast = Duration.ZERO;
+        } while (tickRequested);
+        mostOpenJobs = Math.max(mostOpenJobs, engine.exclusively(Core::openJobs));
     }
 
     boolean unlucky(double share) {
@@ -136,15 +145,15 @@ final class World {
 
     /** Gives the jobs that the worker is to abandon. */
     List<Job.Id> heartbeat(Heartbeat heartbeat) {
-        if (unlucky(1)) {
-            return List.of();
+        List<Job.Id> unwanted = new ArrayList<>();
+        if (!unlucky(1)) {
+            restartOnCrash(() -> unwanted.addAll(engine.heartbeat(heartbeat)));
         }
-        handle(new Event.Heard(heartbeat));
-        return heartbeat.holding().stream().filter(job -> !core.wanted(job)).toList();
+        return unwanted;
     }
 
     void sendBack(Job job) {
-        handle(new Event.Returned(job.id()));
+        handle(List.of(new Event.Returned(job.id())));
     }
 
     void report(Signed signed) {
@@ -167,70 +176,49 @@ final class World {
 
     /** As after kill -9: all that is left is what was stored. */
     void restart() {
-        core = new Core(++starts * 1_000_000L);
-        for (CampaignRecord record : List.copyOf(records.values())) {
-            if (record.state() == State.RUNNING) {
-                write(core.handle(new Event.Opened(Objects.requireNonNull(plans.get(record.id())), record)));
-                for (int place = 0; place < record.targets().size(); place++) {
-                    TargetId target = new TargetId(record.id(), place);
-                    resultsOf(record.id(), place)
-                            .values()
-                            .forEach(result -> write(core.handle(new Event.Restored(target, result))));
-                }
-            }
-        }
+        engine = newEngine();
         if (random.nextBoolean()) {
             queues.clear();
             reportsDue.clear();
         }
+        restartOnCrash(() -> engine.resumeFleet(request -> Objects.requireNonNull(plans.get(request))));
     }
 
-    /** The coordinator may die before its effects are stored, or between storing and publishing. */
-    private boolean handle(Event event) {
-        List<Effect> effects = core.handle(event);
-        boolean dies = !effects.isEmpty() && unlucky(0.1);
-        if (!dies || random.nextBoolean()) {
-            write(effects);
-        }
-        if (dies) {
+    private Engine newEngine() {
+        return new Engine(
+                new Core(starts++ * 1_000_000L), storage, this::publish, () -> tickRequested = true, cause -> {});
+    }
+
+    private void handle(List<? extends Event> events) {
+        restartOnCrash(() -> engine.handle(events));
+    }
+
+    private void restartOnCrash(Runnable call) {
+        try {
+            call.run();
+        } catch (Crash crash) {
             restart();
-            return false;
         }
-        Core asking = core;
-        for (Effect effect : effects) {
-            if (effect instanceof Effect.Publish publish && core.equals(asking)) {
-                published.add(publish.job());
-                queue(publish.kind()).addAll(Collections.nCopies(copies(), new Delivery(publish.job(), false)));
-            } else if (effect instanceof Effect.Recall recall && core.equals(asking)) {
-                Map<Hash, Remembered> found = new HashMap<>();
-                recall.keys()
-                        .forEach(key ->
-                                Optional.ofNullable(remembered.get(key)).ifPresent(known -> found.put(key, known)));
-                handle(new Event.Recalled(recall.job(), found));
-            } else if (effect instanceof Effect.Consult consult && core.equals(asking)) {
-                handle(Precedents.answer(
-                        consult,
-                        List.copyOf(records.values()),
-                        (target, each) -> resultsOf(target.campaign(), target.place())
-                                .values()
-                                .forEach(each)));
-            }
-        }
-        return !effects.isEmpty();
     }
 
-    private void write(List<Effect> effects) {
-        for (Effect effect : effects) {
-            if (effect instanceof Effect.Save save) {
-                records.put(save.campaign().id(), save.campaign());
-            } else if (effect instanceof Effect.Remember remember) {
-                remembered.put(remember.key(), remember.outcome());
-            } else if (effect instanceof Effect.Keep keep) {
-                Result before = results.computeIfAbsent(keep.target(), none -> new TreeMap<>())
-                        .put(keep.result().index(), keep.result());
-                overwrites += before != null && keep.result().finalUs() == null ? 1 : 0;
-            }
+    /** The crash points are before a write, after it, and before each job is published. */
+    private void maybeCrash() {
+        if (unlucky(0.05)) {
+            throw new Crash();
         }
+    }
+
+    private void publish(DeviceKind kind, Job job) {
+        // After a crash, a place that was not stored may go to another kind, which would be given this job's results.
+        assertThat(campaign(job.id().campaign()).targets().stream()
+                        .skip(job.id().target())
+                        .findFirst()
+                        .map(TargetRecord::kind))
+                .as("the stored target of %s when it is published", job.id())
+                .contains(kind);
+        maybeCrash();
+        published.add(job);
+        queue(kind).addAll(Collections.nCopies(copies(), new Delivery(job, false)));
     }
 
     private int copies() {
