@@ -62,6 +62,16 @@ class SimulationTest {
         }
     }
 
+    @Test
+    void aCampaignThatReusesEveryOutcomeDoesNotWaitForTheClock() {
+        World world = new World(0);
+        world.hire(Campaigns.ALPHA, (job, index) -> truth(index));
+        world.runToEnd(world.submit(sampled));
+        String again = world.submit(sampled);
+        world.step();
+        assertThat(world.campaign(again).state()).isEqualTo(State.FINISHED);
+    }
+
     private Trace simulate(int seed, double trouble) {
         World world = new World(seed);
         for (DeviceKind kind : List.of(Campaigns.ALPHA, Campaigns.ALPHA, Campaigns.BETA)) {

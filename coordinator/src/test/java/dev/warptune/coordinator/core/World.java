@@ -130,12 +130,11 @@ final class World {
         workers.forEach(FakeWorker::step);
         List<Signed> due = Objects.requireNonNullElse(reportsDue.remove(steps), List.of());
         handle(due.stream().map(Event.Reported::new).toList());
-        Duration sinceLast = STEP;
-        do {
-            tickRequested = false;
-            handle(List.of(new Event.Tick(sinceLast)));
-            sinceLast = Duration.ZERO;
-        } while (tickRequested);
+        tick(STEP);
+        for (int ticks = 0; tickRequested; ticks++) {
+            assertThat(ticks).as("ticks requested in one step").isLessThan(10_000);
+            tick(Duration.ZERO);
+        }
         mostOpenJobs = Math.max(mostOpenJobs, engine.exclusively(Core::openJobs));
     }
 
@@ -187,6 +186,11 @@ final class World {
     private Engine newEngine() {
         return new Engine(
                 new Core(starts++ * 1_000_000L), storage, this::publish, () -> tickRequested = true, cause -> {});
+    }
+
+    private void tick(Duration sinceLast) {
+        tickRequested = false;
+        handle(List.of(new Event.Tick(sinceLast)));
     }
 
     private void handle(List<? extends Event> events) {
