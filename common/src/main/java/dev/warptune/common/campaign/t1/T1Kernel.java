@@ -225,9 +225,11 @@ final class T1Kernel {
             return problemOverDivisors(block);
         }
         List<Entry> extents = axes(fields.require("GlobalSize"));
+        // As in KTT, a file that does not say counts as its language does.
         boolean threads = fields.find("GlobalSizeType")
-                .filter(type -> type.oneOf(Counted.values()) == Counted.OPENCL)
-                .isPresent();
+                .map(type -> type.oneOf(Counted.values()).name())
+                .orElse(dialect.name())
+                .equalsIgnoreCase(Counted.OPENCL.name());
         return IntStream.range(0, AXES.size())
                 .mapToObj(axis -> threads ? divide(extents.get(axis), List.of(block.get(axis))) : extents.get(axis))
                 .toList();
