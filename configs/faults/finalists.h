@@ -1,6 +1,6 @@
 /*
  * One element of a kernel that is right while it is timed, and goes wrong as FAULT says only in other conditions.
- * finalists.cu and finalists-cpu.c both use it. Only what would be handed out is checked, so the faults are the fastest.
+ * Every back end's finalists campaign uses it. Only what would be handed out is checked, so the faults are the fastest.
  */
 #if FAULT_passed_drops_tail
 #define PAUSE 1
@@ -14,7 +14,12 @@
 
 #define TERMS 1024
 
-ELEMENT void element(float* kept, float* sums, const float* in, const float* weights, int count, int i) {
+#ifndef GLOBAL
+#define GLOBAL
+#endif
+
+ELEMENT void element(GLOBAL float* kept, GLOBAL float* sums, GLOBAL const float* in, GLOBAL const float* weights,
+                     int count, int i) {
 #if FAULT_passed_drops_tail
     if (count > 256 && i >= count / 256 * 256) return;
 #elif FAULT_wrong_result_at_also_at
@@ -26,7 +31,7 @@ ELEMENT void element(float* kept, float* sums, const float* in, const float* wei
 #elif FAULT_wrong_result_reads_before_start
     value += 0.0f * in[i - 1];
 #elif FAULT_wrong_result_reads_and_discards
-    (void)((const volatile float*)in)[i + 16];
+    (void)((GLOBAL const volatile float*)in)[i + 16];
 #endif
 #if FAULT_passed_needs_zeros
     if (value > 0) kept[i] = value;

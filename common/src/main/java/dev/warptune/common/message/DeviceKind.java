@@ -34,6 +34,8 @@ public record DeviceKind(
         CUDA(Language.CUDA, "a CUDA GPU", "between CUDA events"),
         @JsonProperty("cpu")
         CPU(Language.C, "a CPU (worker --device cpu)", "by the clock"),
+        @JsonProperty("opencl")
+        OPENCL(Language.OPENCL, "an OpenCL device (worker --device opencl)", "by OpenCL's profiling events"),
         @JsonProperty("replay")
         REPLAY(null, "a recording of all its parameters (worker --device replay:FILE)", ""),
         /** Of imported results from a device that CUDA cannot have run on. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.warptune.common.language.CDialect;
 import dev.warptune.common.language.CudaDialect;
 import dev.warptune.common.language.Dialect;
+import dev.warptune.common.language.OpenClDialect;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -15,7 +16,9 @@ public enum Language {
     @JsonProperty("cuda")
     CUDA(new CudaDialect()),
     @JsonProperty("c")
-    C(new CDialect());
+    C(new CDialect()),
+    @JsonProperty("opencl")
+    OPENCL(new OpenClDialect());
 
     /** For a T1 file that names none, and for a worker that is told no device. */
     public static final Language USUAL = CUDA;

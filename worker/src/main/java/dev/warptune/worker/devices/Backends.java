@@ -5,6 +5,7 @@ import dev.warptune.common.problem.Problem;
 import dev.warptune.common.workload.Language;
 import dev.warptune.worker.cpu.CpuBackend;
 import dev.warptune.worker.cuda.CudaBackend;
+import dev.warptune.worker.opencl.OpenClBackend;
 import dev.warptune.worker.pipeline.Backend;
 import dev.warptune.worker.pipeline.HardwareBackend;
 import dev.warptune.worker.replay.ReplayBackend;
@@ -14,9 +15,10 @@ import java.util.List;
 @Internal
 public final class Backends {
     /** What {@code --device} takes, for help texts. */
-    public static final String FORMS = "cpu|cuda:N|replay:FILE";
+    public static final String FORMS = "cpu|cuda:N|opencl:N|replay:FILE";
 
-    public static final List<Backend> ALL = List.of(new ReplayBackend(), new CudaBackend(), new CpuBackend());
+    public static final List<Backend> ALL =
+            List.of(new ReplayBackend(), new CudaBackend(), new OpenClBackend(), new CpuBackend());
 
     private Backends() {}
 

@@ -1,0 +1,96 @@
+package dev.warptune.worker.opencl;
+
+import dev.warptune.common.outcome.Status;
+import dev.warptune.worker.measure.Failure;
+import dev.warptune.worker.runner.DeviceFault;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+
+/** Gives OpenCL's buffers the addresses that they lack: a buffer's number in the high bits, and an offset in the low. */
+final class Buffers {
+    /** An array has at most 1 TiB, and its guards add a little. */
+    private static final int OFFSET_BITS = 42;
+
+    private static final long READ_WRITE = 1;
+    private static final int REGION = 0x1220;
+
+    private final CommandQueue queue;
+    private final long largestBytes;
+    private final Map<Long, Buffer> byNumber = new HashMap<>();
+    private final BitSet taken = new BitSet();
+
+    private record Buffer(long handle, long bytes) {}
+
+    Buffers(CommandQueue queue, long largestBytes) {
+        this.queue = queue;
+        this.largestBytes = largestBytes;
+    }
+
+    /** Empty when the device is full. */
+    OptionalLong allocate(long bytes) throws Failure, DeviceFault {
+        int[] status = {0};
+        long handle = OpenCl.clCreateBuffer(queue.context(), READ_WRITE, bytes, 0, status);
+        if (status[0] == OpenCl.INVALID_BUFFER_SIZE) {
+            throw Failure.contained(
+                    Status.LAUNCH_ERROR,
+                    "an array with its guards has " + bytes + " bytes, and the device allows " + largestBytes
+                            + " in one buffer");
+        } else if (status[0] == OpenCl.SUCCESS) {
+            // A driver may wait for the first use before it looks for room.
+            status[0] = OpenCl.clEnqueueFillBuffer(queue.id(), handle, new byte[1], 1, 0, 1, 0, 0, 0);
+            status[0] = status[0] == OpenCl.SUCCESS ? OpenCl.clFinish(queue.id()) : status[0];
+            if (status[0] != OpenCl.SUCCESS) {
+                OpenCl.clReleaseMemObject(handle);
+            }
+        }
+        if (status[0] == OpenCl.MEM_OBJECT_ALLOCATION_FAILURE || status[0] == OpenCl.OUT_OF_HOST_MEMORY) {
+            return OptionalLong.empty();
+        }
+        OpenCl.check(status[0]);
+        int number = taken.nextClearBit(1);
+        taken.set(number);
+        byNumber.put((long) number, new Buffer(handle, bytes));
+        return OptionalLong.of((long) number << OFFSET_BITS);
+    }
+
+    void free(long address) throws Failure, DeviceFault {
+        long handle = handle(address);
+        byNumber.remove(address >>> OFFSET_BITS);
+        taken.clear((int) (address >>> OFFSET_BITS));
+        OpenCl.check(OpenCl.clReleaseMemObject(handle));
+    }
+
+    /** Of the whole buffer in which the address lies. */
+    long handle(long address) {
+        return buffer(address).handle();
+    }
+
+    static long offset(long address) {
+        return address & ((1L << OFFSET_BITS) - 1);
+    }
+
+    /** A view that begins at the address, and so between the array's guards. The caller releases it. */
+    long subBuffer(long address) throws Failure, DeviceFault {
+        Buffer whole = buffer(address);
+        int[] status = {0};
+        long view = OpenCl.clCreateSubBuffer(
+                whole.handle(),
+                READ_WRITE,
+                REGION,
+                new long[] {offset(address), whole.bytes() - offset(address)},
+                status);
+        if (status[0] == OpenCl.MISALIGNED_SUB_BUFFER_OFFSET) {
+            throw new DeviceFault(
+                    "the device cannot begin an array " + offset(address) + " bytes into a buffer, as its guards need");
+        }
+        OpenCl.check(status[0]);
+        return view;
+    }
+
+    private Buffer buffer(long address) {
+        return Objects.requireNonNull(byNumber.get(address >>> OFFSET_BITS));
+    }
+}

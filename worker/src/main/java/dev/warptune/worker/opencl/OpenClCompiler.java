@@ -1,0 +1,156 @@
+package dev.warptune.worker.opencl;
+
+import dev.warptune.common.content.Hash;
+import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.workload.ElementType;
+import dev.warptune.common.workload.Formal;
+import dev.warptune.worker.compile.CompileUnit;
+import dev.warptune.worker.compile.Compiled;
+import dev.warptune.worker.compile.Compiler;
+import dev.warptune.worker.compile.CompilerProcess;
+import dev.warptune.worker.compile.CompilerProtocol;
+import dev.warptune.worker.compile.Image;
+import dev.warptune.worker.compile.Pointees;
+import dev.warptune.worker.runner.DeviceFault;
+import dev.warptune.worker.source.SourceTree;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Has a device's driver build a binary, and matches the campaign's arguments to the kernel's parameters. */
+final class OpenClCompiler implements Compiler {
+    private static final Pattern FIRST_ERROR = Pattern.compile("(?m)^.*\\berror\\b[^:\\n]*:");
+
+    @Override
+    public String name() {
+        return "opencl";
+    }
+
+    @Override
+    public Class<?> process() {
+        return OpenClTool.class;
+    }
+
+    /** NVIDIA's driver would look a source up in its cache without regard to the headers that it includes. */
+    @Override
+    public Map<String, String> environment() {
+        return Map.of("CUDA_CACHE_DISABLE", "1");
+    }
+
+    @Override
+    public SourceTree.Rules sourceRules() {
+        return new SourceTree.Rules(false, false);
+    }
+
+    @Override
+    public String call(List<Formal> formals) {
+        return formals.stream()
+                .map(formal -> PassedArgument.of(formal).encode())
+                .collect(Collectors.joining("\n"));
+    }
+
+    @Override
+    public Compiled compile(CompileUnit unit, CompilerProcess process)
+            throws CompilerProcess.Lost, DeviceFault, InterruptedException {
+        SourceTree tree = unit.tree();
+        String function = tree.function(unit.config());
+        CompilerProtocol.Answer answer = process.ask(
+                new CompilerProtocol.Request(
+                        tree.root().toString(),
+                        tree.kernel().source(),
+                        tree.unit(unit.config()),
+                        options(tree),
+                        List.of(function),
+                        unit.arch()),
+                unit.limit());
+        if (!answer.compiled()) {
+            // A message's first line is the one that a summary shows.
+            Matcher error = FIRST_ERROR.matcher(answer.log());
+            return Compiled.Rejected.of(
+                    Outcome.Phase.COMPILE, answer.log().substring(error.find() ? error.start() : 0));
+        }
+        return matched(
+                answer.entries().stream().map(KernelParameter::decode).toList(),
+                unit.call().lines().map(PassedArgument::decode).toList(),
+                function,
+                answer.image());
+    }
+
+    @Override
+    public Map<Integer, ElementType> pointees(
+            List<Formal> formals, Map<Integer, ElementType> given, Pointees.Probe probe)
+            throws DeviceFault, InterruptedException {
+        Map<Integer, ElementType> found = new TreeMap<>();
+        if (probe.compile(call(formals)) instanceof Compiled.Binary binary) {
+            List<KernelParameter> passed =
+                    withoutLocal(KernelImage.decode(binary.image().bytes()).parameters());
+            given.keySet()
+                    .forEach(place -> passed.get(place)
+                            .builtIn()
+                            .filter(pointee ->
+                                    pointee.lanes() == 1 && pointee.element().bytes() > 1)
+                            .ifPresent(pointee -> found.put(place, pointee.element())));
+        }
+        return found;
+    }
+
+    /** A driver splits its options at spaces, so folders are named from the root, whose own path may have some. */
+    private static List<String> options(SourceTree tree) {
+        Path root = tree.root();
+        Stream<String> folders = Stream.concat(
+                        Stream.of(Path.of(tree.kernel().source())
+                                .resolveSibling(".")
+                                .toString()),
+                        tree.includeOptions().stream().map(option -> option.substring("-I".length())))
+                .map(folder -> "./" + root.relativize(root.resolve(folder).normalize()))
+                .map(folder -> "-I " + (folder.contains(" ") ? '"' + folder + '"' : folder));
+        return Stream.of(Stream.of("-cl-kernel-arg-info"), folders, tree.kernel().options().stream())
+                .flatMap(options -> options)
+                .toList();
+    }
+
+    private static Compiled matched(
+            List<KernelParameter> parameters, List<PassedArgument> arguments, String function, byte[] binary) {
+        int wanted = withoutLocal(parameters).size();
+        if (wanted != arguments.size()) {
+            return Compiled.Rejected.of(
+                    Outcome.Phase.ARGUMENTS,
+                    function + " takes " + wanted + " parameters, but the campaign has " + arguments.size()
+                            + " arguments"
+                            + (wanted == parameters.size()
+                                    ? ""
+                                    : "; a __local parameter is no argument, and gets launch.shared_bytes"));
+        }
+        List<KernelParameter> sized = new ArrayList<>();
+        Iterator<PassedArgument> next = arguments.iterator();
+        for (KernelParameter parameter : parameters) {
+            if (parameter.kind() == KernelParameter.Kind.LOCAL) {
+                sized.add(parameter);
+                continue;
+            }
+            PassedArgument argument = next.next();
+            Optional<String> misfit = argument.misfit(parameter, "parameter " + (sized.size() + 1) + " of " + function);
+            if (misfit.isPresent()) {
+                return Compiled.Rejected.of(Outcome.Phase.ARGUMENTS, misfit.get());
+            }
+            sized.add(new KernelParameter(parameter.kind(), parameter.type(), argument.bytes()));
+        }
+        Image image = new Image(new KernelImage(sized, binary).encode());
+        return new Compiled.Binary(
+                image, function, Hash.ofValues(image.hash(), function), null, List.of(), Compiled.Spills.NONE, false);
+    }
+
+    private static List<KernelParameter> withoutLocal(List<KernelParameter> parameters) {
+        return parameters.stream()
+                .filter(parameter -> parameter.kind() != KernelParameter.Kind.LOCAL)
+                .toList();
+    }
+}
