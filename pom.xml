@@ -21,7 +21,7 @@
     <!-- The embedded broker uses Kafka's internal classes, so this version moves only with EmbeddedBroker. -->
     <kafka.version>4.4.0</kafka.version>
     <jcuda.version>12.6.0</jcuda.version>
-    <excludedGroups>long</excludedGroups>
+    <excludedGroups>slow,long</excludedGroups>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
 
@@ -89,6 +89,18 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <executions>
+            <execution>
+              <id>default-testCompile</id>
+              <configuration>
+                <compileSourceRoots>
+                  <root>${project.basedir}/src/test/java</root>
+                  <!-- What the tests of every module share. -->
+                  <root>${maven.multiModuleProjectDirectory}/testing</root>
+                </compileSourceRoots>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
@@ -127,6 +139,10 @@
           <version>3.11.0</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/*/java/**/*.java</include>
+                <include>testing/**/*.java</include>
+              </includes>
               <palantirJavaFormat>
                 <version>2.103.0</version>
               </palantirJavaFormat>

@@ -15,6 +15,8 @@ import dev.warptune.worker.compile.Compiler;
 import dev.warptune.worker.cpu.Processor;
 import dev.warptune.worker.devices.Backends;
 import dev.warptune.worker.devices.Profiler;
+import dev.warptune.worker.pipeline.Backend;
+import java.nio.file.Path;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -49,6 +51,17 @@ class SeamsTest {
             assertThat(Backends.of(language).toolchains())
                     .map(Compiler::name)
                     .isEqualTo(language.dialect().toolchains());
+        }
+    }
+
+    @Test
+    void everyBackEndHasATestThatRunsTheContractSuite() {
+        for (Backend backend : Backends.ALL) {
+            Path tests = Path.of(
+                    System.getProperty("warptune.root"),
+                    "worker/src/test/java",
+                    backend.getClass().getName().replace('.', '/').replace("Backend", "RunnerTest.java"));
+            assertThat(tests).content().contains("extends RunnerContract");
         }
     }
 

@@ -3,6 +3,8 @@ package dev.warptune.cli.command;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.warptune.testing.Needs;
+import dev.warptune.testing.Prerequisite;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -21,6 +23,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The warnings that need no device. Those with --compile use real NVRTC. */
 @SuppressWarnings("NullAway.Init")
 @Timeout(120)
+@Needs({Prerequisite.CC, Prerequisite.NVRTC})
 class CheckTest {
     private static final String CAMPAIGN = """
             name: k

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.warptune.common.json.Json;
+import dev.warptune.testing.Needs;
+import dev.warptune.testing.Prerequisite;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What is exported for applications, through real compilers and a real shell. */
 @Timeout(180)
+@Needs(Prerequisite.GXX)
 class HandoverTest {
     private static final Path ROOT = Path.of(System.getProperty("warptune.root"));
     private static final Path SOURCES = ROOT.resolve("cli/src/test/resources/dev/warptune/cli/command");
@@ -77,8 +80,7 @@ class HandoverTest {
         builder.environment().putAll(Map.of("SOURCES", SOURCES.toString(), "ROOT", ROOT.toString()));
         Process process = builder.start();
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-        Typed.skipIfLacking(process.waitFor() == 127, output);
-        assertThat(process.exitValue()).as(output).isZero();
+        assertThat(process.waitFor()).as(output).isZero();
         return output;
     }
 
@@ -141,6 +143,7 @@ class HandoverTest {
     }
 
     @Test
+    @Needs(Prerequisite.NVCC)
     void theHeaderAndTheExampleCompileWithNvccForTwoArchitectures() throws Exception {
         Files.writeString(folder.resolve("tuned.h"), export("saxpy", "header"));
 

@@ -13,6 +13,8 @@ import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.ElementType;
 import dev.warptune.common.workload.Launch;
 import dev.warptune.common.workload.Workload;
+import dev.warptune.testing.Needs;
+import dev.warptune.testing.Prerequisite;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -29,6 +31,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** With the real compilers. */
 @SuppressWarnings("NullAway.Init")
 @Timeout(120)
+@Needs({Prerequisite.CC, Prerequisite.NVRTC, Prerequisite.NVCC})
 class InitTest {
     @TempDir
     Path folder;
@@ -163,8 +166,8 @@ class InitTest {
     private Campaign init(String name, String... options) throws Exception {
         Typed typed = Typed.run(
                 Stream.concat(Stream.of("init", copy(name)), Stream.of(options)).toArray());
-        Typed.skipIfLacking(typed.json().get("compiles").isNull(), typed.err());
-        assertThat(typed.json().get("compiles").asBoolean()).isTrue();
+
+        assertThat(typed.json().get("compiles").asBoolean()).as(typed.err()).isTrue();
         return LocalCampaign.read(Path.of(typed.json().get("file").asText()), List.of())
                 .campaign();
     }

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.warptune.common.json.Json;
 import dev.warptune.common.recording.Recording;
 import dev.warptune.coordinator.exchange.Formats;
 import java.io.IOException;
@@ -115,6 +116,23 @@ class InterchangeTest {
         Path file = editedExport("\"warptune_export\"", note + "\"warptune_export\"");
 
         assertThat(Formats.isOwn(() -> Files.newInputStream(file))).isTrue();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"run-MI250X.json, '', unknown", "run.json, gfx90a, unknown", "run-A100.json, '', cuda"})
+    void anImportFromAnotherMakersGpuIsNotStoredAsCudas(String file, String arch, String backend) throws Exception {
+        in(
+                "a",
+                arch.isEmpty()
+                        ? new Object[] {"import", cache(file), "--name", "k"}
+                        : new Object[] {"import", cache(file), "--name", "k", "--arch", arch});
+        in("a", "export", "k", "-o", folder.resolve("k.json"));
+
+        assertThat(Json.mapper()
+                        .readTree(folder.resolve("k.json").toFile())
+                        .at("/targets/0/backend")
+                        .asText())
+                .isEqualTo(backend);
     }
 
     @Test

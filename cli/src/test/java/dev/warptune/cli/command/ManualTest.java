@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.warptune.cli.terminal.Terminal;
+import dev.warptune.testing.Needs;
+import dev.warptune.testing.Prerequisite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +16,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -50,6 +53,15 @@ class ManualTest {
 
     @ParameterizedTest
     @MethodSource("pages")
+    @Needs({
+        Prerequisite.CC,
+        Prerequisite.GXX,
+        Prerequisite.NVRTC,
+        Prerequisite.NVCC,
+        Prerequisite.NVDISASM,
+        Prerequisite.OPENCL
+    })
+    @Tag("slow")
     void whatAPageShowsWorks(Page page) throws Exception {
         follow(page);
     }

@@ -22,8 +22,6 @@ import picocli.CommandLine.ParseResult;
 
 /** A real bash, whose {@code warptune} is answered by this process: starting a JVM for each would take minutes. */
 final class Shell {
-    private static final int LACKING = Problem.Kind.ENVIRONMENT.exitStatus();
-    private static final int NO_SUCH_PROGRAM = 127;
 
     private final Path home;
     private final Map<String, String> environment = new HashMap<>(System.getenv());
@@ -76,7 +74,7 @@ final class Shell {
             }
             int status = bash.waitFor();
             String printed = Files.readString(home.resolve("printed"));
-            Typed.skipIfLacking(status == LACKING || status == NO_SUCH_PROGRAM, printed);
+
             assertThat(status)
                     .as("the exit status of%n%s%nwhich printed%n%s", script, printed)
                     .isZero();
@@ -97,11 +95,11 @@ final class Shell {
             if (!skipped.contains("*") && !skipped.contains(words.get(0))) {
                 assertThat(words.get(0)).as("a command that ends by itself").isNotIn("serve", "worker", "ui");
                 Object status = ((Callable<?>) command.commandSpec().userObject()).call();
-                Typed.skipIfLacking(status.equals(LACKING), words + " lacks a tool");
+
                 assertThat(status).as("the exit status of %s", words).isEqualTo(0);
             }
         } catch (Problem problem) {
-            Typed.skipIfLacking(problem.kind() == Problem.Kind.ENVIRONMENT, problem.getMessage());
+
             throw new AssertionError(words + ": " + problem.getMessage(), problem);
         }
     }

@@ -1,7 +1,5 @@
 package dev.warptune.cli.command;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.warptune.cli.terminal.Terminal;
 import dev.warptune.common.json.Json;
@@ -32,18 +30,8 @@ public record Typed(String out, String err) {
                 .subcommand()
                 .commandSpec()
                 .userObject();
-        try {
-            ((Callable<?>) command).call();
-        } catch (Problem problem) {
-            skipIfLacking(problem.kind() == Problem.Kind.ENVIRONMENT, problem.getMessage());
-            throw problem;
-        }
+        ((Callable<?>) command).call();
         return new Typed(out.toString(StandardCharsets.UTF_8), err.toString(StandardCharsets.UTF_8));
-    }
-
-    /** CI has every compiler, so there the test goes on and fails. */
-    static void skipIfLacking(boolean lacking, String why) {
-        assumeTrue(!lacking || "true".equals(System.getenv("CI")), why);
     }
 
     public JsonNode json() throws IOException {

@@ -1,19 +1,15 @@
 package dev.warptune.cli.endtoend;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
-import java.nio.file.Files;
+import dev.warptune.testing.Prerequisite;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** The machine's own Chromium. Nothing is downloaded. */
 final class Chromium implements AutoCloseable {
@@ -25,13 +21,13 @@ final class Chromium implements AutoCloseable {
 
     /** Skips the test on a machine that lacks it, unless that is CI's. */
     Chromium() {
-        Path chromium = found("chromium", "chromium-browser", "google-chrome");
+        Path chromium = Prerequisite.CHROMIUM.path();
         playwright = Playwright.create(new Playwright.CreateOptions()
                 .setEnv(Map.of(
                         "PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD",
                         "1",
                         "PLAYWRIGHT_NODEJS_PATH",
-                        found("node").toString())));
+                        Prerequisite.NODE.path().toString())));
         browser = playwright
                 .chromium()
                 .launch(new BrowserType.LaunchOptions()
@@ -64,15 +60,5 @@ final class Chromium implements AutoCloseable {
     @Override
     public void close() {
         playwright.close();
-    }
-
-    private static Path found(String... names) {
-        Optional<Path> program = Arrays.stream(System.getenv("PATH").split(":"))
-                .flatMap(folder -> Arrays.stream(names).map(name -> Path.of(folder, name)))
-                .filter(Files::isExecutable)
-                .findFirst();
-        String lack = "the browser tests need " + names[0] + " on the PATH";
-        assumeTrue(program.isPresent() || "true".equals(System.getenv("CI")), lack);
-        return program.orElseThrow(() -> new AssertionError(lack));
     }
 }

@@ -14,11 +14,13 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 @Timeout(600)
+@Tag("slow")
 class CompareTest {
     /** P=2 wins on the A100 and P=30 on the H100, and each step away costs 1/16. */
     private static final String FILLED = "[[1.0,2.75],[2.75,1.0]]";

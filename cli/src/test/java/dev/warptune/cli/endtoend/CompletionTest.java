@@ -1,23 +1,26 @@
 package dev.warptune.cli.endtoend;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.warptune.cli.command.Typed;
+import dev.warptune.testing.Needs;
+import dev.warptune.testing.Prerequisite;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Presses Tab in real, interactive shells, which zsh's module zpty gives a terminal. */
+@Needs(Prerequisite.ZSH)
+@Tag("slow")
 class CompletionTest {
     /** What is typed before Tab, and the last word that the command then gets. */
     private static final Map<String, String> COMPLETED = Map.of(
@@ -36,7 +39,7 @@ class CompletionTest {
     @ParameterizedTest
     @ValueSource(strings = {"bash", "zsh"})
     void tabCompletesCommandsOptionsFilesAndWhatTheStoreHolds(String shell) throws Exception {
-        assumeTrue(Files.exists(Path.of("/usr/bin/zsh")) || "true".equals(System.getenv("CI")), "zsh is not installed");
+
         try (InputStream packed = new GZIPInputStream(
                         Files.newInputStream(User.ROOT.resolve("configs/recorded/vector-add-H200.json.gz")));
                 InputStream driver = Objects.requireNonNull(getClass().getResourceAsStream("press-tab.zsh"))) {

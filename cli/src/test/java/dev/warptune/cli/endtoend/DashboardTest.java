@@ -9,6 +9,8 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.ColorScheme;
 import dev.warptune.common.message.Heartbeat;
+import dev.warptune.testing.Needs;
+import dev.warptune.testing.Prerequisite;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,10 +18,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The dashboard in a real browser. The figures of "tiles" can be checked by hand against its two files. */
+@Needs({Prerequisite.CHROMIUM, Prerequisite.NODE})
+@Tag("slow")
 class DashboardTest {
     @RegisterExtension
     static final Showroom ROOM = new Showroom();

@@ -15,10 +15,12 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The coordinator and its worker are real processes. To save their start, the other commands run in this one. */
+@Tag("slow")
 class ExplainFleetTest {
     @RegisterExtension
     final User user = new User();

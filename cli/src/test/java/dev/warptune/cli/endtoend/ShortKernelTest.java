@@ -2,34 +2,26 @@ package dev.warptune.cli.endtoend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.util.List;
+import dev.warptune.testing.Needs;
+import dev.warptune.testing.Prerequisite;
+import dev.warptune.testing.SimulatedDriver;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The CUDA back end, with real NVRTC, on the driver that placed-gpu.c describes. */
+@Needs({Prerequisite.CC, Prerequisite.NVRTC})
+@Tag("slow")
 class ShortKernelTest {
     @RegisterExtension
     final User user = new User();
 
     @BeforeEach
     void installTheDriver() throws Exception {
-        for (String name : List.of("simulated-gpu.c", "placed-gpu.c")) {
-            try (InputStream source = getClass().getResourceAsStream(name)) {
-                Files.copy(source, user.file(name));
-            }
-        }
-        for (String library : List.of("libcuda.so.1", "libnvidia-ml.so.1")) {
-            user.startAny(List.of("cc", "-shared", "-fPIC", "placed-gpu.c", "-o", library))
-                    .exits(0);
-        }
-        user.environment.put(
-                "LD_LIBRARY_PATH", user.file("") + ":" + System.getenv().getOrDefault("LD_LIBRARY_PATH", "/"));
+        user.environment.put("LD_LIBRARY_PATH", SimulatedDriver.install("placed-gpu.c", user.file("")));
         user.write("k.cu", "__global__ void brief(int* out, int us) { *out = us; }");
     }
 
@@ -48,8 +40,6 @@ class ShortKernelTest {
         user.environment.put("CUDA_VISIBLE_DEVICES", "1");
         campaign(3, 32);
         Running written = user.start("gate", "k.yaml", "--write", "gate.json", "--json");
-        User.await("its end", () -> !written.alive());
-        assumeTrue(System.getenv("CI") != null || !written.err().contains("no NVRTC"), "NVRTC is not installed");
 
         JsonNode best = written.exits(0).json().at("/targets/0/best");
         assertThat(best.get("time_us").asDouble()).isCloseTo(3.15, within(0.02));

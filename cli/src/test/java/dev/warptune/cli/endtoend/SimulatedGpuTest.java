@@ -2,32 +2,30 @@ package dev.warptune.cli.endtoend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.warptune.cli.command.Typed;
+import dev.warptune.testing.Needs;
+import dev.warptune.testing.Prerequisite;
+import dev.warptune.testing.SimulatedDriver;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The whole CUDA back end, with real NVRTC, on the driver that simulated-gpu.c describes. */
+@Needs({Prerequisite.CC, Prerequisite.NVRTC})
+@Tag("slow")
 class SimulatedGpuTest {
     @RegisterExtension
     final User user = new User();
 
     @BeforeEach
     void installTheDriver() throws Exception {
-        try (InputStream source = getClass().getResourceAsStream("simulated-gpu.c")) {
-            Files.copy(source, user.file("driver.c"));
-        }
-        user.startAny(List.of("cc", "-shared", "-fPIC", "driver.c", "-o", "libcuda.so.1"))
-                .exits(0);
-        Files.copy(user.file("libcuda.so.1"), user.file("libnvidia-ml.so.1"));
-        user.environment.put(
-                "LD_LIBRARY_PATH", user.file("") + ":" + System.getenv().getOrDefault("LD_LIBRARY_PATH", "/"));
+        user.environment.put("LD_LIBRARY_PATH", SimulatedDriver.install("simulated-gpu.c", user.file("")));
     }
 
     /** Ahead of any real one on the PATH. */
@@ -60,8 +58,7 @@ class SimulatedGpuTest {
         installTheSanitizer();
         writeCampaignWithFastFaults("auto");
 
-        JsonNode best =
-                ended(user.start("tune", "k.yaml", "--json")).exits(0).json().at("/targets/0/best");
+        JsonNode best = user.start("tune", "k.yaml", "--json").exits(0).json().at("/targets/0/best");
 
         assertThat(best.at("/config/THREADS").asInt()).isEqualTo(2);
         assertThat(User.list(best.get("checked"))).map(JsonNode::asText).contains("memory", "races", "barriers");
@@ -90,8 +87,7 @@ class SimulatedGpuTest {
         writeCampaignWithFastFaults("auto");
         user.write("k.yaml", Files.readString(user.file("k.yaml")).replace("[2, 7, 8, 9]", "[2, 4]"));
 
-        JsonNode target =
-                ended(user.start("tune", "k.yaml", "--json")).exits(0).json().at("/targets/0");
+        JsonNode target = user.start("tune", "k.yaml", "--json").exits(0).json().at("/targets/0");
 
         for (JsonNode pick : List.of(target.get("best"), target.at("/ties/0"))) {
             assertThat(User.list(pick.get("checked")))
@@ -107,12 +103,6 @@ class SimulatedGpuTest {
                 .contains("k.yaml:6: sanitize is true, but", "Device not supported");
     }
 
-    private Running ended(Running running) throws Exception {
-        User.await("its end", () -> !running.alive());
-        assumeTrue(System.getenv("CI") != null || !running.err().contains("no NVRTC"), "NVRTC is not installed");
-        return running;
-    }
-
     @Test
     void theSecondGpuIsKnownByItsUuidItsSlowClockIsFlaggedAndAFaultStaysWithItsVariant() throws Exception {
         user.environment.put("CUDA_VISIBLE_DEVICES", "1");
@@ -125,8 +115,7 @@ class SimulatedGpuTest {
                 arguments: [{name: out, type: int32, length: 1, fill: zeros, output: true}]
                 """);
 
-        JsonNode target =
-                ended(user.start("tune", "k.yaml", "--json")).exits(0).json().at("/targets/0");
+        JsonNode target = user.start("tune", "k.yaml", "--json").exits(0).json().at("/targets/0");
 
         assertThat(target.get("device").asText()).isEqualTo("Simulated second");
         JsonNode conditions = target.at("/best/conditions");
@@ -143,7 +132,7 @@ class SimulatedGpuTest {
     void theFlushFollowsL2AndNeitherRestoringNorARisingClockIsTimed() throws Exception {
         user.environment.put("CUDA_VISIBLE_DEVICES", "0");
 
-        JsonNode checks = ended(user.start("selftest", "--json")).exits(1).json();
+        JsonNode checks = user.start("selftest", "--json").exits(1).json();
 
         assertThat(User.list(checks).stream()
                         .filter(check -> check.get("ok").asBoolean())

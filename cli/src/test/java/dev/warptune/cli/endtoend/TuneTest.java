@@ -9,15 +9,19 @@ import dev.warptune.cli.answers.Answers;
 import dev.warptune.cli.answers.LocalAnswers;
 import dev.warptune.coordinator.query.CampaignStatus;
 import dev.warptune.coordinator.store.DataFolder;
+import dev.warptune.testing.Needs;
+import dev.warptune.testing.Prerequisite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
+@Tag("slow")
 class TuneTest {
     @RegisterExtension
     final User user = new User();
@@ -189,11 +193,9 @@ class TuneTest {
     }
 
     @Test
+    @Needs(Prerequisite.NVRTC)
     void theShippedCudaCampaignsAreCountedAndCompileWithNvrtc() throws Exception {
-        boolean present = User.list(user.ask("doctor")).stream()
-                .anyMatch(finding -> finding.get("subject").asText().equals("NVRTC")
-                        && finding.get("ok").asBoolean());
-        assumeTrue(present || System.getenv("CI") != null, "NVRTC is not installed");
+
         String lookup = User.ROOT.resolve("configs/lookup/lookup.yaml").toString();
         assertThat(user.ask("check", lookup, "--compile", "--arch", "sm_90")
                         .get("variants")

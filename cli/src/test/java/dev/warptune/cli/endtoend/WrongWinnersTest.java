@@ -11,10 +11,12 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Variants in C that are fast because they are wrong, and right ones that only look wrong, from `tune` to the exports. */
+@Tag("slow")
 class WrongWinnersTest {
     @RegisterExtension
     final User user = new User();

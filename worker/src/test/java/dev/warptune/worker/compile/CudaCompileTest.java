@@ -1,15 +1,15 @@
 package dev.warptune.worker.compile;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.warptune.common.content.Blobs;
 import dev.warptune.common.message.Job;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.workload.Limits;
+import dev.warptune.testing.Needs;
+import dev.warptune.testing.Prerequisite;
 import dev.warptune.worker.cuda.CudaBackend;
 import dev.warptune.worker.devices.Sample;
-import dev.warptune.worker.runner.DeviceFault;
 import dev.warptune.worker.source.BlobFolder;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,6 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @SuppressWarnings("NullAway.Init")
 @Timeout(120)
+@Needs(Prerequisite.NVRTC)
 class CudaCompileTest {
     private static final String ONE_OUTPUT =
             "launch: {block: 32, grid: 1}\narguments:\n  - {name: out, type: float32, length: 32, output: true}\n";
@@ -44,16 +45,10 @@ class CudaCompileTest {
     Path folder;
 
     @BeforeAll
-    void start(@TempDir Path scratch) throws InterruptedException {
+    void start(@TempDir Path scratch) {
         BlobFolder fetched = new BlobFolder(content -> blobs.open(content), scratch);
         pool = new CompilePool(new CudaBackend().toolchains(), 1, fetched, scratch);
         separately = new CompilePool(new CudaBackend().toolchains(), 1, fetched, scratch);
-        try {
-            pool.toolchain();
-        } catch (DeviceFault missing) {
-            assumeTrue("true".equals(System.getenv("CI")), missing.getMessage());
-            throw new AssertionError(missing);
-        }
     }
 
     @AfterAll

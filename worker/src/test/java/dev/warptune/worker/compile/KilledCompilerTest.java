@@ -1,10 +1,11 @@
 package dev.warptune.worker.compile;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.workload.Workload;
+import dev.warptune.testing.Needs;
+import dev.warptune.testing.Prerequisite;
 import dev.warptune.worker.devices.Backends;
 import dev.warptune.worker.devices.Sample;
 import dev.warptune.worker.runner.DeviceFault;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Real compilers, whose processes are killed as the kernel does when memory runs out. */
 @Timeout(180)
+@Needs({Prerequisite.CC, Prerequisite.GXX, Prerequisite.NVRTC, Prerequisite.NVCC})
 class KilledCompilerTest {
     /** Long enough for each step of a compiler to be caught at it. */
     private static final String BODY = "out[0] = P;" + " out[1] = out[1] * out[2] + out[3] / out[1];".repeat(150);
@@ -130,21 +132,15 @@ class KilledCompilerTest {
                         + "parameters: {P: range(50)}");
     }
 
-    private CompilePool pool(Sample sample, String compiler) throws IOException, InterruptedException {
+    private CompilePool pool(Sample sample, String compiler) throws Exception {
         Path scratch = Files.createDirectory(folder.resolve("scratch"));
         CompilePool pool = new CompilePool(
                 Backends.of(sample.workload().language()).toolchains(),
                 1,
                 new BlobFolder(sample.blobs(), scratch),
                 scratch);
-        try {
-            pool.toolchain(pool.compiler(Optional.of(compiler)));
-            return pool;
-        } catch (DeviceFault missing) {
-            pool.close();
-            assumeTrue("true".equals(System.getenv("CI")), missing.getMessage());
-            throw new AssertionError(missing);
-        }
+        pool.toolchain(pool.compiler(Optional.of(compiler)));
+        return pool;
     }
 
     private static Order order(CompilePool pool, Sample sample, int variant) throws DeviceFault {

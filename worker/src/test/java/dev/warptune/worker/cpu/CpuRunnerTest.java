@@ -11,9 +11,11 @@ import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.outcome.Symptoms;
 import dev.warptune.common.workload.Argument;
-import dev.warptune.worker.devices.Devices;
+import dev.warptune.testing.Needs;
+import dev.warptune.testing.Prerequisite;
 import dev.warptune.worker.devices.Sample;
 import dev.warptune.worker.inputs.Contents;
+import dev.warptune.worker.pipeline.OpenDevices;
 import dev.warptune.worker.runner.DeviceFault;
 import dev.warptune.worker.runner.Runner;
 import dev.warptune.worker.runner.RunnerContract;
@@ -23,6 +25,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -44,17 +47,18 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The CPU back end, with real compilers and a real device process. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @SuppressWarnings("NullAway.Init")
+@Needs(Prerequisite.CC)
 public class CpuRunnerTest extends RunnerContract {
     private final Sample faults = Sample.shipped("faults/faults-cpu.yaml");
     private volatile Blobs blobs;
-    private Devices devices;
+    private OpenDevices devices;
 
     @TempDir
     Path folder;
 
     @BeforeAll
     void start(@TempDir Path scratch) {
-        devices = Devices.cpu(content -> blobs.open(content), scratch);
+        devices = new CpuBackend().open(List.of("cpu"), Duration.ZERO, content -> blobs.open(content), scratch);
     }
 
     @BeforeEach
@@ -74,17 +78,8 @@ public class CpuRunnerTest extends RunnerContract {
 
     @Override
     protected Job job() {
-        Job job = faults.job(
+        return faults.job(
                 Job.Purpose.SCREEN, "passed_plain", "wrong_result_nan", "compile_error_syntax", "passed_prints");
-        return new Job(
-                new Job.Id("contract", 0, 0),
-                job.purpose(),
-                job.workload(),
-                job.limits(),
-                job.entries(),
-                null,
-                true,
-                1);
     }
 
     @Override

@@ -2,11 +2,12 @@ package dev.warptune.worker.devices;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.workload.Limits;
+import dev.warptune.testing.Needs;
+import dev.warptune.testing.Prerequisite;
 import dev.warptune.worker.compile.CompilePool;
 import dev.warptune.worker.cpu.CpuRunnerTest;
 import dev.warptune.worker.cuda.CudaBackend;
@@ -70,14 +71,11 @@ class DryCompileTest {
     }
 
     @Test
+    @Needs(Prerequisite.NVRTC)
     void cudaCompilesForANamedArchitectureAndRefusesAnUnknownOne() throws Exception {
         List<Finding> findings = Diagnosis.run(Files.createTempDirectory(folder, "scratch"));
         assertThat(findings).allMatch(finding -> finding.ok() == finding.fix().isEmpty(), "has a fix if it needs one");
-        Finding nvrtc = findings.stream()
-                .filter(finding -> finding.subject().equals("NVRTC"))
-                .findFirst()
-                .orElseThrow();
-        assumeTrue(nvrtc.ok() || "true".equals(System.getenv("CI")), nvrtc.detail());
+
         Sample lookup = Sample.shipped("lookup/lookup.yaml");
 
         assertThat(compile(lookup, "sm_90a")).isEmpty();

@@ -1,18 +1,18 @@
 package dev.warptune.worker.devices;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.warptune.common.campaign.Campaign;
 import dev.warptune.common.campaign.Instance;
 import dev.warptune.common.campaign.LocalCampaign;
 import dev.warptune.common.workload.Language;
+import dev.warptune.testing.Needs;
+import dev.warptune.testing.Prerequisite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,18 +23,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @SuppressWarnings("NullAway.Init")
 @Timeout(120)
+@Needs({Prerequisite.CC, Prerequisite.NVRTC, Prerequisite.NVCC, Prerequisite.OPENCL})
 class ShippedCampaignsTest {
     private static final Path CONFIGS = Path.of(System.getProperty("warptune.root"), "configs");
-
-    private Finding nvrtc;
-
-    @BeforeAll
-    void findNvrtc(@TempDir Path scratch) throws Exception {
-        nvrtc = Diagnosis.run(scratch).stream()
-                .filter(finding -> finding.subject().equals("NVRTC"))
-                .findFirst()
-                .orElseThrow();
-    }
 
     @ParameterizedTest
     @MethodSource("campaigns")
@@ -44,7 +35,6 @@ class ShippedCampaignsTest {
         // A size is no macro, so one stands for all.
         Instance instance = campaign.instances().get(0);
         boolean cuda = instance.workload().language() == Language.CUDA;
-        assumeTrue(!cuda || nvrtc.ok() || "true".equals(System.getenv("CI")), nvrtc.detail());
 
         for (String arch : cuda ? List.of("sm_80", "sm_90") : List.of("")) {
             assertThat(DryCompile.compile(

@@ -2,7 +2,6 @@ package dev.warptune.worker.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.entry;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.warptune.common.campaign.Instance;
 import dev.warptune.common.campaign.LocalCampaign;
@@ -13,13 +12,13 @@ import dev.warptune.common.message.Job;
 import dev.warptune.common.message.Measurement;
 import dev.warptune.common.message.Report;
 import dev.warptune.common.outcome.Outcome;
-import dev.warptune.common.problem.Problem;
 import dev.warptune.common.sass.Disassembler;
 import dev.warptune.common.workload.Limits;
+import dev.warptune.testing.Needs;
+import dev.warptune.testing.Prerequisite;
 import dev.warptune.worker.compile.CompilePool;
 import dev.warptune.worker.compile.Urgency;
 import dev.warptune.worker.cuda.CudaBackend;
-import dev.warptune.worker.runner.DeviceFault;
 import dev.warptune.worker.source.BlobFolder;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,6 +40,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @SuppressWarnings("NullAway.Init")
 @Timeout(120)
+@Needs({Prerequisite.NVRTC, Prerequisite.NVDISASM})
 class MachineCodeReporterTest {
     private static final String SOURCE = """
             __constant__ float table[64];
@@ -74,16 +74,10 @@ class MachineCodeReporterTest {
     private record AnyGpu(int ordinal, String label, String model, String arch, String driver) implements Hardware {}
 
     @BeforeAll
-    void start(@TempDir Path scratch) throws InterruptedException {
+    void start(@TempDir Path scratch) {
         fetched = new BlobFolder(content -> blobs.open(content), scratch);
         pool = new CompilePool(new CudaBackend().toolchains(), 1, fetched, scratch);
-        try {
-            pool.toolchain();
-            disassembler = Disassembler.find(System.getenv());
-        } catch (DeviceFault | Problem missing) {
-            assumeTrue("true".equals(System.getenv("CI")), missing.getMessage());
-            throw new AssertionError(missing);
-        }
+        disassembler = Disassembler.find(System.getenv());
     }
 
     @AfterAll

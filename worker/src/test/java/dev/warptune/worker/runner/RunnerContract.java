@@ -34,12 +34,13 @@ public abstract class RunnerContract {
 
     @Test
     public void everyEntryIsReportedOnceWithItsStatus() throws Exception {
-        assertEachOnce(job(), run(job()));
+        Job job = job();
+        assertEachOnce(job, run(job));
     }
 
     @Test
     public void anIsolatedJobIsScreened() throws Exception {
-        Job job = with(Job.Purpose.ISOLATE, 7, job().entries().subList(0, 1));
+        Job job = with(job(), Job.Purpose.ISOLATE, 7, job().entries().subList(0, 1));
 
         List<Report> reports = run(job);
 
@@ -49,10 +50,10 @@ public abstract class RunnerContract {
 
     @Test
     public void anAnticipatedJobIsStillReportedInFullWhateverItsGrouping() throws Exception {
-        runner().anticipate(job());
-
-        for (Job.Entry entry : job().entries()) {
-            Job single = with(Job.Purpose.SCREEN, 100 + entry.index(), List.of(entry));
+        Job whole = job();
+        runner().anticipate(whole);
+        for (Job.Entry entry : whole.entries()) {
+            Job single = with(whole, Job.Purpose.SCREEN, 100 + entry.index(), List.of(entry));
             assertEachOnce(single, run(single));
         }
     }
@@ -63,7 +64,7 @@ public abstract class RunnerContract {
         try {
             Map<Job, Future<List<Report>>> runs = new HashMap<>();
             for (int lane = 0; lane <= runner().lanes(); lane++) {
-                Job job = with(Job.Purpose.SCREEN, lane, job().entries());
+                Job job = with(job(), Job.Purpose.SCREEN, lane, job().entries());
                 runs.put(job, lanes.submit(() -> run(job)));
             }
             for (Map.Entry<Job, Future<List<Report>>> run : runs.entrySet()) {
@@ -76,7 +77,7 @@ public abstract class RunnerContract {
 
     @Test
     public void aFinalRoundIsOneReportInWhichAllWhoPassHaveEquallyManySamples() throws Exception {
-        Job job = with(Job.Purpose.FINAL, 9, job().entries());
+        Job job = with(job(), Job.Purpose.FINAL, 9, job().entries());
 
         List<Report> reports = run(job);
 
@@ -108,8 +109,7 @@ public abstract class RunnerContract {
         return all;
     }
 
-    private Job with(Job.Purpose purpose, long number, List<Job.Entry> entries) {
-        Job job = job();
+    private static Job with(Job job, Job.Purpose purpose, long number, List<Job.Entry> entries) {
         return new Job(
                 new Job.Id(job.id().campaign(), 0, number),
                 purpose,

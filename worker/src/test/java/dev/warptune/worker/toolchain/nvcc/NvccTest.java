@@ -2,11 +2,12 @@ package dev.warptune.worker.toolchain.nvcc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.warptune.common.content.Blobs;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.workload.Workload;
+import dev.warptune.testing.Needs;
+import dev.warptune.testing.Prerequisite;
 import dev.warptune.worker.compile.CompilePool;
 import dev.warptune.worker.compile.Compiled;
 import dev.warptune.worker.compile.Order;
@@ -37,6 +38,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @SuppressWarnings("NullAway.Init")
 @Timeout(180)
+@Needs({Prerequisite.NVCC, Prerequisite.GXX})
 class NvccTest {
     private static final String ONE_OUTPUT =
             "launch: {block: 32, grid: 1}\narguments:\n  - {name: out, type: float32, length: 32, output: true}\n";
@@ -48,18 +50,11 @@ class NvccTest {
     Path folder;
 
     @BeforeAll
-    void start(@TempDir Path parent) throws InterruptedException, IOException {
+    void start(@TempDir Path parent) throws Exception {
         Path scratch = Files.createDirectory(parent.resolve("a b,c"));
         pool = new CompilePool(
                 new CudaBackend().toolchains(), 1, new BlobFolder(content -> blobs.open(content), scratch), scratch);
-        try {
-            pool.toolchain();
-            assertThat(pool.toolchain(pool.compiler(Optional.of("nvcc"))).version())
-                    .matches("nvcc \\d+\\.\\d+\\.\\d+");
-        } catch (DeviceFault missing) {
-            assumeTrue("true".equals(System.getenv("CI")), missing.getMessage());
-            throw new AssertionError(missing);
-        }
+        assertThat(pool.toolchain(pool.compiler(Optional.of("nvcc"))).version()).matches("nvcc \\d+\\.\\d+\\.\\d+");
     }
 
     @AfterAll

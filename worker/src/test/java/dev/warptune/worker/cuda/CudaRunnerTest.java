@@ -1,0 +1,134 @@
+package dev.warptune.worker.cuda;
+
+import dev.warptune.common.message.DeviceKind;
+import dev.warptune.common.message.Job;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.testing.Needs;
+import dev.warptune.testing.Prerequisite;
+import dev.warptune.testing.SimulatedDriver;
+import dev.warptune.worker.compile.Compiler;
+import dev.warptune.worker.devices.Finding;
+import dev.warptune.worker.devices.Sample;
+import dev.warptune.worker.pipeline.DeviceProcess;
+import dev.warptune.worker.pipeline.Hardware;
+import dev.warptune.worker.pipeline.HardwareBackend;
+import dev.warptune.worker.pipeline.Harness;
+import dev.warptune.worker.pipeline.OpenDevices;
+import dev.warptune.worker.runner.DeviceFault;
+import dev.warptune.worker.runner.Runner;
+import dev.warptune.worker.runner.RunnerContract;
+import dev.warptune.worker.source.BlobFolder;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The CUDA back end, with real NVRTC and real processes, on the simulated driver. */
+@Needs({Prerequisite.CC, Prerequisite.NVRTC})
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@SuppressWarnings("NullAway.Init")
+class CudaRunnerTest extends RunnerContract {
+    /** The driver faults on a block of 3 threads and refuses one of 5. */
+    private static final Map<String, Status> BY_THREADS = Map.of(
+            "2",
+            Status.PASSED,
+            "3",
+            Status.CRASHED,
+            "4",
+            Status.PASSED,
+            "5",
+            Status.LAUNCH_ERROR,
+            "6",
+            Status.COMPILE_ERROR,
+            "2048",
+            Status.LAUNCH_ERROR);
+
+    private Sample sample;
+    private OpenDevices devices;
+
+    /** CUDA, whose device processes alone get the simulated driver. */
+    private record Simulated(CudaBackend cuda, String libraries) implements HardwareBackend {
+        @Override
+        public DeviceProcess start(int ordinal, Path scratch) throws DeviceFault {
+            return new DeviceProcess(
+                    List.of("env", "LD_LIBRARY_PATH=" + libraries, "CUDA_VISIBLE_DEVICES=0"),
+                    process(),
+                    List.of(Integer.toString(ordinal)),
+                    scratch);
+        }
+
+        @Override
+        public DeviceKind.Backend id() {
+            return cuda.id();
+        }
+
+        @Override
+        public List<Compiler> toolchains() {
+            return cuda.toolchains();
+        }
+
+        @Override
+        public int compilerCount() {
+            return 1;
+        }
+
+        @Override
+        public Class<?> process() {
+            return cuda.process();
+        }
+
+        @Override
+        public List<Hardware> find(DeviceProcess process, List<Integer> ordinals)
+                throws DeviceFault, InterruptedException {
+            return cuda.find(process, ordinals);
+        }
+
+        @Override
+        public Harness.Source harness() {
+            return cuda.harness();
+        }
+
+        @Override
+        public List<Finding> diagnose(BlobFolder blobs, Path scratch) throws InterruptedException {
+            return cuda.diagnose(blobs, scratch);
+        }
+    }
+
+    @BeforeAll
+    void start(@TempDir Path folder, @TempDir Path scratch) throws Exception {
+        sample = Sample.write(
+                folder, "k.cu", "__global__ void k(int* out) { static_assert(THREADS != 6); *out = 1; }", """
+                function: k
+                parameters: {THREADS: [2, 3, 4, 5, 6, 2048]}
+                launch: {block: THREADS, grid: 1}
+                arguments: [{name: out, type: int32, length: 1, fill: zeros, output: true}]
+                """);
+        devices = new Simulated(new CudaBackend(), SimulatedDriver.install("simulated-gpu.c", folder))
+                .open(List.of("cuda"), Duration.ZERO, sample.blobs(), scratch);
+    }
+
+    @AfterAll
+    void stop() {
+        devices.close();
+    }
+
+    @Override
+    protected Runner runner() {
+        return devices.runners().get(0);
+    }
+
+    @Override
+    protected Job job() {
+        return sample.job(Job.Purpose.SCREEN);
+    }
+
+    @Override
+    protected Status expected(Job.Entry entry) {
+        return Objects.requireNonNull(BY_THREADS.get(Sample.lastValue(entry)));
+    }
+}

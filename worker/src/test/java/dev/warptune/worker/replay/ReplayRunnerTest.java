@@ -1,0 +1,48 @@
+package dev.warptune.worker.replay;
+
+import dev.warptune.common.message.Job;
+import dev.warptune.common.outcome.Status;
+import dev.warptune.worker.devices.Sample;
+import dev.warptune.worker.runner.Runner;
+import dev.warptune.worker.runner.RunnerContract;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@SuppressWarnings("NullAway.Init")
+class ReplayRunnerTest extends RunnerContract {
+    private Sample sample;
+    private Runner runner;
+
+    @BeforeAll
+    void start(@TempDir Path folder) throws Exception {
+        sample = Sample.write(folder, "f.c", "", "function: f\nparameters: {P: [1, 2, 3]}\narguments: []");
+        Path recording = Files.writeString(folder.resolve("A100.json"), """
+                {"device_name": "A100", "kernel_name": "f", "tune_params_keys": ["P"], "cache": {
+                  "1": {"P": 1, "time": 2.5}, "2": {"P": 2, "time": "CompilationFailedConfig"}, "3": {"P": 3, "time": 1.5}}}""");
+        runner = new ReplayBackend()
+                .open(List.of("replay:" + recording), Duration.ZERO, sample.blobs(), folder)
+                .runners()
+                .get(0);
+    }
+
+    @Override
+    protected Runner runner() {
+        return runner;
+    }
+
+    @Override
+    protected Job job() {
+        return sample.job(Job.Purpose.SCREEN);
+    }
+
+    @Override
+    protected Status expected(Job.Entry entry) {
+        return Sample.lastValue(entry).equals("2") ? Status.COMPILE_ERROR : Status.PASSED;
+    }
+}
