@@ -246,7 +246,7 @@ class T1Test {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            "CUDA" | "OpenCL" | :12: KernelSpecification.Language: only CUDA can be run, not 'OpenCL'
+            "CUDA" | "Vulkan" | :12: KernelSpecification.Language: only CUDA and OpenCL can be run, not 'Vulkan'
             smooth.cu | gone.cu | :14: KernelSpecification.KernelFile: the kernel's source 'gone.cu' is absent
             "Random" | "BinaryHDF" | :22: Arguments.in.FillType: 'BinaryHDF' is not supported
             "int32" | "float8" | :23: Arguments.count.Type: a scalar must be one number

@@ -1224,7 +1224,7 @@ components:
       description: Devices whose times can be compared. Each kind has its own queue.
       required: [backend, device, arch, driver, compiler, recorded_parameters]
       properties:
-        backend: {type: string, enum: [cuda, cpu, replay]}
+        backend: {type: string, enum: [cuda, opencl, cpu, replay, unknown]}
         device: {type: string, examples: [NVIDIA H200]}
         arch: {type: string, examples: [sm_90, x86_64]}
         driver: {type: string}
