@@ -63,7 +63,7 @@ final class OpenCl {
         } catch (UnsatisfiedLinkError absent) {
             throw new IOException(
                     "no OpenCL, which only .cl kernels need: libOpenCL.so.1 cannot be loaded. Install the device's"
-                            + " OpenCL driver and its loader (on Debian or Ubuntu, `apt install pocl-opencl-icd` runs OpenCL on the CPU).",
+                            + " OpenCL driver and its loader (on Debian or Ubuntu, `apt install pocl-opencl-icd ocl-icd-libopencl1` runs OpenCL on the CPU).",
                     absent);
         }
     }
