@@ -2,13 +2,13 @@ package dev.warptune.cli;
 
 import java.util.Map;
 
-/** Our own notes go to stderr. Those of Kafka and Jetty are noise to a user, and are shown only with --debug. */
+/** warptune logs to stderr. Kafka's and Jetty's logs are noise to a user, and are shown only with --debug. */
 final class Logging {
     private static final String SIMPLE = "org.slf4j.simpleLogger.";
 
     private Logging() {}
 
-    /** Before the first logger is made. */
+    /** Must be called before the first logger is created. */
     static void configure(boolean debug) {
         Map.of(
                         SIMPLE + "defaultLogLevel",

@@ -15,7 +15,7 @@ import picocli.CommandLine;
 public final class Main {
     private Main() {}
 
-    /** Halts, since the embedded broker keeps nothing worth the seconds that it takes to stop. */
+    /** Halts the JVM, since a clean stop of the embedded broker takes seconds and saves nothing that is needed. */
     public static void main(String[] arguments) {
         // Libraries change case by the default locale: in a Turkish one, Kafka looks for CLASSİC and cannot start.
         Locale.setDefault(Locale.ROOT);

@@ -1,2 +1,2 @@
-/** The entry point. Commands parse and print; the work is the coordinator's and the worker's. */
+/** The entry point. Commands only parse and print; the coordinator and the worker do the work. */
 package dev.warptune.cli;

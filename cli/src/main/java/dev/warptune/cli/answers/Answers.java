@@ -14,7 +14,7 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The questions that need no running coordinator. */
+/** The queries that work without a running coordinator. */
 public interface Answers extends AutoCloseable {
     List<CampaignStatus> statuses();
 
@@ -28,7 +28,7 @@ public interface Answers extends AutoCloseable {
 
     MachineCode machineCode(Hash code);
 
-    /** A run's campaign, whose files can be read until this is closed. */
+    /** The campaign of the run with this id. Its files can be read until this object is closed. */
     LocalCampaign campaign(String id);
 
     Archive export(String name, Selection selection);

@@ -8,9 +8,9 @@ import dev.warptune.coordinator.query.Selection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Also the questions that range over devices, sizes and runs. */
+/** Adds the queries that span devices, sizes and runs. */
 public interface FleetAnswers extends Answers {
-    /** Only for the very device and size. */
+    /** Never falls back to another device or size. */
     @Override
     default Best best(String name, Selection selection) {
         return best(name, selection, true);
@@ -28,7 +28,7 @@ public interface FleetAnswers extends Answers {
 
     Comparison compare(String name, Comparison.Question question);
 
-    /** @param before null for the run before the newest of {@code after} */
+    /** @param before null for the run that precedes the newest run of {@code after} */
     Drift drift(@Nullable String before, String after, Selection selection, double tolerancePercent);
 
     /** One HTML page. */

@@ -26,7 +26,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the store without claiming it, so it starts no broker and disturbs no campaign. */
+/** Reads the store without locking the data folder, so it starts no broker and disturbs no run. */
 public final class LocalAnswers implements FleetAnswers {
     private final DataFolder data;
     private final Optional<Store> store;

@@ -41,7 +41,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A coordinator's API. */
+/** A client of a coordinator's HTTP API. */
 public final class Remote implements FleetAnswers {
     private final Server server;
 
@@ -60,7 +60,7 @@ public final class Remote implements FleetAnswers {
         return once(() -> server.post("campaigns", request, CampaignStatus.class));
     }
 
-    /** Only the files that the coordinator lacks. */
+    /** Sends only the files that the coordinator lacks. */
     public void upload(Submission submission, Blobs files) {
         once(() -> {
             Hash[] missing =
@@ -74,7 +74,7 @@ public final class Remote implements FleetAnswers {
         });
     }
 
-    /** @throws IOException when the coordinator is away for now */
+    /** @throws IOException when the coordinator cannot be reached; trying again may help */
     public CampaignStatus poll(String name) throws IOException {
         return server.get("campaign" + query(name), CampaignStatus.class);
     }
@@ -207,7 +207,7 @@ public final class Remote implements FleetAnswers {
         return once(() -> server.get("machine-code/" + code, MachineCode.class));
     }
 
-    /** Its files take the full token. */
+    /** Reading the campaign's files needs the full token, not the read token. */
     @Override
     public LocalCampaign campaign(String id) {
         Blobs blobs = content -> server.get("blobs/" + content);
@@ -236,7 +236,7 @@ public final class Remote implements FleetAnswers {
     @Override
     public void close() {}
 
-    /** A refusal that comes in the middle of an upload is seen only as a broken connection. */
+    /** Call this before an upload: a token that is refused in mid-upload shows only as a broken connection. */
     private void requireFullToken() throws IOException {
         server.post("blobs/missing", List.of(), Hash[].class);
     }

@@ -34,7 +34,7 @@ final class BestCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        // Jackson takes as long to learn these records as RocksDB takes to open the store.
+        // Prepare Jackson's readers in parallel: building them takes as long as opening the store.
         Threads.start("json", () -> {
             Json.mapper().readerFor(CampaignRecord.class);
             Json.mapper().readerFor(Result.class);

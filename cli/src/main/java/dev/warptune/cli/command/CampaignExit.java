@@ -12,11 +12,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 
-/** How a command that ran a campaign ends. */
+/** Chooses the exit status of a command that ran a campaign. */
 final class CampaignExit {
     private CampaignExit() {}
 
-    /** Returns only if the campaign found an answer. */
+    /** Returns 0 if the run found a winner, and throws a {@link Problem} otherwise. */
     static int of(CampaignStatus status) {
         List<TargetRecord.Stop> stops = status.targets().stream()
                 .map(TargetStatus::stop)

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** What {@code tune} and {@code submit} both take. */
+/** The options of the commands that run a campaign. */
 final class CampaignOptions {
     @Parameters(paramLabel = "CAMPAIGN", description = "A campaign file: YAML, JSON or T1.")
     private Path file;

@@ -37,7 +37,7 @@ import picocli.CommandLine.Parameters;
 final class CheckCommand implements Callable<Integer> {
     static final String USUAL_ARCH = "sm_90";
 
-    /** For the compiles that look for parameters with no effect. */
+    /** The time allowed for the compiles that look for parameters with no effect. */
     private static final Duration MOST_PROBING = Duration.ofSeconds(20);
 
     private final Context context;
@@ -107,7 +107,7 @@ final class CheckCommand implements Callable<Integer> {
                 .reduce(BigInteger.ZERO, BigInteger::add);
     }
 
-    /** Gives the warnings, of which compiling shows more. */
+    /** Returns the campaign's warnings, including those that only compiling reveals. */
     private List<String> compile(Campaign campaign, Blobs blobs) throws IOException {
         campaign.requireKernel();
         Instance instance = campaign.instances().get(0);
@@ -141,7 +141,7 @@ final class CheckCommand implements Callable<Integer> {
         }
     }
 
-    /** One kind of float is never read as another on purpose. Integers may be meant to carry any bits. */
+    /** A mismatch of float types is always an error. Others only warn, since integers may carry any bits on purpose. */
     private static String judge(Pointees.Mismatch mismatch, Campaign campaign, Workload workload) {
         ElementType pointee = mismatch.pointee();
         String cause = "argument " + mismatch.array().name() + " is an array of "

@@ -39,7 +39,7 @@ public final class Commands {
 
     private Commands() {}
 
-    /** Describing a command to Picocli takes time, so when the first argument names one, only that one is. */
+    /** Registering a command with Picocli is slow, so if the first argument names one, the others are left out. */
     public static CommandLine forArguments(Context context, List<String> arguments) {
         CommandLine line = new CommandLine(context);
         List<String> first = arguments.stream().limit(1).toList();

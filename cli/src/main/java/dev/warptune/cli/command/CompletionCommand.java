@@ -98,7 +98,7 @@ final class CompletionCommand implements Callable<Integer> {
         }
     }
 
-    /** The arms of a {@code case}: what can follow a command, each of its options, and each of its positions. */
+    /** The arms of a shell {@code case} that lists the completions of each command, option and position. */
     private String table() {
         CommandSpec root = Commands.forArguments(context, List.of()).getCommandSpec();
         StringJoiner arms = new StringJoiner("\n    ");

@@ -21,7 +21,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ScopeType;
 
-/** The options that every command takes, and what they lead to. */
+/** The options that every command takes, and the store or coordinator that they select. */
 @Command(
         name = "warptune",
         description = "Finds the fastest correct variant of a GPU kernel, on one machine or on a fleet.",
@@ -85,7 +85,7 @@ public final class Context {
         return json;
     }
 
-    /** Prints the document with --json, and otherwise has the words printed. */
+    /** Prints the document with --json, and otherwise runs {@code words} to print text. */
     void answer(Object document, Runnable words) {
         if (json) {
             terminal.json(document);
@@ -106,7 +106,7 @@ public final class Context {
         return new DataFolder(root.toAbsolutePath());
     }
 
-    /** A campaign that comes with warptune. */
+    /** The path of a campaign that comes with warptune. */
     Path shipped(String campaign) {
         return Path.of(System.getProperty("warptune.home", "."), "configs", campaign);
     }
@@ -130,7 +130,7 @@ public final class Context {
         R make(T where) throws IOException;
     }
 
-    /** Changes the store itself, or else has the coordinator do it that is named or that serves the data folder. */
+    /** Changes the store directly, or through the coordinator if one is named or is serving the data folder. */
     <R> R change(Change<Store, R> here, Change<Remote, R> there) throws IOException {
         if (serverNamed().isPresent()) {
             return there.make(remote());
@@ -154,7 +154,7 @@ public final class Context {
         return new Remote(server(Duration.ofMinutes(5)));
     }
 
-    /** The one named, or else the one that serves the data folder. */
+    /** The coordinator that the user named, or else the one that serves the data folder. */
     Server server(Duration patience) throws IOException {
         Optional<String> named = serverNamed();
         if (named.isPresent()) {

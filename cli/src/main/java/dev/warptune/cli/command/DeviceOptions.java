@@ -8,7 +8,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** Which devices to use. */
 final class DeviceOptions {
     @Option(
             names = "--device",

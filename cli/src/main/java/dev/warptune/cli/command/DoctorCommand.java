@@ -34,7 +34,7 @@ final class DoctorCommand implements Callable<Integer> {
         this.context = context;
     }
 
-    /** A report of what is lacking is a job done, so the exit status is 0. Only a damaged store makes it 3. */
+    /** Exits with 0 even if something is missing, since reporting that is the job. Only a damaged store gives 3. */
     @Override
     public Integer call() throws IOException, InterruptedException {
         List<Finding> findings = new ArrayList<>();

@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** FILE.PID.part, which takes the place of FILE once it is whole, and is deleted otherwise. */
+/** A temporary file, FILE.PID.part, which replaces FILE once it is complete and is deleted otherwise. */
 final class DraftFile implements AutoCloseable {
     private static final Pattern NAME = Pattern.compile("(.*)\\.(\\d{1,9})\\.part", Pattern.DOTALL);
 
@@ -25,7 +25,7 @@ final class DraftFile implements AutoCloseable {
     /**
      * Also deletes the drafts that killed commands left in the same folder.
      *
-     * @param sameKind tells this command's drafts of other files by their content
+     * @param sameKind recognises, by its content, a draft that this command wrote for another target file
      */
     DraftFile(Path target, Predicate<Path> sameKind) throws IOException {
         this.target = target;
@@ -65,7 +65,7 @@ final class DraftFile implements AutoCloseable {
         }
     }
 
-    /** The lock speaks for a writer whose process cannot be seen from here, as one in another container. */
+    /** Tests the file lock too, since the writer's process may be invisible from here, as in another container. */
     private void deleteIfAbandoned(Path draft, Predicate<Path> sameKind) {
         Matcher name = NAME.matcher(draft.getFileName().toString());
         if (!name.matches()
@@ -81,7 +81,7 @@ final class DraftFile implements AutoCloseable {
                 Files.delete(draft);
             }
         } catch (IOException e) {
-            // It is another user's, or another command has just cleared it.
+            // The draft is another user's, or another command has just deleted it.
         }
     }
 }

@@ -93,7 +93,7 @@ final class ExplainCommand implements Callable<Integer> {
         return exitStatus;
     }
 
-    /** The rest of the answer is printed without a part that cannot be had, and fails only if that was asked for. */
+    /** Skips a part of the answer that is unavailable. The command fails only if the user asked for that part. */
     private <T> Optional<T> attempt(boolean askedFor, Part<T> part) throws IOException, InterruptedException {
         try {
             return Optional.of(part.find());

@@ -57,7 +57,7 @@ final class ExportCommand implements Callable<Integer> {
     @Option(names = "--exact", description = "For flags: refuse to fall back to another size, device or architecture.")
     private boolean exact;
 
-    /** What --json makes of a format that is not JSON, where there is no file for it. */
+    /** What --json prints for a format that is not JSON, when there is no output file. */
     record Text(String format, String text) {}
 
     private record Export(OutputFile.Content body, int targets, long results) {}

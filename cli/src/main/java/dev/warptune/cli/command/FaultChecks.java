@@ -13,10 +13,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Judges one of selftest's campaigns: whether each planted fault was named as it must be. */
+/** Checks that each deliberate fault in one of selftest's campaigns got the expected status. */
 record FaultChecks(Queries queries, CampaignStatus run, Terminal terminal) {
     private static final String SANITIZED = "sanitized";
-    /** A size near that of finalists.yaml, at which its winner is wrong. */
+    /** A size close to the one in finalists.yaml, at which that campaign's winner gives wrong outputs. */
     private static final String OTHER_SIZE = "n=500";
 
     List<SelftestCommand.Check> all() {
@@ -43,7 +43,7 @@ record FaultChecks(Queries queries, CampaignStatus run, Terminal terminal) {
 
     private SelftestCommand.Check judge(ResultRow row, TargetStatus target) {
         String fault = String.valueOf(row.config().values().get("FAULT"));
-        // A GPU that has no clusters is right to refuse one.
+        // A GPU without thread block clusters is right to refuse a launch that needs them.
         boolean ok = fault.startsWith(row.status() + "_")
                 || String.valueOf(row.message()).startsWith("clusters need ");
         String message = row.message();

@@ -25,7 +25,7 @@ import picocli.CommandLine.Option;
 
 /** Measures what a comparison lacks: on the fleet if there is one, and otherwise here. */
 final class FillOptions {
-    /** Better figures can make another config the portable one, which is then measured in its turn. */
+    /** New measurements can change which config is the portable one, and that config then needs measuring too. */
     private static final int MOST_ROUNDS = 3;
 
     @Option(names = "--fill", description = "First measure the cells that are missing or only screened.")

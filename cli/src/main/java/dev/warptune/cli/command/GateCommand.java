@@ -60,7 +60,7 @@ final class GateCommand implements Callable<Integer> {
     @Option(names = "--device", paramLabel = "DEVICE", description = "As for tune, but no recording. May be repeated.")
     private List<String> devices = new ArrayList<>();
 
-    /** @param labels of one device of each kind */
+    /** @param labels the label of one device of each kind */
     private record Tuned(Tuning.Finish finish, Map<DeviceKind, String> labels) {}
 
     GateCommand(Context context) {
@@ -138,7 +138,7 @@ final class GateCommand implements Callable<Integer> {
         }
     }
 
-    /** Lets go of the devices afterwards, so that the comparison has their memory to itself. */
+    /** Closes the devices afterwards, so that the comparison has all their memory. */
     private Tuned tune(Tuning tuning, LocalCampaign read) throws IOException, InterruptedException {
         Plan plan = campaign.plan(read, List.of());
         try (Rig rig = tuning.devicesFor(plan, read.blobs(), new Rig.Choice(devices, Duration.ZERO))) {

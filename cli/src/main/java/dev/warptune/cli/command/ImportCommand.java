@@ -55,7 +55,7 @@ final class ImportCommand implements Callable<Integer> {
         return 0;
     }
 
-    /** The file is checked here first, so that a damaged one makes no store and is not uploaded. */
+    /** Checks the file locally first, so that a damaged one creates no store and is not uploaded. */
     private Imported take(Formats.Source source, Labels labels) throws IOException {
         if (Formats.isOwn(source)) {
             Archive archive = labels.on(Formats.read(source, file.toString()));

@@ -6,7 +6,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** What {@code -o} names. It is replaced only once the new one is whole. */
+/** Writes the file that {@code -o} names. An existing file is replaced only once the new one is complete. */
 final class OutputFile {
     interface Content {
         void write(OutputStream out) throws IOException;
@@ -23,7 +23,7 @@ final class OutputFile {
         }
         Path target = Files.exists(file) ? file.toRealPath() : file;
         try (DraftFile draft = new DraftFile(target, other -> false)) {
-            // The content may close its stream, and the draft must stay open until it is published.
+            // Use a second stream: the content may close it, and the draft must stay open until it is published.
             try (OutputStream out = Files.newOutputStream(draft.path())) {
                 content.write(out);
             }

@@ -29,7 +29,7 @@ final class RepairCommand implements Callable<Integer> {
         return 0;
     }
 
-    /** Of a store that was damaged. */
+    /** Describes the repair. The report must be of a damaged store. */
     static String words(Repair.Report report) {
         List<String> lines = new ArrayList<>(List.of("The store was damaged: " + report.damage() + "."));
         Repair.Saved saved = report.saved();

@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(description = "Run a search strategy against recorded results, to see how soon it finds the best.")
 final class ReplayCommand implements Callable<Integer> {
-    /** Budget times seeds: every evaluated config is kept for the answer. */
+    /** Limits budget times seeds, since every evaluated config is kept in memory for the report. */
     private static final long MOST_EVALUATIONS = 1_000_000;
 
     private final Context context;

@@ -7,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Narrows a question to some devices and sizes. */
 final class SelectionOptions {
     @Parameters(index = "0", paramLabel = "NAME", description = "A campaign's name or id.")
     private String name;

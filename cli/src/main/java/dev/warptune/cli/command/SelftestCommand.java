@@ -25,7 +25,7 @@ import picocli.CommandLine.Option;
 
 @Command(description = "Run a kernel that fails in every known way, and check that each failure is named correctly.")
 final class SelftestCommand implements Callable<Integer> {
-    /** In configs/faults. For any back end but the usual one, its name follows, as in faults-cpu. */
+    /** Files in configs/faults. Back ends other than CUDA add their name as a suffix, as in faults-cpu. */
     private static final List<String> CAMPAIGNS = List.of("faults", "passing", "finalists", "sanitized");
 
     private final Context context;
@@ -36,7 +36,7 @@ final class SelftestCommand implements Callable<Integer> {
             description = "As for tune, but no recording. Default: every GPU, or else the CPU.")
     private @Nullable String device;
 
-    /** @param fault begins with the status that it must get */
+    /** @param fault the fault's name, which begins with the expected status */
     record Check(
             String fault,
             String device,
@@ -61,7 +61,7 @@ final class SelftestCommand implements Callable<Integer> {
                 CampaignExit.of(finish.status());
                 checks.addAll(new FaultChecks(tuning.queries(), finish.status(), context.terminal()).all());
             }
-            // The timer's checks are written in the usual language.
+            // The timer checks are CUDA kernels, so they run only after the CUDA campaigns.
             if (finishes.get(0).status().name().equals(CAMPAIGNS.get(0))) {
                 checks.addAll(TimerChecks.onEveryGpu(context, choice(), scratch));
             }

@@ -101,7 +101,7 @@ final class ServeCommand implements Callable<Integer> {
                 false);
     }
 
-    /** Only a terminal is shown the token, since anything else may be a log. */
+    /** Shows the token only on a terminal, since other output may end up in a log. */
     private void invite(Service service, Listening listening) {
         Terminal terminal = context.terminal();
         String file = "'" + context.data().token().toString().replace("'", "'\\''") + "'";

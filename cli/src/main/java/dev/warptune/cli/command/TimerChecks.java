@@ -24,9 +24,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.PrimitiveIterator;
 
-/** The traps of timing that only a GPU can show, on the kernels of configs/faults/timing.cu. */
+/** Checks for timing mistakes that show only on a GPU, with the kernels of configs/faults/timing.cu. */
 record TimerChecks(Runner gpu, Campaign cold, Campaign warm) {
-    /** Long enough for the GPU to count as rested. */
+    /** Long enough for the GPU to count as having been idle. */
     private static final Duration REST = Duration.ofSeconds(1);
 
     static List<Check> onEveryGpu(Context context, Rig.Choice choice, Scratch scratch)
@@ -74,7 +74,7 @@ record TimerChecks(Runner gpu, Campaign cold, Campaign warm) {
         return String.format(Locale.ROOT, "%.2f us", time);
     }
 
-    /** In microseconds, of each variant of one kernel at one of the campaign's sizes. */
+    /** The times, in microseconds, of one kernel's variants at one of the campaign's sizes. */
     private DoubleSummaryStatistics times(Campaign campaign, int size, String kernel)
             throws DeviceFault, UnlaunchableException, InterruptedException {
         Instance instance = campaign.instances().get(size);

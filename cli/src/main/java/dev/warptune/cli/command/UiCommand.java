@@ -45,7 +45,7 @@ final class UiCommand implements Callable<Integer> {
                     "The coordinator serves the dashboard.");
             return 0;
         }
-        // A damaged store is refused here, and not first in the browser.
+        // Open the store now, so that damage is reported in the terminal and not only in the browser.
         Store.read(context.data()).ifPresent(Store::close);
         try (Viewer viewer = viewer()) {
             CompletableFuture<Void> stop = Signals.watch();

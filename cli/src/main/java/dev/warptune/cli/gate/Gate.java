@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges a campaign that has just been tuned against a saved one, a device at a time. */
 public final class Gate {
-    /** A size is slower only if it is so in each of this many processes. */
+    /** A size counts as slower only if it is slower in each of this many processes. */
     private static final int PROCESSES = 3;
 
     private final SavedCampaign saved;
@@ -91,7 +91,7 @@ public final class Gate {
             SizeCheck check = checks.get(target.size());
             changes.add(check == null ? unchecked(kind, target) : check.conclude(warnings::add));
         }
-        // With --size, the user has asked for only some.
+        // With --size the user chose only some sizes, so the others are not reported as absent.
         if (today.submission().sizes().isEmpty()) {
             saved.sizes().stream()
                     .filter(size -> SavedCampaign.instance(today, size).isEmpty())
@@ -142,7 +142,7 @@ public final class Gate {
         }
     }
 
-    /** Today's own checks at these sizes have today's reference, which an edit may have changed too. */
+    /** Compares with the saved outputs at verify.also_at, since an edit may have changed today's reference too. */
     private void compareAtRequiredSizes(Collection<SizeCheck> checks, Interleaver interleaver)
             throws DeviceFault, InterruptedException {
         Map<SizeCheck, SizeCheck> owners = new LinkedHashMap<>();

@@ -69,7 +69,7 @@ public record GateFile(
         return new GateFile(FORMAT, VERSION, submission.file(), submission.sizes(), winners, files);
     }
 
-    /** @throws Problem of bad input, whatever is wrong */
+    /** @throws Problem of the kind BAD_INPUT, whatever is wrong with the file */
     static GateFile read(Path file) {
         if (!Files.isRegularFile(file)) {
             throw Problem.badInput(file + ": there is no such file; `warptune gate CAMPAIGN --write FILE` makes one");
@@ -93,7 +93,7 @@ public record GateFile(
         }
     }
 
-    /** A slip such as {@code --write kernel.cu} must not cost that file. A damaged gate file may be replaced. */
+    /** A slip such as {@code --write kernel.cu} must not overwrite that file. A damaged gate file may be replaced. */
     public static void requireReplaceable(Path file) throws IOException {
         if (!Files.isDirectory(file.toAbsolutePath().resolveSibling("."))) {
             throw Problem.badInput("cannot write " + file + ": there is no such folder");

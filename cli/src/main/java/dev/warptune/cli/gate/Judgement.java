@@ -49,13 +49,13 @@ public record Judgement(double tolerancePercent, boolean regressed, List<Change>
         }
     }
 
-    /** @param timeUs as measured just now, beside the other side; null if it was not */
+    /** @param timeUs as the gate measured it, in turns with the other side; null if it was not measured */
     public record Side(Config config, @Nullable Double timeUs) {}
 
     /**
-     * @param ratio of the time after to the time before
-     * @param ratioInterval its 95% interval; empty without a ratio
-     * @param message why it fails the gate; null if it does not
+     * @param ratio the time after, divided by the time before
+     * @param ratioInterval the ratio's 95% interval; empty without a ratio
+     * @param message why the change fails the gate; null if it does not
      */
     public record Change(
             String device,

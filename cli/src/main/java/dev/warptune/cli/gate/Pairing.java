@@ -22,7 +22,7 @@ final class Pairing {
         this.tolerancePercent = tolerancePercent;
     }
 
-    /** Takes the outcomes of one final round, each time from a new process. */
+    /** Adds the outcomes of one final round. Each call must bring those of a new process. */
     void add(Outcome.Passed saved, Outcome.Passed today) {
         savedUs.addAll(saved.samplesUs());
         todayUs.addAll(today.samplesUs());
@@ -46,7 +46,7 @@ final class Pairing {
         return Ratio.of(todayUs, savedUs);
     }
 
-    /** Whether some process has shown it to be within the tolerance, so that more samples are needless. */
+    /** Whether today's variant is known to be within the tolerance, so that no more samples are needed. */
     boolean cleared() {
         return sameProgram || byProcess.stream().anyMatch(ratio -> ratio.high() <= limit());
     }
@@ -55,7 +55,7 @@ final class Pairing {
         return !cleared() && ratio().value() > limit();
     }
 
-    /** What only some processes see comes from where their arrays lay, or from a disturbance. */
+    /** Every process must agree: a slowdown in only some comes from their memory layout or from a disturbance. */
     boolean slower() {
         return !sameProgram && ratio().low() > limit() && byProcess.stream().allMatch(ratio -> ratio.value() > limit());
     }

@@ -94,7 +94,7 @@ public record SavedCampaign(String name, Blobs blobs, List<Winner> winners) {
                 .toList();
     }
 
-    /** That of the same model, or else of the same architecture, or else any. */
+    /** The saved winner of the same device model, or else of the same architecture, or else of any device. */
     Optional<Winner> winner(DeviceKind kind, Config size) {
         return winners.stream()
                 .filter(winner -> winner.instance().size().equals(size))

@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One of a campaign's files within a gate file. A large array has only its hash.
  *
- * @param lines of a text, so that a diff of the gate file shows the edit
- * @param base64 of anything else
+ * @param lines the content of a text file, so that a diff of the gate file shows the edit
+ * @param base64 the content of any other file
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record SavedFile(
@@ -43,7 +43,7 @@ public record SavedFile(
                 : new SavedFile(hash, null, Base64.getEncoder().encodeToString(bytes));
     }
 
-    /** @throws IllegalArgumentException if it is not what was saved, as after a search and replace over a repository */
+    /** @throws IllegalArgumentException if the content does not match its hash, as after a search and replace */
     Optional<byte[]> content() {
         byte[] bytes = lines != null
                 ? String.join("\n", lines).getBytes(StandardCharsets.UTF_8)

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 final class Signatures {
     private Signatures() {}
 
-    /** Empty if they can. The contents of arguments, tolerances and the values of scalars play no part. */
+    /** Empty if both can run on the same arrays. Array contents, tolerances and scalar values are ignored. */
     static Optional<String> difference(Workload saved, Workload today) {
         if (saved.language() != today.language()) {
             return Optional.of("the saved kernel is in " + saved.language() + ", and today's in " + today.language());
@@ -30,7 +30,7 @@ final class Signatures {
                 "the arguments have changed: " + (changes.isEmpty() ? "their order" : String.join("; ", changes)));
     }
 
-    /** Both versions would get the saved value, which would hide what the new one does. */
+    /** Both versions would run with the constant's saved value, which would hide the effect of the new value. */
     private static Optional<String> changedConstant(Workload saved, Workload today) {
         return today.constants().stream()
                 .filter(constant -> !saved.constants().contains(constant))

@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Judges one size on one device, from the final rounds that it asks for. */
+/** Judges one size on one device, from the results of one or more final rounds. */
 final class SizeCheck {
     private final TargetStatus target;
     private final SavedCampaign.Winner saved;
@@ -55,7 +55,7 @@ final class SizeCheck {
         return failure == null && pairings.values().stream().noneMatch(Pairing::cleared);
     }
 
-    /** The inputs, right answers and tolerances are the saved ones, so that no edit of those can hide a change. */
+    /** Uses the saved inputs, right answers and tolerances, so that editing them cannot hide a change. */
     Interleaver.Round round(Limits limits) {
         Workload earlier = saved.instance().workload();
         return new Interleaver.Round(
@@ -93,7 +93,7 @@ final class SizeCheck {
         }
     }
 
-    /** The same comparison at each size of the saved {@code verify.also_at} that today's winner may be given for. */
+    /** The same comparison at each size of the saved {@code verify.also_at} where today's winner is a variant. */
     List<SizeCheck> atRequiredSizes() {
         return failure != null
                 ? List.of()
@@ -126,7 +126,7 @@ final class SizeCheck {
             return failure;
         }
         Pairing best = pairing(winner);
-        // Among near equals a search may crown another each time, and that is no fault of the kernel.
+        // Among near-equal variants each search may pick another winner, which is no fault of the kernel.
         Pairing judged = pairings.values().stream()
                 .filter(Pairing::cleared)
                 .findFirst()

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
-/** GPUs and compilers that start while the campaign is still being read, in the belief that it is one for them. */
+/** GPUs and compilers that start while the campaign is still being read, on the guess that it is CUDA. */
 final class PrestartedGpus implements AutoCloseable {
     private final CompletableFuture<Blobs> blobs = new CompletableFuture<>();
     private final CompletableFuture<Rig> rig = new CompletableFuture<>();
@@ -31,7 +31,7 @@ final class PrestartedGpus implements AutoCloseable {
         });
     }
 
-    /** A wrong guess costs only time. A file that cannot be read is left to the campaign's reader, which says why. */
+    /** A wrong guess costs only time. An unreadable file gives false, and the campaign's reader reports it later. */
     static boolean likelyFor(Path campaign) {
         if (!Files.isRegularFile(campaign)) {
             return false;
@@ -44,7 +44,7 @@ final class PrestartedGpus implements AutoCloseable {
         }
     }
 
-    /** Waits for them to start, which has a deadline. The caller closes the rig, and not this. */
+    /** Waits for the GPUs to start, which has a deadline. The caller then closes the rig instead of this object. */
     Rig take(Blobs ofCampaign) throws IOException {
         blobs.complete(ofCampaign);
         try {

@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** This machine's devices, measuring what comparisons lack, one run after another. */
+/** Measures the missing cells of a comparison on this machine's devices, one run after another. */
 public final class Refill implements AutoCloseable {
     private final Tuning tuning;
     private final @Nullable Blobs inputs;
@@ -27,8 +27,8 @@ public final class Refill implements AutoCloseable {
     private final Set<DeviceKind> kinds;
 
     /**
-     * @param first tells what kind of device is wanted, where none is chosen
-     * @param inputs for the files that the store lacks
+     * @param first the first request, whose language selects the devices if the user chose none
+     * @param inputs supplies the files that the store lacks
      */
     public Refill(Tuning tuning, Request first, Rig.Choice choice, @Nullable Blobs inputs)
             throws IOException, InterruptedException {

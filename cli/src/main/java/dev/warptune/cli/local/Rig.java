@@ -35,7 +35,7 @@ public final class Rig implements AutoCloseable {
                     && devices.stream().allMatch(device -> !(Backends.owning(device) instanceof HardwareBackend));
         }
 
-        /** With no device chosen, all that the language's back end has. */
+        /** If no device was chosen, chooses every device of the language's back end. */
         public Choice orElse(Language language) {
             return orElse(Backends.of(language).name());
         }
@@ -47,7 +47,7 @@ public final class Rig implements AutoCloseable {
 
     private Rig() {}
 
-    /** @param withoutGpu what else the user can do, should there be none */
+    /** @param withoutGpu advice that is added to the error message if there is no GPU */
     public static Rig open(Choice choice, Blobs blobs, Scratch scratch, String withoutGpu) throws IOException {
         Rig rig = new Rig();
         try {

@@ -17,7 +17,7 @@ public final class Signals {
         var unused = watch().thenRun(Thread.currentThread()::interrupt);
     }
 
-    /** Completes at the signal. The process then has a few seconds to end by itself. */
+    /** Completes at Ctrl-C or SIGTERM. The process then has {@link #GRACE} to end by itself. */
     public static CompletableFuture<Void> watch() {
         CompletableFuture<Void> signalled = new CompletableFuture<>();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {

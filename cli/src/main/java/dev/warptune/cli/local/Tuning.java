@@ -41,7 +41,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A fleet of one machine. The broker starts as soon as this is made, while the campaign is read and compiling begins. */
+/** A fleet of one machine. The broker starts in the constructor, and comes up while the campaign is being read. */
 public final class Tuning implements AutoCloseable {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
     private static final int LARGEST_ARRAY_KEPT_BYTES = 16 << 20;
@@ -85,12 +85,12 @@ public final class Tuning implements AutoCloseable {
         return open(choice.orElse(language), blobs);
     }
 
-    /** Says so when it has to take the C campaign. */
+    /** Prints a note if there is no GPU and the C campaign runs instead. */
     public Finish runOnGpuOrCpu(Path cuda, Path c) throws IOException, InterruptedException {
         return runOnGpuOrCpu(List.of(cuda), List.of(c)).get(0);
     }
 
-    /** Runs several campaigns, one after another, up to the first that does not end well. */
+    /** Runs the campaigns in order, and stops after the first that does not finish. */
     public List<Finish> runOnGpuOrCpu(List<Path> cuda, List<Path> c) throws IOException, InterruptedException {
         expect(cuda.get(0), Rig.Choice.DEFAULT);
         List<LocalCampaign> read = read(cuda);
@@ -106,7 +106,7 @@ public final class Tuning implements AutoCloseable {
         return runAll(read, found);
     }
 
-    /** Runs campaigns of one language, one after another, up to the first that does not end well. */
+    /** Runs campaigns of one language in order, and stops after the first that does not finish. */
     public List<Finish> runAll(List<Path> files, Rig.Choice choice) throws IOException, InterruptedException {
         List<LocalCampaign> read = read(files);
         return runAll(read, devicesFor(read, choice));
@@ -138,7 +138,7 @@ public final class Tuning implements AutoCloseable {
         return devicesFor(Plan.of(campaigns.get(0).campaign()), all, choice);
     }
 
-    /** After Ctrl-C the campaign comes back cancelled. A later call must be for the same devices. */
+    /** After Ctrl-C, returns the run as cancelled. Every call must use the same devices. */
     public Finish run(Plan plan, Blobs blobs, Rig rig) throws IOException, InterruptedException {
         CompletableFuture<Void> stop = Signals.watch();
         Store store = station.store();
@@ -201,7 +201,7 @@ public final class Tuning implements AutoCloseable {
                         + " campaign tunes on the CPU");
     }
 
-    /** Input files can be gigabytes, so only small ones are kept: later questions rebuild the campaign from them. */
+    /** Stores the files from which later queries rebuild the campaign, except large arrays, which can be gigabytes. */
     private static void keepSources(Plan plan, Blobs blobs, Store store) throws IOException {
         for (Map.Entry<String, Hash> file : plan.request().submission().files().entrySet()) {
             if (!store.blobs().has(file.getValue())) {
@@ -239,7 +239,7 @@ public final class Tuning implements AutoCloseable {
         }
     }
 
-    /** A fleet can wait for a device to recover. Someone at a terminal would rather be told. */
+    /** A fleet waits for a faulty device to recover, but a local run fails at once so that its user is told. */
     private static void giveUpOnFaults(Coordinator coordinator, String id) {
         String faults = coordinator.workers().stream()
                 .filter(worker -> worker.fault() != null)

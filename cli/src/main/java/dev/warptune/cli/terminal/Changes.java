@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Two runs in words, or a campaign and its gate file. */
+/** Prints the comparison of two runs, or of a campaign with its gate file. */
 public final class Changes {
     private Changes() {}
 

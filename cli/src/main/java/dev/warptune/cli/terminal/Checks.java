@@ -7,11 +7,11 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The checks that an answer has passed, and those that could not be made, in words. */
+/** Describes the checks that a variant passed, and those that could not be made. */
 final class Checks {
     private Checks() {}
 
-    /** A line for those that were passed, and one for each reason why others were not made. */
+    /** One line for the passed checks, and one line for each reason why other checks were not made. */
     static String lines(List<String> checked, Map<String, String> unchecked) {
         Map<String, List<String>> byReason = new LinkedHashMap<>();
         unchecked.forEach((check, why) ->

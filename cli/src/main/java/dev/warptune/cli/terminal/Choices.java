@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Chosen configs in words. */
+/** Prints the configs to use. */
 public final class Choices {
     private Choices() {}
 
@@ -66,7 +66,7 @@ public final class Choices {
                         : table.toString());
     }
 
-    /** How the answer was reached. */
+    /** Prints how the config was matched to the device and size that were asked for. */
     static void explain(Terminal terminal, Best best) {
         terminal.print("match: " + best.match() + Words.optional(best.fallback(), how -> " (" + how + ")"));
         if (best.devices().size() > 1) {

@@ -10,12 +10,12 @@ import java.util.StringJoiner;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 
-/** What parameters do, in words. Each part is empty when there is nothing to say. */
+/** Describes the effects of parameters. Each method returns an empty text when there is nothing to say. */
 final class Effects {
     private static final int VALUES_SHOWN = 16;
     private static final int STEPS_AMONG_MORE = 5;
 
-    /** Below this, its effects in different combinations cancel out on average. */
+    /** Below this factor, a parameter's effects in different combinations cancel out on average. */
     private static final double TYPICALLY_NONE = 1.02;
 
     private static final int INTERACTIONS_SHOWN = 5;
@@ -111,7 +111,7 @@ final class Effects {
                         : Words.count(level.failed()) + " of " + Words.count(level.failed() + level.passed()));
     }
 
-    /** Of many: the one with the fastest variant, the slowest, the first that never passed, and some from end to end. */
+    /** Shortens a long list to the fastest value, the slowest, the first that never passed, and evenly spaced ones. */
     private static List<Influence.Level> shown(List<Influence.Level> levels) {
         if (levels.size() <= VALUES_SHOWN) {
             return levels;

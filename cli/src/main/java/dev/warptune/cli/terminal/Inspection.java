@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that {@code explain} prints: the store's explanation, and what this machine's tools add to it.
  *
- * @param instructions the mix of each variant whose machine code could be read, by its role
- * @param stalls by role too
+ * @param instructions the instruction mix of each variant whose machine code could be read, by the variant's role
+ * @param stalls why each variant's warps stall, by the variant's role
  */
 public record Inspection(
         @JsonUnwrapped Explanation explanation,

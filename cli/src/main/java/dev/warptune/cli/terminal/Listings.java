@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
-/** Many things, a line each. */
+/** Prints runs, workers or results as a table with one line for each. */
 public final class Listings {
     private Listings() {}
 

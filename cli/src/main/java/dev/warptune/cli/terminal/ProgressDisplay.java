@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class ProgressDisplay implements AutoCloseable {
     private static final Duration LINE_INTERVAL = Duration.ofSeconds(2);
 
-    /** Campaigns wait for a moment at every start, which is not worth a word. */
+    /** Every run waits for a moment when it starts, so no wait is reported before this time. */
     private static final Duration WAIT_WORTH_TELLING = Duration.ofSeconds(1);
 
     private static final String ERASE_LINE = "\r\u001b[K";
@@ -37,7 +37,7 @@ public final class ProgressDisplay implements AutoCloseable {
         this(terminal, false);
     }
 
-    /** @param timed whether the budget is a time, so that the variants to come tell nothing of the end */
+    /** @param timed whether the budget is a time, in which case the count of variants cannot predict the end */
     public ProgressDisplay(Terminal terminal, boolean timed) {
         this.terminal = terminal;
         this.timed = timed;
@@ -75,7 +75,7 @@ public final class ProgressDisplay implements AutoCloseable {
         }
     }
 
-    /** -1 where it is not known, as the bar has it. */
+    /** The number of variants to try, or -1, which the progress bar takes to mean unknown. */
     long planned(CampaignStatus status) {
         return timed || status.targets().stream().anyMatch(target -> target.planned() == null)
                 ? -1
@@ -97,7 +97,7 @@ public final class ProgressDisplay implements AutoCloseable {
                 standing(status));
     }
 
-    /** Of the first target that is still at work. */
+    /** Describes the first target that is not done. */
     private static String standing(CampaignStatus status) {
         TargetStatus target = status.targets().stream()
                 .filter(one -> one.stage() != TargetRecord.Stage.DONE)

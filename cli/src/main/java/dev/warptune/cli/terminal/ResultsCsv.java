@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Results with a column for each size, parameter and metric. No text in them becomes a formula in a spreadsheet. */
 public final class ResultsCsv {
-    /** In East Asian locales, a spreadsheet takes the full-width signs too. */
+    /** Includes the full-width signs, which also start a formula in spreadsheets of East Asian locales. */
     private static final Pattern FORMULA = Pattern.compile("^[\\s\\h]*[=+@＝＋＠－-]|^[\\t\\r]");
 
     private ResultsCsv() {}

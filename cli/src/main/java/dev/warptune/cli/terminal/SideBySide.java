@@ -152,7 +152,7 @@ final class SideBySide {
         }
         Side faster = first <= second ? one : other;
         Side slower = first <= second ? other : one;
-        // The final round's paired test is sharper than the overlap of two intervals.
+        // The final round's paired test is more sensitive than checking whether two intervals overlap.
         boolean tested = one.finalist() && other.finalist() && (one.tiedWithBest() || other.tiedWithBest());
         boolean tied = tested ? one.tiedWithBest() && other.tiedWithBest() : high(faster) >= low(slower);
         return Optional.of(
@@ -173,7 +173,7 @@ final class SideBySide {
         return bounds(side).get(1);
     }
 
-    /** A time with no interval is trusted to 1%. */
+    /** A time without an interval is assumed to be accurate to 1%. */
     private static List<Double> bounds(Side side) {
         double time = Objects.requireNonNull(side.timeUs());
         return Objects.requireNonNullElse(side.intervalUs(), List.of(time * 0.99, time * 1.01));

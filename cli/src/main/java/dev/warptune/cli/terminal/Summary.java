@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
-/** One campaign, or one answer, in words. */
+/** Prints the status of one run, or the answer of {@code best}. */
 public final class Summary {
     private static final int TIES_SHOWN = 3;
 

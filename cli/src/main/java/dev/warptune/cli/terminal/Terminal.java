@@ -12,15 +12,15 @@ import java.nio.charset.StandardCharsets;
 import java.util.regex.Pattern;
 
 /**
- * Results go to stdout and all else to stderr. Text may come from users' files or compilers, so no control character
- * in it reaches the terminal.
+ * Results go to stdout and all else to stderr. Text may come from users' files or compilers, so no control character in
+ * it reaches the terminal.
  *
- * @param columns of the terminal that stderr is, or 0 when it is none
+ * @param columns the terminal's width, or 0 when stderr is not a terminal
  */
 public record Terminal(PrintStream out, PrintStream err, int columns) {
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
 
-    /** Java cannot tell whether stderr is a terminal, so the launcher says. */
+    /** Java cannot tell whether stderr is a terminal, so the launcher passes its width in a property. */
     public static Terminal ofProcess() {
         return new Terminal(
                 stream(new Results()),
@@ -65,7 +65,7 @@ public record Terminal(PrintStream out, PrintStream err, int columns) {
         return new PrintStream(new BufferedOutputStream(to), true, StandardCharsets.UTF_8);
     }
 
-    /** Stdout. A PrintStream would hide a failure to write, and a script would take half a file for the answer. */
+    /** Stdout that reports a failed write. A PrintStream hides it, and a script would accept truncated output. */
     private static final class Results extends FileOutputStream {
         private boolean failed;
 
@@ -81,7 +81,7 @@ public record Terminal(PrintStream out, PrintStream err, int columns) {
                 }
             } catch (IOException e) {
                 failed = true;
-                // A reader such as head has simply seen enough.
+                // A broken pipe is no error: a reader such as `head` has closed its end.
                 if (!"Broken pipe".equals(e.getMessage())) {
                     throw Problem.environment("cannot write the output: " + e.getMessage(), e);
                 }

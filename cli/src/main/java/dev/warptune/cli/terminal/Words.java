@@ -15,7 +15,7 @@ public final class Words {
 
     private Words() {}
 
-    /** Of a compiler's log, the first line that reports an error. */
+    /** The first line of a message or, in a compiler's log, the first line that reports an error. */
     public static String firstLine(@Nullable String message) {
         List<String> lines =
                 message == null ? List.of() : message.strip().lines().toList();
@@ -32,7 +32,7 @@ public final class Words {
                 .toPlainString();
     }
 
-    /** Whole, but never 0% or 100% of what is not quite either. */
+    /** A whole percentage, but with one decimal where rounding would give 0% or 100%. */
     static String percent(double share) {
         long whole = Math.round(100 * share);
         boolean rounded = (whole == 0 || whole == 100) && whole != 100 * share;
@@ -43,7 +43,6 @@ public final class Words {
         return String.format(Locale.ROOT, "%.2fx", ratio);
     }
 
-    /** Empty for null. */
     static <T> String optional(@Nullable T value, Function<T, String> words) {
         return value == null ? "" : words.apply(value);
     }

@@ -1,2 +1,2 @@
-/** What people read. Imports no other package of the command line. */
+/** Formats output for people. Imports no other package of the command line. */
 package dev.warptune.cli.terminal;

@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** How much searching a target gets. Its text, which is also its JSON form, parses back. */
+/** How much the search of one target may use. Its text is also its JSON form, and {@link #parse} reads it back. */
 public sealed interface Budget {
     /** A count such as {@code 500}, a time such as {@code 10m}, or {@code unlimited}. */
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)

@@ -44,7 +44,7 @@ public final class Campaign {
         for (Config size : definition.sizes()) {
             Instance instance = new Instance(definition, size, evaluationBudget);
             all.add(instance);
-            // Only so that a mistake in verify.also_at is reported now.
+            // Evaluated here only so that a mistake in verify.also_at is reported now.
             instance.otherSizes().required(evaluationBudget);
             values += instance.space().parameters().stream()
                     .mapToLong(p -> p.values().size())
@@ -111,7 +111,7 @@ public final class Campaign {
         return instances.get(0).workload().needsNvcc();
     }
 
-    /** The parameters that neither the kernel's files and options, nor the launch, nor an argument so much as name. */
+    /** The parameters that are not named in the kernel's files, its options, the launch or any argument. */
     public List<String> unusedParameters() {
         Definition.Program program = definition.program();
         Set<Integer> evaluated = Stream.concat(
@@ -140,7 +140,7 @@ public final class Campaign {
         return definition.parameters().stream().map(Dimension::name).toList();
     }
 
-    /** One for each combination of sizes, with the last size fastest. */
+    /** One instance for each combination of sizes, with the last size varying fastest. */
     public List<Instance> instances() {
         return instances;
     }
@@ -163,14 +163,14 @@ public final class Campaign {
         return definition.settings().objective();
     }
 
-    /** Changes with anything that can turn a right variant into a wrong one, at any size: code, inputs, verification. */
+    /** A hash of all that can make a right variant wrong at any size: the code, the inputs and the verification. */
     public Hash source() {
         SortedMap<String, Hash> files = new TreeMap<>(submission.files());
         files.remove(submission.file());
         return Hash.ofValues(List.copyOf(files.values()), outlines("kernel", "arguments", "constants", "verify"));
     }
 
-    /** Two campaigns that share this have the same variants at a size, and rank them alike. */
+    /** Two campaigns with this hash in common have the same variants at any size, and rank them alike. */
     public Hash question() {
         return Hash.ofValues(
                 source(),

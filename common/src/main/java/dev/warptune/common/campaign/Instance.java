@@ -77,7 +77,7 @@ public final class Instance {
         return space;
     }
 
-    /** The variants at another size, where the baseline need not be one and the .npy files need not fit. */
+    /** The space at another size. Does not require a valid baseline there, or that the .npy files fit. */
     public Space spaceAt(Config other) {
         return space(other, definition.vocabulary().bindings(other));
     }
@@ -90,7 +90,7 @@ public final class Instance {
         return workload;
     }
 
-    /** An index into the space, of a variant that can be launched. */
+    /** The baseline's index in the space. The baseline can always be launched. */
     public long baseline() {
         return baseline;
     }
@@ -107,7 +107,7 @@ public final class Instance {
         return variant(index, definition.program().launch());
     }
 
-    /** The launch if one parameter had a value that the file need not list. Empty where the campaign rules that out. */
+    /** The launch with one parameter set to any value, listed or not. Empty if the campaign rules that value out. */
     public Optional<Launch> launchWith(long index, int parameter, Value value) {
         Bindings bindings = space.bindings(index);
         bindings.set(parameter, Datum.of(value));
@@ -123,7 +123,7 @@ public final class Instance {
         }
     }
 
-    /** In the file's order, without those that have no finite value for this config and time. */
+    /** The metrics in the file's order, without those that have no finite value for this config and time. */
     public Map<String, Double> metrics(Config config, double seconds) {
         Vocabulary vocabulary = definition.vocabulary();
         Bindings bindings = vocabulary.bindings(size);
@@ -146,7 +146,7 @@ public final class Instance {
         return metrics;
     }
 
-    /** What one run of this variant reads and writes; empty unless the file gives a positive number for it. */
+    /** The bytes that one launch of this variant reads and writes; empty unless the file gives a positive number. */
     public OptionalDouble bytes(long index) {
         Formula bytes = definition.bytes();
         return bytes == null
@@ -166,7 +166,7 @@ public final class Instance {
         }
     }
 
-    /** An objective that never has a value would show only after the whole campaign, as no winner. */
+    /** Refuses a metric that never has a value, which would otherwise show only after the run, as no winner. */
     private void requireValue(String metric) {
         Config config = space.config(baseline);
         if (DoubleStream.of(3e-6, 7e-3, 11)

@@ -27,9 +27,9 @@ import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The sizes, other than an instance's own, at which its finalists are checked; and which of its configs fit there. */
+/** The other sizes at which an instance's finalists are checked, and which of its configs are valid there. */
 public final class OtherSizes {
-    /** Above this, a few terms that a sum has lost can be within its tolerance. */
+    /** Above this size, a sum that drops a few terms can stay within its tolerance, so small sizes are tried too. */
     private static final long LARGE = 1024;
 
     private static final long SMALL = 128;
@@ -38,10 +38,10 @@ public final class OtherSizes {
     private final Instance own;
 
     /**
-     * Combinations in which one size is changed, the most awkward first: odd, then twice an odd number, four times one, and
-     * so on down to half of where they start.
+     * Combinations in which one size is changed, the most awkward first: an odd value, then twice an odd value, then
+     * four times, and so on. No value is below half of the starting value.
      *
-     * @param small whether they start at 128, and not at the size's own value
+     * @param small whether the starting value is 128, and not the size's own value
      */
     public record Awkward(String name, boolean small, List<Config> sizes) {}
 
@@ -53,7 +53,7 @@ public final class OtherSizes {
     /**
      * The campaign at each size of {@code verify.also_at}.
      *
-     * @throws Problem when the campaign does not hold at one of them
+     * @throws Problem when the campaign is not valid at one of those sizes
      */
     public List<Instance> required() {
         return required(new EvaluationBudget());
@@ -78,7 +78,7 @@ public final class OtherSizes {
         return List.copyOf(instances.values());
     }
 
-    /** For each size that is a whole number and does not follow from others, those near it and, if it is large, small ones. */
+    /** The awkward values of each independent integer size: some near its own value and, if it is large, small ones. */
     public List<Awkward> awkward() {
         List<Awkward> all = new ArrayList<>();
         for (Dimension rule : definition.sizeRules()) {
@@ -92,7 +92,7 @@ public final class OtherSizes {
         return all;
     }
 
-    /** Empty where the baseline breaks a constraint, a file does not fit, or the like. */
+    /** The campaign at another size. Empty if it is invalid there, as when the baseline breaks a constraint. */
     public Optional<Instance> instance(Config size) {
         try {
             return own.workload().hasAnswerFile()
@@ -103,7 +103,7 @@ public final class OtherSizes {
         }
     }
 
-    /** Whether a config of the instance is a variant at this size too. Empty where it is plain that none is. */
+    /** Tests whether a config of the instance is also a variant at this size. Empty if clearly no config is. */
     public Optional<Predicate<Config>> fitting(Config size) {
         Map<String, Set<Value>> listed = new HashMap<>();
         for (Parameter parameter : own.space().parameters()) {
@@ -200,7 +200,7 @@ public final class OtherSizes {
     }
 
     /**
-     * A size that is not given keeps its value, unless the file works it out from earlier ones: then it follows them.
+     * A size that is not given keeps its value, unless the file computes it from earlier sizes: then it is recomputed.
      *
      * @param given takes a size's name and the sizes before it
      */

@@ -21,12 +21,12 @@ import java.util.Map;
 /**
  * How much of a kernel a device holds at once: the values of {@code sm_count} and {@code blocks_per_sm}.
  *
- * @param blocksEach for one variant's code, block and shared memory
+ * @param blocksEach resident blocks per multiprocessor, given one variant's code, block size and shared memory
  */
 public record Residency(long multiprocessors, long blocksEach) {
     public static final List<String> NAMES = List.of("sm_count", "blocks_per_sm");
 
-    /** Evaluates what the variant left to the device. */
+    /** Evaluates the variant's {@link Deferred} expressions, which need these values from the device. */
     public Variant settle(Variant variant, List<Argument> arguments) throws UnlaunchableException {
         Deferred deferred = variant.launch().deferred();
         if (deferred == null) {

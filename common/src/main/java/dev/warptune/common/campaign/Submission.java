@@ -8,7 +8,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * A campaign as it travels and is stored. With the content behind its hashes, it is all that {@link Campaign#of} needs.
+ * A campaign as it is sent and stored. With the content behind its hashes, it is all that {@link Campaign#of} needs.
  *
  * @param file the campaign file, one of {@code files}
  * @param files the campaign file, sources, local headers and arrays, by names relative to one root

@@ -17,7 +17,7 @@ public record Config(@JsonValue Map<String, Value> values) {
         values = Collections.unmodifiableMap(new LinkedHashMap<>(values));
     }
 
-    /** A map's own hash adds up those of its values, so the configs of a large space would share a few thousand. */
+    /** Map's hash adds up the entries' hashes, which gives a large space only a few thousand distinct values. */
     @Override
     public int hashCode() {
         int hash = 0;

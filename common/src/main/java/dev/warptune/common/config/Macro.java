@@ -16,7 +16,7 @@ public record Macro(String name, String text) {
         return new Macro(name, value.toString().replace('\n', ' ').replace('\r', ' '));
     }
 
-    /** What lets {@code #if} test a word, where the two make a name. */
+    /** The macro {@code NAME_word}, which lets {@code #if} test a word. Empty unless that is a valid macro name. */
     public static Optional<Macro> flag(String name, Value value) {
         return Optional.of(new Macro(name + "_" + value, "1"))
                 .filter(flag -> value instanceof Value.Word && flag.isDefinable());
@@ -29,7 +29,7 @@ public record Macro(String name, String text) {
                 .toList();
     }
 
-    /** Always so for a campaign's parameter; an imported one may be called anything. */
+    /** Always true for a campaign's parameter, but an imported parameter may have any name. */
     public boolean isDefinable() {
         return NAME.matcher(name).matches() && !name.equals("defined");
     }

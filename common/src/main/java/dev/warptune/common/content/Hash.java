@@ -50,7 +50,7 @@ public record Hash(@JsonValue String hex) {
         return hex;
     }
 
-    /** One hash is made for every variant, and a regular expression would cost as much as the digest. */
+    /** Not a regular expression: there is a hash for every variant, and matching would cost as much as the digest. */
     private static boolean lowerCaseHex(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (!HexFormat.isHexDigit(text.charAt(i)) || (text.charAt(i) >= 'A' && text.charAt(i) <= 'F')) {

@@ -14,10 +14,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 public record Scratch(Path root) implements AutoCloseable {
     private static final String PREFIX = "warptune-scratch-";
 
-    /** Held until the process ends, which is how a later one tells a folder in use from one left by a kill. */
+    /** Locks held until the process ends, so that other processes can tell a folder in use from an abandoned one. */
     private static final List<FileLock> HELD = new CopyOnWriteArrayList<>();
 
-    /** In the system's folder for such things, where it also clears away what killed processes left. */
+    /** Creates a folder in the system's temporary folder, and deletes those that killed processes left there. */
     public static Scratch temporary() throws IOException {
         Path root = Files.createTempDirectory(PREFIX);
         if (HELD.isEmpty()) {
@@ -39,7 +39,7 @@ public record Scratch(Path root) implements AutoCloseable {
                 delete(folder);
             }
         } catch (IOException e) {
-            // It is someone else's, or is only now being made.
+            // The folder is another user's, or is still being created.
         }
     }
 

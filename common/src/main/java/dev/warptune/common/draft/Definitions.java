@@ -13,7 +13,7 @@ import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Macros and constants by name, and the whole numbers that they come to. */
+/** Macros and constants by name, and the integers that they evaluate to. */
 final class Definitions {
     private static final int DEEPEST = 16;
     private static final Pattern SUFFIX = Pattern.compile("\\b(0[xX]\\p{XDigit}+|\\d+)[uUlL]+\\b");
@@ -41,7 +41,7 @@ final class Definitions {
         return number(expression, Map.of());
     }
 
-    /** @param instead values that take the place of some names' own */
+    /** @param instead values that override the definitions of some names */
     OptionalLong number(String expression, Map<String, String> instead) {
         String python = SUFFIX.matcher(expand(expression, instead))
                 .replaceAll("$1")

@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 
 /** The lines of a draft's {@code arguments} and {@code constants}. */
 final class DraftArguments {
-    /** For a type whose size is not known: enough for most structures. */
+    /** The size assumed for an unknown type: enough for most structs. */
     private static final int OPAQUE_BYTES = 32;
 
     private static final Pattern SYMBOL = Pattern.compile("(?<=^|[;{}])([^;{}]*\\b__constant__\\b[^;{}=]*);");
@@ -38,7 +38,7 @@ final class DraftArguments {
         /** Given to atomics, which add to what is there. */
         ACCUMULATED,
         UPDATED,
-        /** Handed on or cast, so that what becomes of it cannot be seen here. */
+        /** Passed to a function or cast, so that its use cannot be seen here. */
         UNKNOWN
     }
 
@@ -72,7 +72,7 @@ final class DraftArguments {
         return lines;
     }
 
-    /** Those that the source uses and gives no values of its own. */
+    /** The {@code __constant__} symbols that the source uses and does not initialise. */
     List<Line> constants() {
         String code = source.active() + source.inactive();
         Map<String, String> smallest = tunables.all().stream()
@@ -98,7 +98,7 @@ final class DraftArguments {
         return List.copyOf(lines.values());
     }
 
-    /** A constant elsewhere in the file may share a parameter's name, and a macro may hold its qualifiers. */
+    /** Keeps the parameter's name from being expanded, since a constant elsewhere in the file may have that name. */
     private Map<String, String> keptNames(String written) {
         String name = Declarator.parse(written).name();
         return Map.of(name, name);
@@ -142,7 +142,7 @@ final class DraftArguments {
                 extent ? "guessed to be an extent" : "a guess");
     }
 
-    /** A campaign cannot fill more than the smallest variant has. */
+    /** Uses the symbol's length in the smallest variant, since every variant gets the same contents. */
     private Line constant(Declarator symbol, Map<String, String> smallest) {
         Optional<Types.Layout> known = types.layout(symbol.type());
         Types.Layout layout = known.orElse(new Types.Layout(ElementType.UINT8, 1));
@@ -170,7 +170,7 @@ final class DraftArguments {
                 extents.stream().map(extent -> " * (" + extent + ")").collect(Collectors.joining("", "1", "")), values);
     }
 
-    /** Integers over their whole range would overflow, or index far outside any array. */
+    /** Bounds random integers, which over their whole range would overflow or index far outside any array. */
     private String range(String name, String type, ElementType element) {
         if (element.floating()) {
             return "";
@@ -202,7 +202,7 @@ final class DraftArguments {
         if (uses.contains(Use.ACCUMULATED)) {
             uses.remove(Use.WRITTEN);
         }
-        // What the baseline never touches, another variant may.
+        // An array that the baseline never uses may still be used by another variant.
         return uses.isEmpty() || uses.contains(Use.UNKNOWN)
                 ? Use.UNKNOWN
                 : uses.size() == 1 ? uses.iterator().next() : Use.UPDATED;

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 /**
  * A parameter of the draft.
  *
- * @param why where it and its values came from
+ * @param why where the parameter and its values came from
  */
 record DraftParameter(String name, List<String> values, String baseline, String why) {
     private static final Pattern LIBRARY = Pattern.compile(
@@ -26,7 +26,7 @@ record DraftParameter(String name, List<String> values, String baseline, String 
     private static final Pattern PROBLEM_SIZE =
             Pattern.compile("(?i)[nmk]|n[xyz]|size|len(gth)?|count|width|height|rows|col(umn)?s|num_(elements|items)");
 
-    /** These change the answer, and so are not for tuning. */
+    /** Parameters with these names change the answer, and so are not tuned. */
     private static final Pattern SEMANTIC =
             Pattern.compile("(?i).*(radius|bins|filter|taps|channels|iter|steps|seed|mask).*");
 
@@ -38,7 +38,7 @@ record DraftParameter(String name, List<String> values, String baseline, String 
         return LIBRARY.matcher(name).matches();
     }
 
-    /** Empty when its default is an expression, which is best left to follow whatever it is made of. */
+    /** Empty when the macro's default is an expression, which should keep following the macros that it uses. */
     static Optional<DraftParameter> defaulted(String name, String text, Source source) {
         OptionalLong number = Text.words(text).stream().allMatch(Set.of("true", "false")::contains)
                 ? source.definitions.number(text)
@@ -71,7 +71,7 @@ record DraftParameter(String name, List<String> values, String baseline, String 
         if (isThreads(name) || (compared.isEmpty() && !bare(name, conditions))) {
             return undefined(name);
         }
-        // A number that the conditions do not name could be one that the source refuses.
+        // Use only the values that the conditions name, since the source may refuse others.
         return compared.isEmpty()
                 ? of(name, List.of(0L, 1L), 0, "undefined, and taken for a switch since #if tests it")
                 : of(
@@ -139,7 +139,7 @@ record DraftParameter(String name, List<String> values, String baseline, String 
         return last >= 'X' && last <= 'Z' ? last : ' ';
     }
 
-    /** Empty for a word. */
+    /** The baseline's value as a number; empty for a word. */
     OptionalLong number() {
         return baseline.matches("-?\\d{1,18}") ? OptionalLong.of(Long.parseLong(baseline)) : OptionalLong.empty();
     }
@@ -156,7 +156,7 @@ record DraftParameter(String name, List<String> values, String baseline, String 
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
-    /** Whether some condition reads it as true or false. */
+    /** Whether some condition uses the name as a boolean. */
     private static boolean bare(String name, String conditions) {
         return Pattern.compile("(?m)(^|[!&|])[ (]*" + name + "[ )]*($|[&|])")
                 .matcher(conditions)

@@ -15,13 +15,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The draft's parameters: a source's open macros, and its kernel's template parameters. */
+/** The draft's parameters: the macros that a source leaves to be defined, and its kernel's template parameters. */
 final class DraftParameters {
     private static final Pattern SHOUTED = Pattern.compile("(?<![.:>\\w])([A-Z][A-Z0-9_]*)\\b(?!\\s*(?:\\(|::))");
 
     private static final String FOREIGN = "only other kernels of the file use it";
 
-    /** With @ for the name: a declaration, three ways to a pointer, and casts. */
+    /** Uses of a name (@) as a type: a declaration, three forms of pointer declaration, and casts. */
     private static final List<String> AS_A_TYPE = List.of(
             "\\b@\\s+\\w",
             "\\bconst\\s+@\\b",
@@ -44,7 +44,7 @@ final class DraftParameters {
         source.worded.forEach((name, values) -> add(new DraftParameter(
                 name, values, values.get(0), "the words whose flags #if tests; add one for any #else")));
         for (String name : source.tested) {
-            // The baseline must take the branches that were read.
+            // The baseline must have the value that was assumed when the #if branches were read.
             DraftParameter tunable = DraftParameter.tested(name, source.conditions());
             long read = source.definitions.number(name).orElse(0);
             add(DraftParameter.of(
@@ -65,7 +65,7 @@ final class DraftParameters {
         function = kernel.name() + (arguments.isEmpty() ? "" : "<" + String.join(", ", arguments) + ">");
     }
 
-    /** Names in capitals that the text uses and does not seem to declare. A compiler knows better, where there is one. */
+    /** Names in capitals that the text uses and does not seem to declare. This is a guess; a compiler can be exact. */
     static Set<String> seeminglyUndefined(String text, Source source) {
         String all = source.active() + source.inactive();
         return SHOUTED.matcher(text)
@@ -82,7 +82,7 @@ final class DraftParameters {
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
-    /** As the campaign names it. */
+    /** The function as the campaign names it, with its template arguments. */
     String function() {
         return function;
     }
@@ -91,7 +91,7 @@ final class DraftParameters {
         return byName.values();
     }
 
-    /** The parameters whose values are numbers that can bear on this kernel. */
+    /** The numeric parameters, except those that only the file's other kernels use. */
     List<String> numbers() {
         return all().stream()
                 .filter(tunable ->
@@ -105,7 +105,7 @@ final class DraftParameters {
         return chosen;
     }
 
-    /** Adds a parameter of the draft's own, under a name that the source does not use, and gives that name. */
+    /** Adds a parameter that the source lacks, under a name that the source does not use, and returns that name. */
     String invent(DraftParameter tunable) {
         String name = unused(tunable.name());
         add(tunable.renamed(name, ""));
@@ -158,7 +158,7 @@ final class DraftParameters {
                 .find()) {
             return DraftParameter.of(name, List.of(1L), 0, "undefined, and taken for a switch since it is a condition");
         }
-        // Where the problem's size is an argument, ROWS or N is more likely that of a tile.
+        // If the problem size is an argument, a macro such as ROWS or N is more likely a tile size.
         boolean sizedAtRunTime = kernel.parameters().stream()
                 .map(Declarator::parse)
                 .anyMatch(each -> !each.array() && ProblemShape.isExtent(each.name()));
@@ -174,7 +174,7 @@ final class DraftParameters {
                         .find());
     }
 
-    /** Empty where it and all after it are left to their defaults. */
+    /** Empty if this template parameter and all later ones keep their defaults. */
     private String templateArgument(Declarator parameter) {
         String name = parameter.name();
         String initial = parameter.initial();

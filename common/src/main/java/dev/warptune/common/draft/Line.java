@@ -11,12 +11,12 @@ record Line(String text, String comment) {
     private static final Pattern PLAIN = Pattern.compile("(?!(?i:null)$)-?\\w[\\w./-]*");
     private static final int WIDEST_ALIGNED = 80;
 
-    /** As a YAML value, whatever it holds. */
+    /** The text as a YAML value, quoted if necessary. */
     static String word(String text) {
         return PLAIN.matcher(text).matches() ? text : new String(Json.write(text), StandardCharsets.UTF_8);
     }
 
-    /** Nothing at all if there are no lines. */
+    /** Empty if there are no lines. */
     static String section(String key, String comment, List<Line> lines) {
         int width = lines.stream()
                 .mapToInt(line -> line.text.length())

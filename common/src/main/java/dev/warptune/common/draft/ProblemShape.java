@@ -18,7 +18,7 @@ final class ProblemShape {
     private static final Pattern EXTENT = Pattern.compile(
             "(?i)[nmkwh]|n_?[a-z_]*s|n[xyz]|ld[a-z]?|.*(size|len|length|count|num|width|height|depth|rows|cols|columns|stride|pitch|dim|total|elem).*");
 
-    /** The name of the size. */
+    /** The name of the size in the draft. */
     final String n;
 
     final String size;
@@ -60,7 +60,6 @@ final class ProblemShape {
         return EXTENT.matcher(name).matches();
     }
 
-    /** The number of items. */
     String items() {
         return square ? n + " * " + n : n;
     }
@@ -104,14 +103,14 @@ final class ProblemShape {
             block.add(x.orElseGet(() ->
                     tunables.invent(ownBlock("BLOCK", List.of(64L, 128L, 256L, 512L, 1024L), Math.min(256, most)))));
         }
-        // A bound that follows the parameters holds by itself.
+        // A launch bound that is computed from the parameters needs no constraint.
         long limit = Text.words(bound).stream().anyMatch(numbers::contains) ? MOST_THREADS : most;
         Map<String, String> largest = tunables.all().stream()
                 .collect(Collectors.toMap(
                         DraftParameter::name,
                         tunable -> tunable.values().get(tunable.values().size() - 1)));
         if (source.definitions.number(threads(), tunables.chosen()).orElse(0) > limit) {
-            // Then the guess at what it means was wrong, or its value is.
+            // Even the baseline has too many threads, so the guess was wrong: cap the block size.
             block.replaceAll(
                     extent -> "min(" + extent + ", " + (long) (twoAxes ? Math.sqrt((double) limit) : limit) + ")");
         } else if (source.definitions.number(threads(), largest).orElse(0) > limit) {
@@ -119,7 +118,7 @@ final class ProblemShape {
         }
         span.addAll(block);
         if (rows.isPresent()) {
-            // Fewer rows of threads than a square tile has, each of which takes several.
+            // With BLOCK_ROWS, a block covers a square tile and each thread handles several of its rows.
             span.set(1, block.get(0));
         } else if (!twoAxes
                 && square
@@ -134,7 +133,7 @@ final class ProblemShape {
                 .findFirst();
     }
 
-    /** A block size that the source defines outright. Its shared arrays are likely to assume it. */
+    /** A block size that the source defines unconditionally. Its shared arrays are likely to assume that size. */
     private static Optional<String> fixedThreads(Source source, SourceFunction kernel, boolean twoAxes) {
         return Text.words(kernel.body()).stream()
                 .filter(name -> DraftParameter.axis(name) == ' '

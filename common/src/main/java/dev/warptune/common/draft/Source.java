@@ -36,19 +36,19 @@ final class Source {
     final SourceSyntax syntax;
     final Definitions definitions = new Definitions();
 
-    /** Macros that the file sets only if nobody else has, with what it sets them to. */
+    /** Macros that the file defines only if they are undefined, with their default values. */
     final Map<String, String> defaults = new LinkedHashMap<>();
 
     /** Macros whose value an {@code #if} reads and that nothing defines. */
     final Set<String> tested = new LinkedHashSet<>();
 
-    /** Macros that the file insists on, by an {@code #error} where they are missing. */
+    /** Macros that the file requires: it has an {@code #error} for when they are undefined. */
     final Set<String> required = new LinkedHashSet<>();
 
-    /** Macros of which it matters only whether they are defined, and that are not. */
+    /** Undefined macros that are only tested for being defined, as by {@code #ifdef}. */
     final Set<String> switches = new LinkedHashSet<>();
 
-    /** Parameters whose values are words, as flags such as {@code MODE_shared} show. The baseline has the first. */
+    /** Parameters whose values are words, found from flags such as {@code MODE_shared}. The baseline has the first. */
     final Map<String, List<String>> worded = new LinkedHashMap<>();
 
     final Set<String> everDefined = new HashSet<>();
@@ -62,8 +62,8 @@ final class Source {
     private final Deque<Branch> branches = new ArrayDeque<>();
 
     /**
-     * @param settled whether this or an earlier branch of its {@code #if} is taken, or none can be
-     * @param missing the macro whose absence leads into it, if any
+     * @param settled whether this or an earlier branch of the {@code #if} is taken, or none can be
+     * @param missing the macro that must be undefined for this branch to be taken, if any
      */
     private record Branch(boolean taken, boolean settled, String missing) {}
 
@@ -78,7 +78,7 @@ final class Source {
         switches.removeIf(name -> everDefined.contains(name) || required.contains(name) || tested.contains(name));
     }
 
-    /** With no directives, comments or literals. */
+    /** The code that is compiled for the baseline, without directives, comments or literals. */
     String active() {
         return active.toString();
     }
@@ -88,12 +88,12 @@ final class Source {
         return counts.toString();
     }
 
-    /** What the baseline's compiler passes over. */
+    /** The code in the branches that the baseline does not take. */
     String inactive() {
         return inactive.toString();
     }
 
-    /** The expression of every {@code #if}, less its tests of what is defined. */
+    /** The expression of every {@code #if}, with each {@code defined} test replaced by 1. */
     String conditions() {
         return conditions.toString();
     }
@@ -186,7 +186,7 @@ final class Source {
         return definitions.number(plain, unknown).orElse(1) != 0;
     }
 
-    /** Gives a macro that a condition needs the value that the baseline will have. */
+    /** Defines an undefined macro that a condition reads, with the value that the baseline will have. */
     private void assume(String name) {
         Matcher flag = FLAG.matcher(name);
         if (flag.matches()) {
@@ -208,7 +208,7 @@ final class Source {
         everDefined.add(name);
         if (taken() && definition.group(2) == null) {
             definitions.define(name, text);
-            // With no text it is an include guard.
+            // A macro that is defined as nothing is an include guard, not a default.
             if (name.equals(missing()) && !text.isEmpty() && !DraftParameter.belongsToALibrary(name)) {
                 defaults.put(name, text);
             }

@@ -22,19 +22,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a starting campaign for a kernel, and has a compiler correct its guesses where there is one. */
 public final class Starter {
-    /** A compiler's log is cut short, so it can take several tries to hear of every undefined macro. */
+    /** A compiler's log is cut short, so it can take several tries to find every undefined macro. */
     private static final int MOST_TRIES = 8;
 
     private static final Pattern UNDEFINED = Pattern.compile(
             "identifier \"(\\w+)\" is undefined|'(\\w+)' undeclared|(?:undeclared identifier|unknown type name) '(\\w+)'");
 
-    /** In capitals, or like block_size_x. Any other undefined name is more likely a slip or a library's. */
+    /** Names in capitals, or like block_size_x. Any other undefined name is more likely a typo or from a library. */
     private static final Pattern LIKE_A_MACRO = Pattern.compile("[A-Z][A-Z0-9_]*|[a-z]\\w*_\\w*(?<!_t)");
 
     private final Path file;
     private final Draft first;
 
-    /** The toolchain to try where the usual one will not do. */
+    /** The toolchain to try if the source does not compile with the default one. */
     private final Optional<String> fallback;
 
     @FunctionalInterface
@@ -42,15 +42,15 @@ public final class Starter {
         /**
          * The failure of the campaign's baseline, if any.
          *
-         * @throws Problem of the environment when there is no such compiler
+         * @throws Problem of the kind ENVIRONMENT when there is no compiler
          */
         Optional<Outcome.Failed> compile(Path campaign) throws IOException;
     }
 
     /**
      * @param function as the campaign names it
-     * @param failure why its baseline does not compile
-     * @param untried why it could not be compiled here
+     * @param failure why the baseline does not compile
+     * @param untried why compiling could not be tried on this machine
      */
     public record Written(
             Path file,
@@ -96,7 +96,7 @@ public final class Starter {
         }
         Tried tried = refine(first, compiler, scratch);
         if (tried.failure != null && fallback.isPresent() && first.extraToolchain() == null) {
-            // It may count on what that toolchain includes unasked, such as uint32_t or FLT_MAX.
+            // The source may rely on what the fallback toolchain includes implicitly, such as uint32_t or FLT_MAX.
             Tried again = refine(tried.draft.withToolchain(fallback.get()), compiler, scratch);
             tried = again.failure == null && again.untried == null ? again : tried;
         }
@@ -143,7 +143,7 @@ public final class Starter {
                 .flatMap(found -> Stream.of(found.group(1), found.group(2), found.group(3))
                         .filter(Objects::nonNull))
                 .filter(name -> LIKE_A_MACRO.matcher(name).matches() && !DraftParameter.belongsToALibrary(name))
-                // Not a function, nor a variable whose declaration failed for want of its type.
+                // Skip functions, and variables whose declaration failed because their type is undefined.
                 .filter(name -> !Pattern.compile("\\b" + name + "\\s*(?:\\(|\\[|=[^=])")
                         .matcher(code)
                         .find())

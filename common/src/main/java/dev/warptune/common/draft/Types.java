@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The campaign's element types for a source's own. */
+/** Maps a source's C types to a campaign's element types. */
 final class Types {
     private static final int DEEPEST = 8;
     private static final Pattern VECTOR =
@@ -31,7 +31,7 @@ final class Types {
         this.chosen = chosen;
     }
 
-    /** With its macros and aliases replaced by what they stand for. */
+    /** Replaces the macros and aliases in the declarator's type by what they stand for. */
     Declarator resolve(Declarator written) {
         Declarator current = written;
         for (int depth = 0; depth < DEEPEST; depth++) {

@@ -1,5 +1,5 @@
 /**
- * Writes a first campaign for a kernel, by reading its source as a hurried person would. May import {@code syntax},
- * {@code expression}, {@code workload} and {@code outcome}.
+ * Writes a first campaign for a kernel, by matching patterns in its source without parsing it. May import
+ * {@code syntax}, {@code expression}, {@code workload} and {@code outcome}.
  */
 package dev.warptune.common.draft;

@@ -2,7 +2,7 @@ package dev.warptune.common.expression;
 
 import java.util.Arrays;
 
-/** A value for each name, by its position in the list that expressions were compiled with. For one thread. */
+/** A value for each name, by its position in the list that expressions were compiled with. Not thread-safe. */
 public final class Bindings {
     /** For one evaluation. A step is about one operator, or one item of a list. */
     static final long MAX_STEPS = 2_000_000;
@@ -28,7 +28,7 @@ public final class Bindings {
         wholes[slot] = value instanceof Datum.Int whole ? whole.value() : IntegerProgram.NO_INT;
     }
 
-    /** Over all evaluations so far: a measure of work that is the same on every machine. */
+    /** The steps of all evaluations so far: a measure of work that is the same on every machine. */
     public long steps() {
         return steps;
     }
@@ -37,7 +37,7 @@ public final class Bindings {
         return slots[slot];
     }
 
-    /** {@link IntegerProgram#NO_INT} for any other kind of value. */
+    /** The slot's integer value, or {@link IntegerProgram#NO_INT} if it holds anything else. */
     long whole(int slot) {
         return wholes[slot];
     }

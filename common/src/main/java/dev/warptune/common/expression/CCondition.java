@@ -25,7 +25,7 @@ public final class CCondition {
 
     private final Map<Integer, String> variables;
     private final Bindings values;
-    /** That the divisors of the comparison in hand are positive. */
+    /** C conditions that the divisors in the current comparison are positive. */
     private final Set<String> guards = new LinkedHashSet<>();
 
     /** A number as a fraction, since true division by a constant is common and the preprocessor has no floats. */
@@ -45,8 +45,8 @@ public final class CCondition {
     /**
      * Empty where the condition needs more than integer arithmetic.
      *
-     * @param variables the C text for each of their slots
-     * @param values of every other slot
+     * @param variables the C text of each variable, by its slot
+     * @param values the values of all other slots
      */
     public static Optional<String> of(Expression condition, Map<Integer, String> variables, Bindings values) {
         try {
@@ -65,7 +65,7 @@ public final class CCondition {
             List<String> parts = new ArrayList<>();
             for (Node operand : logical.operands()) {
                 parts.add(truth(operand));
-                // What follows the operand that decides need not have a value.
+                // Short-circuit, since the operands after the deciding one may be impossible to evaluate.
                 if (parts.contains(logical.all() ? "0" : "1")) {
                     break;
                 }
@@ -127,7 +127,7 @@ public final class CCondition {
                         compare(remainder(sum(sought, "-", start), step), "==", constant(0))));
     }
 
-    /** Restates each element of a list, which is in it only where the condition {@code present} is true. */
+    /** Restates each element of a list. {@code restate} also gets the C condition for the element being present. */
     private <T> List<T> items(Node list, BiFunction<Node, String, T> restate) {
         List<T> restated = new ArrayList<>();
         if (isConstant(list)) {

@@ -35,7 +35,7 @@ final class Comprehension implements Node {
         return clauses;
     }
 
-    /** Whether it is a generator, which {@code any} and {@code all} leave once they know the answer. */
+    /** Whether it is a generator, which {@code any} and {@code all} stop reading once they know the answer. */
     boolean lazy() {
         return lazy;
     }

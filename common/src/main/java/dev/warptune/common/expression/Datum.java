@@ -58,7 +58,7 @@ public sealed interface Datum {
     }
 
     record Int(long value) implements Whole {
-        // Spelt out for the sake of the quick compiler: searches look their states up by these.
+        // Searches hash these often, and a record's generated methods are slow under the C1 JIT compiler.
         @Override
         public boolean equals(Object other) {
             return other instanceof Int whole && value == whole.value;
@@ -183,7 +183,7 @@ public sealed interface Datum {
             return kind.name().toLowerCase(Locale.ROOT);
         }
 
-        /** Without the items, which may be very many. */
+        /** Leaves out the items, which may be very many. */
         @Override
         public String toString() {
             return "a " + type() + " of " + items.size();

@@ -42,7 +42,7 @@ public final class Expression {
         return quick != null ? quick : root.evaluate(bindings);
     }
 
-    /** Whether it only adds, multiplies and compares, and so has a value at all integers short of the limit. */
+    /** Whether it only adds, multiplies and compares, and so cannot fail on integers within the size limit. */
     public boolean isSafeOnIntegers() {
         return shortcut != null && !shortcut.divides();
     }
@@ -99,8 +99,8 @@ public final class Expression {
     }
 
     /**
-     * Pieces of this expression whose values are all that it needs of some slots. For the slots of a and b, {@code a * b
-     * + c < a} has the pieces {@code a * b} and {@code a}.
+     * The subexpressions through which this expression depends on the known slots. If a and b are known,
+     * {@code a * b + c < a} has the pieces {@code a * b} and {@code a}.
      */
     public List<Expression> piecesOver(BitSet known, BitSet unknown) {
         List<Node> pieces = new ArrayList<>();
@@ -108,7 +108,7 @@ public final class Expression {
         return pieces.stream().map(piece -> new Expression(text, piece, names)).toList();
     }
 
-    /** Gives whether the node has a value without the unknown slots and outside any loop. */
+    /** Returns whether the node can be evaluated without the unknown slots and without a loop variable. */
     private boolean addPieces(Node node, BitSet known, BitSet unknown, List<Node> pieces) {
         if (node instanceof Node.Name name) {
             if (known.get(name.slot())) {

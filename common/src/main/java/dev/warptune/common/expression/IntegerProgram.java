@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An expression of small integers, comparisons and logic, flattened for a stack of longs. Constraints are nearly all of
- * this kind, and a space evaluates them millions of times. Wherever a value is anything else, or an operation would
- * fail or overflow, it gives nothing and the syntax tree decides.
+ * this kind, and a space evaluates them millions of times. On any other value, or if an operation would fail or
+ * overflow, evaluation returns null and the syntax tree is evaluated instead.
  */
 final class IntegerProgram {
     // Not an enum, on which a switch is three loads slower. Each operation has one operand after it in the code.
@@ -40,7 +40,7 @@ final class IntegerProgram {
         this.truth = truth;
     }
 
-    /** Null where the tree has some other kind of node. */
+    /** Null if the tree has a kind of node that this class does not support. */
     static @Nullable IntegerProgram of(Node root) {
         List<Integer> written = new ArrayList<>();
         Type type = write(root, written);

@@ -5,10 +5,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Integer arithmetic that never wraps. Divisors are not zero and exponents not negative. */
 final class Integers {
-    /** Far above any C type, and below where conversion to a double overflows. */
+    /** Far wider than any C type, yet narrow enough to convert to a double without overflow. */
     private static final int MAX_BITS = 512;
 
-    /** What an operation on BigInteger costs beside one on long. */
+    /** The steps charged for an operation on BigInteger, which is slower than one on long. */
     private static final int BIG_STEPS = 10;
 
     private Integers() {}
@@ -75,7 +75,7 @@ final class Integers {
         return remainder.signum() == -b.signum() ? remainder.add(b) : remainder;
     }
 
-    /** Rounds once: the quotient has bits to spare, and its lowest says whether anything was left over. */
+    /** Rounds only once: the quotient has extra bits, and the lowest records whether there was a remainder. */
     private static double divide(BigInteger a, BigInteger b) {
         int scale = b.bitLength() + Long.SIZE;
         BigInteger[] parts = a.abs().shiftLeft(scale).divideAndRemainder(b.abs());

@@ -90,7 +90,7 @@ enum Operator {
         return (remainder < 0) == (b < 0) ? remainder : remainder + b;
     }
 
-    /** Goes by the exact remainder, so 1 // 0.1 is 9 although 1 / 0.1 rounds to 10. */
+    /** Uses the exact remainder, so 1 // 0.1 is 9 although 1 / 0.1 rounds to 10. */
     private static double floorDivide(double a, double b) {
         double remainder = a % b;
         double quotient = (a - remainder) / b - (remainder != 0 && (remainder < 0) != (b < 0) ? 1 : 0);

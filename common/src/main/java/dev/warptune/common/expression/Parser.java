@@ -74,7 +74,7 @@ final class Parser {
             }
             at += negated ? 2 : 1;
             links.add(link);
-            // A set is only ever searched, where it behaves as a tuple does.
+            // A set is allowed only after `in`, where it behaves like a list.
             boolean set = (link == ComparisonOperator.IN || link == ComparisonOperator.NOT_IN) && accept("{");
             operands.add(set ? bracketed("}") : binary(0));
         }
@@ -216,7 +216,7 @@ final class Parser {
         }
     }
 
-    /** Each operator of a run such as {@code a + b + c} is a level of the tree, and so of the stack. */
+    /** Each operator in {@code a + b + c} deepens the tree, so too many would overflow the stack. */
     private void countOperator() throws ExpressionException {
         if (++operators > MAX_OPERATORS) {
             throw new ExpressionException("it has more than the limit of " + MAX_OPERATORS + " operators");

@@ -4,7 +4,7 @@ import dev.warptune.common.problem.Spelling;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The names in sight at one point of an expression: the caller's, then those of the enclosing comprehensions. */
+/** The names visible at one point of an expression: the caller's, then those of the enclosing comprehensions. */
 final class Scope {
     private final List<String> names;
 

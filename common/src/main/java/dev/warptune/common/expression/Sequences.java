@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-/** What lists, tuples, ranges and strings have in common. Work is paid for before it is done. */
+/** Operations on lists, tuples, ranges and strings. Each charges its steps before it does the work. */
 final class Sequences {
     private static final int MAX_RANGE = 1_000_000;
 
@@ -27,7 +27,7 @@ final class Sequences {
         throw new ExpressionException(iterable.type() + " has no items");
     }
 
-    /** For a caller that will visit every item. */
+    /** Charges a step for each item, for a caller that will visit them all. */
     static List<Datum> allItems(Datum iterable, Bindings bindings) throws ExpressionException {
         List<Datum> items = items(iterable, bindings);
         bindings.spend(items.size());

@@ -22,7 +22,7 @@ import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A coordinator somewhere. Its methods throw {@link IOException} when trying again may help, and {@link Problem} when
+ * A client of a coordinator. Its methods throw {@link IOException} when trying again may help, and {@link Problem} when
  * it will not. Paths are relative to the API's root.
  */
 public final class Server {
@@ -35,7 +35,7 @@ public final class Server {
     private final @Nullable SSLSocketFactory pinned;
     private final Duration patience;
 
-    /** @param patience how long the server may stay silent within one answer */
+    /** @param patience the read timeout: how long the server may stay silent within one response */
     public Server(String url, Token token, Duration patience) {
         this.url = checked(url);
         this.token = token;
@@ -43,7 +43,7 @@ public final class Server {
         pinned = token.certificate() == null ? null : new PinnedCertificate(token.certificate()).sockets();
     }
 
-    /** The same coordinator, for an answer that takes longer. */
+    /** The same coordinator with a longer read timeout. */
     public Server waiting(Duration longer) {
         return new Server(url, token, longer);
     }
@@ -81,7 +81,7 @@ public final class Server {
         try {
             if (body != null) {
                 connection.setDoOutput(true);
-                // Small bodies are buffered: when it streams, this client drops the explanation of a 401.
+                // Small bodies are buffered, since a streaming HttpURLConnection drops the body of a 401.
                 if (!(body instanceof ByteArrayInputStream)) {
                     connection.setChunkedStreamingMode(1 << 16);
                 }

@@ -26,7 +26,7 @@ public record Token(String secret, @Nullable Hash certificate) {
         return certificate == null ? secret : secret + "." + certificate;
     }
 
-    /** Takes the same time wherever the secrets differ. */
+    /** Compares in constant time, so that timing does not reveal where the secrets differ. */
     public boolean sameSecret(Token other) {
         return MessageDigest.isEqual(
                 secret.getBytes(StandardCharsets.UTF_8), other.secret.getBytes(StandardCharsets.UTF_8));

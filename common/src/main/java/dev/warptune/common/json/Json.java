@@ -37,7 +37,7 @@ public final class Json {
         return MAPPER;
     }
 
-    /** For what comes from outside: a null within a list or a map is refused there and then. */
+    /** The mapper for outside input, which refuses a null within a list or a map. */
     public static ObjectMapper wary() {
         return Wary.MAPPER;
     }
@@ -58,7 +58,7 @@ public final class Json {
                 });
     }
 
-    /** The parser's account of a mistake, without its place or the names of its own settings. */
+    /** The parser's error message, without the location or the names of Jackson's settings. */
     public static String cause(JsonProcessingException mistake) {
         if (mistake instanceof InvalidNullException) {
             return "a value is null";

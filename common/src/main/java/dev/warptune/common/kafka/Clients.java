@@ -14,9 +14,9 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
-/** Makes clients for one cluster. Settings that correctness rests on override the user's; the rest yield to them. */
+/** Makes Kafka clients. Settings needed for correctness override the user's; the user's override the other defaults. */
 public final class Clients {
-    /** The largest job or report. Topics are made to take it. */
+    /** The size limit of a job or report. Topics are created with this limit. */
     public static final int MOST_MESSAGE_BYTES = 16 << 20;
 
     /** How long a job stays with a silent worker. The least that a cluster with default settings allows. */
@@ -38,7 +38,7 @@ public final class Clients {
             "default.api.timeout.ms",
             "15000");
 
-    /** A file made for other clients often has these. A share consumer refuses them, and we begin no transaction. */
+    /** Settings often found in files for other clients. A share consumer refuses them, and we use no transactions. */
     private static final Set<String> IGNORED = Set.of(
             "auto.offset.reset",
             "enable.auto.commit",
@@ -63,7 +63,7 @@ public final class Clients {
         return Admin.create(with(Map.of()));
     }
 
-    /** Keeps order without idempotence, which costs a round trip at the start: a repeated message does no harm. */
+    /** Keeps messages in order. Idempotence is off: it costs a round trip at the start, and duplicates do no harm. */
     public Producer<byte[], byte[]> producer() {
         return new KafkaProducer<>(
                 with(Map.of(
@@ -97,7 +97,7 @@ public final class Clients {
                 new ByteArrayDeserializer());
     }
 
-    /** Belongs to no group and commits nothing: its reader deletes what it has stored, and starts at what is left. */
+    /** Has no group and commits no offsets: the reader deletes the reports it has stored, and starts at the oldest. */
     public Consumer<byte[], byte[]> reportConsumer() {
         Properties properties = with(Map.of("auto.offset.reset", "earliest", "enable.auto.commit", "false"));
         return new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
@@ -107,7 +107,7 @@ public final class Clients {
         Properties properties = new Properties();
         properties.putAll(DEFAULTS);
         if (cluster.containsKey("request.timeout.ms")) {
-            // The admin client refuses one that is given and is shorter.
+            // The admin client refuses an explicit API timeout that is shorter than the request timeout.
             properties.remove("default.api.timeout.ms");
         }
         properties.putAll(cluster);

@@ -16,7 +16,7 @@ public final class Wire {
 
     private static final byte[] VERSION = Integer.toString(Heartbeat.PROTOCOL).getBytes(StandardCharsets.UTF_8);
 
-    /** A worker passes over keys that it does not know, so a job that depends on later ones must be unreadable to it. */
+    /** The version of a job with newer keys. An older worker must refuse such a job, or it would ignore those keys. */
     private static final byte[] EXTENDED = (Heartbeat.PROTOCOL + ".1").getBytes(StandardCharsets.UTF_8);
 
     private Wire() {}

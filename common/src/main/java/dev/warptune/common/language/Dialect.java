@@ -6,10 +6,10 @@ import java.util.Optional;
 
 /** The rules of one kernel language, as far as they matter without a compiler. */
 public interface Dialect {
-    /** As a message names it, and as a T1 file does. */
+    /** The language's name in messages and in T1 files. */
     String name();
 
-    /** Of its sources' names, the usual one first. */
+    /** The file extensions of its sources, the usual one first. */
     List<String> endings();
 
     /** The values that a campaign's {@code compiler} can have. The first is used where a campaign names none. */

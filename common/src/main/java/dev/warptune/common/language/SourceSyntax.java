@@ -20,12 +20,12 @@ public record SourceSyntax(
         @Nullable Grid grid,
         Pattern builtInHeaders) {
     /**
-     * How a kernel speaks of its launch.
+     * Patterns that reveal how a kernel expects to be launched.
      *
      * @param boundAttribute the attribute whose first operand limits the threads of a block
      * @param secondAxis is found in a body that uses the y axis
      * @param flatIndex is found in a body that gives each thread an item, and not each block a row
-     * @param sharedMemory finds a declaration that {@code shared_bytes} gives its size, as group 1, in the kernel's
+     * @param sharedMemory finds, as group 1, a declaration whose size comes from {@code shared_bytes}, in the kernel's
      *     parameters (each between commas) or its body
      */
     public record Grid(String boundAttribute, Pattern secondAxis, Pattern flatIndex, Pattern sharedMemory) {}

@@ -19,16 +19,16 @@ public record Checking(Sanitize sanitize, List<OtherSize> otherSizes) {
         otherSizes = List.copyOf(otherSizes);
     }
 
-    /** The size that was made awkward, either near its own value or at a small one. */
+    /** Names the size that was given an awkward value, which is either near its own value or small. */
     public record Varied(String name, boolean small) {}
 
     /**
      * Some of the job's variants at a size that is not timed.
      *
-     * @param varied null for a size of {@code verify.also_at}. Among sizes where this is equal,
-     *     a variant is checked only at the first where the reference runs clean.
+     * @param varied null for a size of {@code verify.also_at}. Of the sizes with an equal {@code varied}, a variant is
+     *     checked only at the first where the reference runs without error.
      * @param entries under the indices that they have at the job's own size
-     * @param unlaunchable the reason, by index, for those that the constraints allow here but that have no launch
+     * @param unlaunchable the reason, by index, for the variants that the constraints allow here but cannot be launched
      */
     public record OtherSize(
             Config size,

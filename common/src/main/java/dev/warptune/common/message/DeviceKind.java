@@ -38,7 +38,7 @@ public record DeviceKind(
         OPENCL(Language.OPENCL, "an OpenCL device (worker --device opencl)", "by OpenCL's profiling events"),
         @JsonProperty("replay")
         REPLAY(null, "a recording of all its parameters (worker --device replay:FILE)", ""),
-        /** Of imported results from a device that CUDA cannot have run on. */
+        /** For imported results from a device that cannot run CUDA. */
         @JsonProperty("unknown")
         UNKNOWN(null, "", "");
 
@@ -52,7 +52,7 @@ public record DeviceKind(
             this.timer = timer;
         }
 
-        /** The one that a campaign waits for. */
+        /** The back end that a campaign needs: REPLAY if its kernel cannot be run. */
         public static Backend neededBy(Language language, boolean hasKernel) {
             return Stream.of(values())
                     .filter(backend -> hasKernel && backend.language == language)
@@ -60,7 +60,7 @@ public record DeviceKind(
                     .orElse(REPLAY);
         }
 
-        /** For results from a file that does not say. */
+        /** Guesses the back end of imported results whose file names none. */
         public static Backend ofImport(boolean replayed, String arch) {
             return replayed ? REPLAY : arch.matches("sm_.*|unknown") ? CUDA : UNKNOWN;
         }
@@ -79,12 +79,12 @@ public record DeviceKind(
             return language == null ? this != REPLAY : language.dialect().launched();
         }
 
-        /** Completes "a worker with". */
+        /** Describes the device, in words that follow "a worker with" in a message. */
         public String deviceNoun() {
             return deviceNoun;
         }
 
-        /** How its figures come about, for an export. */
+        /** Describes how the times were measured, for an export. */
         public String method() {
             return language == null
                     ? "replayed from a recording"
@@ -92,7 +92,7 @@ public record DeviceKind(
         }
     }
 
-    /** Whether this is its architecture or a part of its model, in any case, or its {@link #id}. */
+    /** Whether the name is this kind's {@link #id} or, ignoring case, its architecture or a part of its model. */
     public boolean goesBy(String name) {
         return arch.equalsIgnoreCase(name.strip()) || modelHas(name) || id().equals(name);
     }

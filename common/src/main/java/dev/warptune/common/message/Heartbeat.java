@@ -46,12 +46,12 @@ public record Heartbeat(
         }
     }
 
-    /** A device is one member of the fleet for each queue that it serves. An extra toolchain's name ends that member's id. */
+    /** A device joins the fleet once for each queue that it serves, so an extra toolchain's name is added to the id. */
     public static String id(String device, DeviceKind kind) {
         return device + kind.extraToolchain().map(name -> "-" + name).orElse("");
     }
 
-    /** With the members of each device as one, of the kind that names its extra toolchain too. */
+    /** Merges each device's heartbeats into one, whose kind includes the extra toolchain. */
     public static List<Heartbeat> byDevice(List<Heartbeat> members) {
         Map<String, Heartbeat> devices = new LinkedHashMap<>();
         for (Heartbeat member : members) {
@@ -87,7 +87,7 @@ public record Heartbeat(
         BUSY,
         SET_ASIDE,
         LEFT,
-        /** The coordinator's word for a worker whose heartbeats stopped. */
+        /** Set by the coordinator when a worker's heartbeats have stopped. */
         LOST;
 
         @JsonValue

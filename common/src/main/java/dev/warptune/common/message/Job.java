@@ -64,12 +64,11 @@ public record Job(
         this(id, purpose, workload, limits, entries, bestUs, race, seed, peak, null);
     }
 
-    /** The same job for other variants, of another workload. */
     public Job with(Workload other, List<Entry> variants) {
         return new Job(id, purpose, other, limits, variants, bestUs, race, seed, peak, checking);
     }
 
-    /** Whether it has no struct, scratch array, launch attribute or deferred expression, which not every worker knows. */
+    /** Whether it has no struct, scratch array, launch attribute or deferred expression, which older workers lack. */
     public boolean plain() {
         Workload.Reference reference = workload.reference();
         return workload.structs().isEmpty()
@@ -95,10 +94,10 @@ public record Job(
         /** Verify and time each variant. */
         @JsonProperty("screen")
         SCREEN,
-        /** Screen one variant that may have taken a worker down, while the worker does nothing else. */
+        /** Screen one variant that may have crashed a worker, while the worker does nothing else. */
         @JsonProperty("isolate")
         ISOLATE,
-        /** Verify the leaders again on fresh inputs, then time them in rounds, each round in a new order. */
+        /** Verify the finalists again on fresh inputs, then time them in rounds, each round in a new order. */
         @JsonProperty("final")
         FINAL,
         /** Make the checks that a variant must pass before it is handed out. Nothing is timed. */

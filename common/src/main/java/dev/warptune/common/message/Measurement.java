@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The outcome of the job entry with this index.
  *
- * @param code comes with the first of a job's variants to pass with that machine code
+ * @param code sent only with the first of a job's variants that passes with that machine code
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Measurement(

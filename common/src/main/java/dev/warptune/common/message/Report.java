@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** A worker's word about a job. Any report may arrive twice, late, or never. */
+/** A worker's message about a job. Any report may arrive twice, late, or never. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "kind")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Report.Screened.class, name = "screened"),
@@ -37,7 +37,7 @@ public sealed interface Report {
         }
     }
 
-    /** Every entry of a final job. Those that passed have equally many samples, and sample i of each is of round i. */
+    /** The results of a final round. All that passed have equally many samples, and sample i is from round i. */
     record FinalRound(Job.Id job, List<Measurement> measurements, List<String> warnings) implements Report {
         public FinalRound {
             Objects.requireNonNull(job, "job");
@@ -88,7 +88,7 @@ public sealed interface Report {
         }
     }
 
-    /** Kafka delivered the job a second time, so its first worker is gone. Only what is unanswered needs redoing. */
+    /** Kafka delivered the job again, so its first worker is gone. Only the variants without a result are redone. */
     record Orphaned(Job.Id job) implements Report {
         public Orphaned {
             Objects.requireNonNull(job, "job");

@@ -3,10 +3,10 @@ package dev.warptune.common.message;
 import java.util.Objects;
 
 /**
- * A report as it travels.
+ * A report with its sender.
  *
- * @param worker the id in its heartbeats
- * @param card the host and the device's label there, which outlast the worker
+ * @param worker the id in the sender's heartbeats
+ * @param card the host and the device's label there, which stay the same when a worker restarts
  */
 public record Signed(String worker, String card, Report report) {
     public Signed {

@@ -44,7 +44,7 @@ public final class Npy {
         this.data = data;
     }
 
-    /** Reads the header only. The message of an IOException gives the cause, to follow the file's name. */
+    /** Reads the header only. An IOException's message is worded to follow the file's name. */
     public static Npy open(InputStream file) throws IOException {
         String header = header(file);
         Matcher dtype = find(DTYPE, header, "plain dtype (records are not supported)");
@@ -74,7 +74,7 @@ public final class Npy {
         return new Npy(type, bytes / type.bytes(), new NpyBody(file, bytes, swapWidth));
     }
 
-    /** What makes a .npy file of the little-endian elements that follow it. */
+    /** The header to put before little-endian elements to make a .npy file. */
     public static byte[] header(ElementType type, long length) {
         String dtype = (type == ElementType.BFLOAT16 ? "V" : type.floating() ? "f" : type.unsigned() ? "u" : "i")
                 + type.bytes();
@@ -96,7 +96,7 @@ public final class Npy {
         return length;
     }
 
-    /** Little-endian and in C order. It can be read once, and fails rather than end before {@link #length}. */
+    /** The elements, little-endian and in C order. The stream can be read once, and fails if the file is truncated. */
     public InputStream data() {
         return data;
     }

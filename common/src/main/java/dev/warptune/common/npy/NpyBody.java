@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 
-/** Exactly the bytes that a header promised, with each group of {@code swapWidth} reversed. */
+/** Reads exactly the bytes that the header declares, reversing each group of {@code swapWidth} bytes. */
 final class NpyBody extends InputStream {
     /** A multiple of every element size, so that no element straddles two blocks. */
     private static final int BLOCK_BYTES = 1 << 16;

@@ -19,7 +19,7 @@ public enum FinalistCheck {
     BARRIERS,
     /** It is right at {@code verify.also_at}, and at awkward sizes near its own. */
     OTHER_SIZES,
-    /** It needs no output's initial contents that the reference does not need. */
+    /** It does not depend on an output's initial contents, unless the reference does too. */
     INITIAL_CONTENTS;
 
     /** The checks that compute-sanitizer makes. */

@@ -42,7 +42,7 @@ public record Findings(
         }
     }
 
-    /** For a variant that had only these checks, all others being impossible for one reason. */
+    /** For a variant that passed these checks, where all the others were impossible for the same reason. */
     public static Findings only(List<FinalistCheck> passed, String why) {
         Map<FinalistCheck, String> unmade = new EnumMap<>(FinalistCheck.class);
         Stream.of(FinalistCheck.values())
@@ -65,7 +65,7 @@ public record Findings(
                 needsContents);
     }
 
-    /** Why compute-sanitizer made fewer than all its checks, unless it did make them or the variant was rejected. */
+    /** Why compute-sanitizer skipped a check. Empty if it made them all, or if the variant was rejected. */
     public Optional<String> whyUnsanitized() {
         return FinalistCheck.sanitized().stream()
                 .filter(check -> rejection == null && !passed.contains(check))

@@ -80,7 +80,7 @@ public sealed interface Outcome {
     }
 
     record Failed(Status status, Phase phase, String message) implements Outcome {
-        /** In the message of a wrong result whose every difference is small. */
+        /** Appears in the message of a wrong result when every difference is small. */
         public static final String MAY_BE_ROUNDING = "every difference is small enough to be rounding";
 
         public Failed {

@@ -4,17 +4,17 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /**
- * A reason for a failure that lies with the machine, as a compiler or a lost process gives it. Workers try such a
- * failure again, and no campaign reuses one.
+ * A cause of failure that lies with the machine, found in a compiler's log or the message of a lost process. Workers
+ * retry such a failure, and no run reuses it.
  *
- * @param line the line that gives it
+ * @param line the line of the log that shows the cause
  */
 public record OutsideCause(Kind kind, String line) {
     public enum Kind {
         FULL_DISK("No space left on device|Disk quota exceeded|File too large|File size limit exceeded|signal 25\\b"),
         OUT_OF_MEMORY("(?i:out.of.memory|memory exhausted|cannot allocate memory|memory allocation fail"
                 + "|insufficient memory)|std::bad_alloc|OutOfMemoryError|Resource temporarily unavailable"),
-        /** By SIGHUP, SIGINT, SIGKILL or SIGTERM, which no fault in a program raises. */
+        /** Killed by SIGHUP, SIGINT, SIGKILL or SIGTERM, which no fault in a program raises. */
         KILLED("\\b(Hangup|Interrupt|Killed|Terminated)( signal terminated program| \\(program )"
                 + "|(^|unable to execute command: )(Hangup|Killed|Terminated)$"
                 + "|\\b(ended on|died due to|terminated with) signal (1|2|9|15)\\b");
@@ -28,8 +28,8 @@ public record OutsideCause(Kind kind, String line) {
     }
 
     /**
-     * A compiler's quotations of the source, which are indented, and its remarks on a line of it. They can hold any
-     * words. A fatal error also names a line, but can be the machine's doing.
+     * Lines in which a compiler quotes the source (indented) or remarks on it. They are skipped, since they can hold
+     * any words. A fatal error is not skipped: it also names a line, but the machine may have caused it.
      */
     private static final Pattern ABOUT_THE_SOURCE = Pattern.compile(
             "^\\s|#error|#pragma|In function|undefined reference|(:\\d+|\\(\\d+\\)): (error|warning|note|remark)\\b");
@@ -47,10 +47,10 @@ public record OutsideCause(Kind kind, String line) {
         return Optional.empty();
     }
 
-    /** What a variant does when it runs is its own doing, unless its process was killed. */
+    /** Whether the machine caused the failure. After compiling, only a killed process counts as the machine's fault. */
     public static boolean explains(Outcome.Failed failure) {
         if (failure.phase() == Outcome.Phase.COMPILE && failure.message().isBlank()) {
-            // The first release stored no more than this when cc or nvcc itself was killed.
+            // Stores from the first release have an empty message where cc or nvcc was killed.
             return true;
         }
         return in(failure.message())

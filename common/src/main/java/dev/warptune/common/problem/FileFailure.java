@@ -7,7 +7,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.NotDirectoryException;
 import java.util.regex.Pattern;
 
-/** Words a failure to read or write for a user. Java gives some causes only as the name of a class. */
+/** Describes a failed read or write to a user. Java gives some causes only as the name of an exception class. */
 public final class FileFailure {
     private static final Pattern NO_ROOM =
             Pattern.compile("No space left on device|Disk quota exceeded|File too large");

@@ -47,7 +47,7 @@ public final class Problem extends RuntimeException {
         return new Problem(Kind.ENVIRONMENT, message, cause);
     }
 
-    /** The words of the innermost cause, which name what went wrong rather than what was being tried. */
+    /** The message of the innermost cause, which names what went wrong rather than what was being tried. */
     public static String rootCause(Throwable failure) {
         Throwable cause = failure.getCause();
         if (cause != null) {

@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Helps with a name that is not known. */
+/** Suggests the known name that a mistyped one may have meant. */
 public final class Spelling {
     private static final int MAX_LISTED = 20;
     private static final int MAX_COMPARED_CHARS = 100;
@@ -40,7 +40,7 @@ public final class Spelling {
                 + (known.size() > MAX_LISTED ? ", ..." : "");
     }
 
-    /** Insertions, deletions, replacements and swaps of neighbours. */
+    /** The edit distance: insertions, deletions, replacements and swaps of neighbours. */
     private static int distance(String a, String b) {
         int[][] edits = new int[a.length() + 1][b.length() + 1];
         for (int i = 0; i <= a.length(); i++) {

@@ -5,13 +5,13 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What a device's name tells, for files that give only the name, or have it only in their own. */
+/** Infers the architecture from a device's name, for files that give only that name, perhaps as their file name. */
 public final class Architectures {
     public static final String UNKNOWN = "unknown";
 
     private static final Pattern STATED = Pattern.compile("\\bgfx\\d[0-9a-f]{2,3}\\b");
 
-    /** The first match counts: workstation cards reuse their numbers, and say their generation in a word. */
+    /** The first match counts: workstation cards reuse model numbers, and only a word such as Ada tells them apart. */
     private static final List<Map.Entry<Pattern, String>> KNOWN = List.of(
             named("Ada", "sm_89"),
             named("RTX ?PRO ?\\d{3,4}D?|RTX ?50[5-9]0(Ti|D)?", "sm_120"),
@@ -59,7 +59,7 @@ public final class Architectures {
                         .orElse(UNKNOWN);
     }
 
-    /** A file's name without what tells its format, where T4 is no Tesla. */
+    /** The file's name without its format suffixes, so that the format T4 is not taken for a Tesla T4. */
     public static String stem(String file) {
         return file.replaceFirst("(?i)(?<=.)([._-]t4)?(\\.json)?(\\.gz)?$", "");
     }

@@ -47,7 +47,7 @@ final class CacheLayout implements ResultsLayout {
                 head.path(Heading.EXTRAS));
     }
 
-    /** Observers' series are passed over, since one entry's may be larger than the heap. */
+    /** Skips the series that Kernel Tuner's observers record, since one entry's may be larger than the heap. */
     @Override
     public Map.Entry<Config, Outcome> entry(JsonParser json) throws IOException {
         ObjectNode entry = JsonNodeFactory.instance.objectNode();
@@ -58,7 +58,7 @@ final class CacheLayout implements ResultsLayout {
                 entry.set(key, ResultsFile.tree(json));
             } else if (value == JsonToken.VALUE_STRING
                     && (key.equals("__error__") || ERRORS.contains(json.getText()))) {
-                // Before there was __error__, the word stood in place of the objective, which need not be the time.
+                // Older caches have no __error__: the error replaces the objective's value, under any key.
                 error = json.getText();
             } else {
                 json.skipChildren();
@@ -74,7 +74,7 @@ final class CacheLayout implements ResultsLayout {
         return Map.entry(config, Entries.failed(status, word, entry.path(Heading.EXTRAS)));
     }
 
-    /** A size may also be an expression or a function, which tells nothing. */
+    /** Empty if problem_size is an expression or a function, as Kernel Tuner allows. */
     private static Config size(JsonNode stated) {
         JsonNode extents =
                 stated.isArray() ? stated : JsonNodeFactory.instance.arrayNode().add(stated);

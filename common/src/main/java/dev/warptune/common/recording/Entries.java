@@ -33,7 +33,7 @@ final class Entries {
         return new Config(values);
     }
 
-    /** @param parameters those of the first entry, which fills them in */
+    /** @param parameters the names that every entry must have; if empty, it is filled from this entry */
     static Config configLikeTheFirst(List<String> parameters, JsonNode values) {
         if (!values.isObject()) {
             throw new IllegalArgumentException("this entry has no configuration");
@@ -59,7 +59,7 @@ final class Entries {
     }
 
     /**
-     * Moves the decimal point rather than multiplying, so that a time comes back from any unit to its last digit.
+     * Moves the decimal point rather than multiplying, so that converting the unit loses no digit.
      *
      * @param exponent the unit is 10 to this power microseconds
      */

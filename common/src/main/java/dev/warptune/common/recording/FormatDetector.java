@@ -9,7 +9,7 @@ import java.io.IOException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A first pass over a file, for its format and for what stands around its entries, which may come after them. */
+/** A first pass over a file, which finds its format and its metadata. The metadata may come after the entries. */
 final class FormatDetector {
     private static final Set<String> HEAD = Set.of(
             "device_name",
@@ -56,12 +56,12 @@ final class FormatDetector {
         return body;
     }
 
-    /** The whole ones. */
+    /** The number of complete entries. */
     int entries() {
         return entries;
     }
 
-    /** Kernel Tuner closes a cache only when its run ends. */
+    /** Whether the JSON may lack its closing braces, which Kernel Tuner writes only when its run ends. */
     boolean mayBeOpen() {
         return "/cache".equals(body) && head.has("tune_params_keys");
     }

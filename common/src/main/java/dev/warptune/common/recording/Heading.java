@@ -7,11 +7,11 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * What a file says of all its results. Text is empty where it says nothing.
+ * What a file says of all its results. A text is empty if the file does not give it.
  *
  * @param name of the campaign, in a file that warptune wrote
- * @param objective what its tuner searched for
- * @param replayed whether warptune wrote it from replayed results
+ * @param objective what the file's tuner optimised
+ * @param replayed whether warptune wrote the file from replayed results
  */
 public record Heading(
         String name, String kernel, String device, String arch, Config size, String objective, boolean replayed) {

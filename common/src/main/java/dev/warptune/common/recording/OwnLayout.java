@@ -16,7 +16,7 @@ final class OwnLayout implements ResultsLayout {
     private final JsonNode target;
     private final List<String> parameters = new ArrayList<>();
 
-    /** @param target an export's, or the first row */
+    /** @param target the export's target, or else the first row */
     OwnLayout(JsonNode target) {
         this.target = target;
     }

@@ -72,7 +72,7 @@ public final class Recording {
         }
     }
 
-    /** As it was given, for messages. */
+    /** The file's path as the user gave it, for messages. */
     public String file() {
         return file;
     }

@@ -38,7 +38,7 @@ public final class ResultsFile {
                             JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS,
                             JsonReadFeature.ALLOW_TRAILING_COMMA,
                             JsonReadFeature.ALLOW_JAVA_COMMENTS)
-                    // A cache has a key for each entry: millions, all alike.
+                    // A cache has millions of similar keys, one for each entry.
                     .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
                     .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
                     .build())
@@ -55,7 +55,7 @@ public final class ResultsFile {
 
     @FunctionalInterface
     public interface Content {
-        /** From its start each time. */
+        /** Each call opens the content at its start. */
         InputStream open() throws IOException;
     }
 
@@ -85,7 +85,7 @@ public final class ResultsFile {
         }
     }
 
-    /** By its content, since a download may be unpacked on the way and keep its name. */
+    /** Detects gzip by content and not by name, since a download may be unpacked on the way and keep its name. */
     public static InputStream unpacked(InputStream raw) throws IOException {
         InputStream in = new BufferedInputStream(raw, 1 << 16);
         in.mark(2);
@@ -108,7 +108,7 @@ public final class ResultsFile {
         return detector.entries();
     }
 
-    /** In the file's order. What a tuner that is still running has added since it was opened is left out. */
+    /** Visits the entries in the file's order, except those that a running tuner has added since it was opened. */
     public void forEach(BiConsumer<Config, Outcome> entries) {
         ResultsLayout layout = detector.layout();
         pass((json, input) -> {

@@ -83,7 +83,7 @@ final class T4Layout implements ResultsLayout {
         return switch (unit.strip().toLowerCase(Locale.ROOT).replaceFirst("second$", "seconds")) {
             case "ns", "nanoseconds" -> -3;
             case "us", "µs", "μs", "microseconds" -> 0;
-            // Kernel Tuner spelt it with one l for years.
+            // Many files from Kernel Tuner spell it with one l.
             case "ms", "milliseconds", "miliseconds" -> 3;
             case "s", "seconds" -> 6;
             default ->

@@ -5,7 +5,7 @@ import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** A file's bytes, unpacked if they are gzipped, as far as they go. */
+/** A file's bytes, unpacked if they are gzipped. A truncated gzip stream ends without an error. */
 final class UnpackedInput extends FilterInputStream {
     private boolean ended;
 
@@ -13,7 +13,7 @@ final class UnpackedInput extends FilterInputStream {
         super(ResultsFile.unpacked(raw));
     }
 
-    /** A parser asks for more only when it has used all that it had, so a failure after this is a file cut short. */
+    /** Whether the end was reached. A parser reads only when its buffer is empty, so an error then means truncation. */
     boolean ended() {
         return ended;
     }

@@ -39,7 +39,7 @@ public record CudaTool(Path program) {
     }
 
     /**
-     * @param arguments its command is the tool's arguments, and its environment the tool's
+     * @param arguments holds the tool's arguments as its command, and the tool's environment
      * @param scratch a folder for what the tool prints
      */
     public Ending run(ProcessBuilder arguments, Duration limit, Path scratch) throws IOException, InterruptedException {

@@ -23,7 +23,7 @@ public final class Disassembler {
         this.nvdisasm = nvdisasm;
     }
 
-    /** @throws Problem that says how to get it */
+    /** @throws Problem that says how to install nvdisasm, if it is missing */
     public static Disassembler find(Map<String, String> environment) {
         return CudaTool.find("nvdisasm", environment)
                 .map(Disassembler::new)
@@ -39,7 +39,7 @@ public final class Disassembler {
         if (!number.matches()) {
             throw Problem.environment("nvdisasm cannot read code for " + arch);
         }
-        // The letter admits the instructions that only this very architecture has.
+        // The suffix "a" enables the instructions that only this architecture has.
         String target =
                 "SM" + number.group(1) + (Integer.parseInt(number.group(1)) < FIRST_WITH_OWN_FEATURES ? "" : "a");
         try (Scratch scratch = Scratch.temporary()) {

@@ -37,7 +37,7 @@ final class InstructionMix {
             opcodes("local_stores", "STL"),
             opcodes("texture_reads", "TEX|TLD|TLD4|TXD"),
             opcodes("atomics", "ATOM[GS]?|REDG?"),
-            // There is no instruction that divides. Every division or remainder by a variable starts from this one.
+            // There is no divide instruction. Every division or remainder by a variable starts with this reciprocal.
             opcodes("divisions", "MUFU\\.RCP(?:64H)?"),
             matching("double_precision", "^D(?:ADD|MUL|FMA|SETP|SET|MNMX|MMA)\\b|^\\S*(?:\\.F64|64H)\\b"),
             opcodes("matrix_operations", "[A-Z]+MMA"),

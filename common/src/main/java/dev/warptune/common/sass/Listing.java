@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 public record Listing(List<String> instructions) {
     private static final Pattern LINE = Pattern.compile("(?m)^\\s*/\\*(\\p{XDigit}+)\\*/\\s*(.*?)\\s*;");
 
-    /** What one added instruction changes in all those after it. */
+    /** Register numbers, reuse flags and branch targets, which one added instruction can change in all later ones. */
     private static final Pattern INCIDENTAL =
             Pattern.compile("(?<=\\bU?[RPB])\\d+\\b|\\.reuse|(?<=\\b(?:BRA|BSSY|CALL)\\b.{0,40})0x\\p{XDigit}+$");
 
@@ -53,10 +53,10 @@ public record Listing(List<String> instructions) {
         return lines;
     }
 
-    /** The instructions in one range of this listing give way to those in a range of the other. */
+    /** A range of this listing that is replaced by a range of the other. */
     private record Change(int from, int to, int otherFrom, int otherTo) {}
 
-    /** Those that touch are joined, so that what goes is shown before what comes. */
+    /** Joins adjacent changes, so that the removed lines are shown before the added ones. */
     private List<Change> changes(Listing other) {
         List<Change> changes = new ArrayList<>();
         for (AbstractDelta<String> delta : DiffUtils.diff(

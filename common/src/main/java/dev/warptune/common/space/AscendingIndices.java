@@ -15,7 +15,7 @@ final class AscendingIndices extends Indices {
 
     /**
      * @param pinned the digit that each parameter must have, or -1
-     * @param stepsPerIndex the walk gives up when one more index takes longer than this to find
+     * @param stepsPerIndex the search gives up when finding the next index takes more steps than this
      */
     AscendingIndices(AssignmentOrder ascending, int[] pinned, long stepsPerIndex) {
         this.cursor = new Cursor(ascending);
@@ -32,7 +32,7 @@ final class AscendingIndices extends Indices {
         return pinned;
     }
 
-    /** Whether it has seen the whole space, as opposed to having more to give or having given up. */
+    /** Whether the search has covered the whole space, as opposed to being unfinished or having given up. */
     boolean complete() {
         return level < 0;
     }

@@ -10,10 +10,10 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
 
 /**
- * An order in which to give values to some parameters, one to a level, with each check at the first level that decides
- * it. What lies below a level depends only on what the checks below read from above: its <i>state</i>. That is some
- * of the earlier parameters, and some results of arithmetic on them, such as the start of a long sum. Searches remember
- * their findings by state, which is what makes chains of constraints and long sums cheap.
+ * An order in which to assign parameters, one at each level, with each check at the first level that decides it. The
+ * search below a level depends only on what later checks read from earlier levels: the level's <i>state</i>. A state
+ * holds some earlier parameters, and some results of arithmetic on them, such as the start of a long sum. Searches
+ * cache their findings by state, which makes chains of constraints and long sums cheap.
  */
 final class AssignmentOrder {
     private final Grid grid;
@@ -21,7 +21,7 @@ final class AssignmentOrder {
     private final List<List<Check>> checks = new ArrayList<>();
     private final List<List<Check>> foreseen = new ArrayList<>();
 
-    /** Worked out when first asked for, since most searches remember nothing at most levels. */
+    /** Computed lazily, since most searches cache nothing at most levels. */
     private final AtomicReferenceArray<Carried> carried;
 
     /** What makes up the state at a level. */
@@ -70,7 +70,7 @@ final class AssignmentOrder {
         return new AssignmentOrder(grid, IntStream.range(0, grid.width()).toArray(), checks);
     }
 
-    /** A plan for each group of parameters that no check ties to another, ordered to decide checks early. */
+    /** An order for each group of parameters that shares no check with another group, chosen to decide checks early. */
     static List<AssignmentOrder> independent(Grid grid, List<Check> checks) {
         List<AssignmentOrder> plans = new ArrayList<>();
         List<Check> pending = new ArrayList<>(checks);
@@ -97,7 +97,7 @@ final class AssignmentOrder {
         return plans;
     }
 
-    /** The further parameters, with the fewest combinations, that decide a check which touches the group. */
+    /** Among the checks that touch the group, the missing parameters of the one with the fewest combinations left. */
     private static int[] cheapestToDecide(Grid grid, List<Check> pending, BitSet group) {
         int[] cheapest = {};
         for (Check check : pending) {
@@ -141,14 +141,14 @@ final class AssignmentOrder {
     }
 
     /**
-     * The checks that this level leaves with one parameter open, whose level is not the next. Trying its values at once
-     * spares a search every combination of the parameters in between.
+     * The checks that, after this level, lack just one parameter, which is not the next level's. Trying that
+     * parameter's values now can spare a search every combination of the parameters in between.
      */
     List<Check> foreseen(int level) {
         return foreseen.get(level);
     }
 
-    /** The parameter that decides a check. */
+    /** The check's parameter that is assigned last. */
     int last(Check check) {
         int level = order.length - 1;
         while (level > 0 && !check.reads(order[level])) {

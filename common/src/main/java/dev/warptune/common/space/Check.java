@@ -23,12 +23,12 @@ final class Check {
         Arrays.stream(asWritten).forEach(parameters::set);
     }
 
-    /** Checks that rule out a combination at which they cannot be evaluated. Their order therefore cannot matter. */
+    /** Checks that also fail where they cannot be evaluated, so that their order does not matter. */
     static List<Check> of(List<Constraint> constraints, int width) {
         return of(constraints, width, false);
     }
 
-    /** Checks that rule out only what they find false. */
+    /** Checks that pass where they cannot be evaluated. */
     static List<Check> lenient(List<Constraint> constraints, int width) {
         return of(constraints, width, true);
     }
@@ -52,7 +52,7 @@ final class Check {
         return true;
     }
 
-    /** Its parameters that are not yet assigned, as written, so that a long sum builds up from its start. */
+    /** The check's unassigned parameters in the order written, so that a long sum builds up from its start. */
     int[] missing(BitSet assigned) {
         int[] missing = new int[asWritten.length];
         int count = 0;
@@ -64,7 +64,7 @@ final class Check {
         return Arrays.copyOf(missing, count);
     }
 
-    /** The same in no order, which is far quicker for a check with many. */
+    /** The unassigned parameters as a set, which is far quicker than {@link #missing} for a check with many. */
     BitSet open(BitSet assigned) {
         BitSet open = (BitSet) parameters.clone();
         open.andNot(assigned);

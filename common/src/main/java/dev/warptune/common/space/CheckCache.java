@@ -4,8 +4,8 @@ import dev.warptune.common.expression.Bindings;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One search's use of one check. A search meets the same values of the check's parameters again under each value of the
- * others, so once it has asked often enough to pay for a table, each verdict is kept.
+ * Caches one check's results for one search, which meets the same values of the check's parameters many times. The
+ * table is allocated only once the check has been evaluated often enough to justify its size.
  */
 final class CheckCache {
     static final int MAX_TABLE_BYTES = 1 << 20;
@@ -26,7 +26,7 @@ final class CheckCache {
 
     /**
      * @param last the parameter that the search sets last
-     * @param room for the table, in bytes
+     * @param room the most bytes that the table may take
      */
     CheckCache(Check check, int last, Grid grid, long room) {
         this.last = last;
@@ -41,7 +41,7 @@ final class CheckCache {
         questionsBeforeTable = cells <= room ? cells / BYTES_PER_QUESTION : Long.MAX_VALUE;
     }
 
-    /** Whether it passes at some value of its last parameter, which must be bound anew afterwards. */
+    /** Whether the check may pass at some value of its last parameter. Overwrites that parameter's binding. */
     boolean canPass(int[] digits, Bindings bindings) {
         int before = digits[last];
         boolean passes = grid.radix(last) > MAX_FORESEEN_VALUES;
@@ -54,7 +54,7 @@ final class CheckCache {
         return passes;
     }
 
-    /** @param digits those of the values that are bound */
+    /** @param digits the digits of the values in {@code bindings} */
     boolean passes(int[] digits, Bindings bindings) {
         if (table == null) {
             if (questionsBeforeTable-- > 0) {

@@ -6,7 +6,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 
-/** Looks, with bounded work, for the mistakes that constraints can hold, and names the constraint at fault. */
+/** Looks, with bounded work, for mistakes in the constraints, and names the constraint at fault. */
 final class ConstraintAudit {
     private static final int MAX_PROBES = 4_096;
 
@@ -58,7 +58,7 @@ final class ConstraintAudit {
         stepsLeft -= bindings.steps();
     }
 
-    /** Blames the first constraint after which nothing is left. */
+    /** Fails if the space is empty, and names the first constraint that makes it so. */
     void requireVariants() {
         if (!provedEmpty(constraints)) {
             return;

@@ -11,21 +11,21 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** One search's position in a plan, what it has learnt, and the work it has done. */
+/** One search's position in an {@link AssignmentOrder}, its cached counts, and the steps it has taken. */
 final class Cursor {
-    /** What a search does in about 0.2 s. */
+    /** The steps that a search takes in about 0.2 s. */
     static final long CHEAP_STEPS = 8_000_000;
 
     /** Bounds memory to some 30 MB; past it, a search repeats work instead. */
     private static final int MAX_REMEMBERED = 200_000;
 
-    /** A finding that took fewer steps is cheaper to find again than to keep. */
+    /** A count that took fewer steps is cheaper to compute again than to cache. */
     private static final int WORTH_REMEMBERING_STEPS = 100;
 
-    /** What looking up a state costs beside evaluating it. */
+    /** The steps charged for looking up a state, on top of those of evaluating it. */
     private static final int LOOKUP_STEPS = 4;
 
-    /** For the verdicts of all checks together. */
+    /** The limit for all of a search's {@link CheckCache} tables together. */
     private static final int MAX_VERDICT_BYTES = 16 << 20;
 
     /** A record's own equals and hashCode take tens of milliseconds to link, which is more than most searches. */
@@ -97,7 +97,7 @@ final class Cursor {
         return levels[level].radix();
     }
 
-    /** Gives the level's parameter a value. False if a check then fails, or is seen to fail whatever follows. */
+    /** Gives the level's parameter a value. False if a check then fails, or is sure to fail at a later level. */
     boolean move(int level, int digit) {
         Level at = levels[level];
         int parameter = at.parameter();
@@ -118,7 +118,7 @@ final class Cursor {
         return true;
     }
 
-    /** What the plan's parameters add to an index. */
+    /** What the assigned parameters contribute to an index. */
     long offset() {
         return offset;
     }
@@ -171,7 +171,7 @@ final class Cursor {
         return new State(packed, results);
     }
 
-    /** A state that only the present values have: it lacks the results that every other at this level holds. */
+    /** A state that matches only the current values. Its results are empty, so it cannot equal a shared state. */
     private State unshared(int level) {
         return new State(offsetAbove(level), List.of());
     }

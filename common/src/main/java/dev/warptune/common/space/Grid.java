@@ -73,7 +73,7 @@ final class Grid {
         return (int) (index / strides[parameter] % radix(parameter));
     }
 
-    /** @param slot a parameter, or past them a size */
+    /** @param slot a parameter's position, or a size's if it is past the parameters */
     boolean holdsIntegers(int slot) {
         Collection<Value> values =
                 slot < width() ? parameters.get(slot).values() : size.values().values();

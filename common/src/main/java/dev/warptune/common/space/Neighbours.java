@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 
 /** The variants next to a variant, found without listing the space. */
 public final class Neighbours {
-    /** Of a longer list of values, only those 1, 2, 4... places away are tried. */
+    /** For a parameter with more values than this, only those 1, 2, 4... places away are tried. */
     private static final int MOST_VALUES = 32;
 
     private final Space space;
@@ -20,15 +20,15 @@ public final class Neighbours {
         this(space, space::contains);
     }
 
-    /** @param valid in place of the space's constraints */
+    /** @param valid is used instead of the space's constraints */
     public Neighbours(Space space, LongPredicate valid) {
         this.space = space;
         this.valid = valid;
     }
 
     /**
-     * Those that differ in one parameter. Where the constraints let a parameter move only together with another, as
-     * {@code X * Y == 256} does, also those that differ in it and in one more.
+     * The variants that differ in one parameter. If the constraints let a parameter change only together with another,
+     * as {@code X * Y == 256} does, also the variants that differ in it and in one more.
      */
     public List<Long> of(long index) {
         Set<Long> found = new LinkedHashSet<>();
@@ -56,7 +56,7 @@ public final class Neighbours {
         return OptionalLong.empty();
     }
 
-    /** The nearest first. */
+    /** The indices that differ in this parameter alone, the nearest value first. */
     private long[] moves(long index, int parameter) {
         int values = space.parameters().get(parameter).values().size();
         int digit = space.digit(index, parameter);

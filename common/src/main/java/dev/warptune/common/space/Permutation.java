@@ -6,7 +6,7 @@ import dev.warptune.common.statistics.SplitMix64;
 final class Permutation {
     private static final int ROUNDS = 8;
 
-    /** Narrower halves reach only a few of the possible orders, and those unevenly. */
+    /** Narrower Feistel halves reach only a few of the possible orders, and unevenly. */
     private static final int MIN_HALF_BITS = 4;
 
     private final long size;

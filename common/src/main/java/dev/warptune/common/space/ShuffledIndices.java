@@ -48,7 +48,7 @@ final class ShuffledIndices extends Indices {
         return hits == COMMON_HITS || grid.combinations() <= PROBES;
     }
 
-    /** Counting and guessing take turns with ever more steps, so the cost is a small multiple of the cheaper one's. */
+    /** Alternates counting and sampling with a growing step limit, so it costs a small multiple of the cheaper one. */
     private void addWheels(AssignmentOrder group) {
         boolean guess = group.levels() == 1 && group.checks(0).isEmpty();
         for (long steps = Cursor.CHEAP_STEPS; !guess; steps *= 4) {

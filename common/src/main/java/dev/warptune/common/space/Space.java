@@ -34,8 +34,8 @@ public final class Space {
     }
 
     /**
-     * Refuses constraints that are found to leave nothing, or to fail at a combination that no other rules out. Nothing
-     * throws later: a failing combination that this bounded search missed is simply not in the space.
+     * Refuses constraints that leave no variant, or that cannot be evaluated at a combination that the others allow.
+     * The search for these is bounded. Nothing throws later: a faulty combination that it missed is not in the space.
      *
      * @param place where the parameters are written, to start a message
      * @param parameters at least one
@@ -58,12 +58,12 @@ public final class Space {
         return grid.parameters();
     }
 
-    /** Before constraints. */
+    /** The number of combinations, ignoring the constraints. */
     public long combinations() {
         return grid.combinations();
     }
 
-    /** After constraints. One constraint over very many combinations makes this take as long as listing them. */
+    /** The number of variants. With one constraint over very many combinations, this is as slow as listing them. */
     public long count() {
         return countIfCheap().orElseGet(() -> countWithin(Long.MAX_VALUE).orElseThrow());
     }
@@ -97,7 +97,7 @@ public final class Space {
         return grid.config(index);
     }
 
-    /** The place, among a parameter's values, of the one that it has at an index. */
+    /** The position, in the parameter's list of values, of its value at this index. */
     public int digit(long index, int parameter) {
         return grid.digit(index, parameter);
     }
@@ -154,8 +154,8 @@ public final class Space {
     }
 
     /**
-     * The first variant that has the given values and is wanted. Where ascending order meets none soon, it is the first
-     * of some seeded guesses. The work is bounded, so empty does not prove that there is none.
+     * The first variant that has the given values and is wanted. If an ascending search finds none soon, seeded random
+     * combinations are tried. The work is bounded, so empty does not prove that there is none.
      */
     public OptionalLong first(Config partial, LongPredicate wanted) {
         Optional<int[]> pinned = grid.digits(partial);

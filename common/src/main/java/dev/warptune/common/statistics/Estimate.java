@@ -10,8 +10,8 @@ import java.util.List;
  */
 public record Estimate(double value, double low, double high) {
     /**
-     * How far a GPU kernel's time can lie from that in another process, however many samples each takes: launching
-     * costs a little more or less in each, and each has its arrays elsewhere.
+     * How much a GPU kernel's time can differ between processes, however many samples each takes: the launch overhead
+     * and the addresses of the arrays differ.
      */
     private static final double GPU_PROCESS_US = 0.25;
 
@@ -27,9 +27,9 @@ public record Estimate(double value, double low, double high) {
     }
 
     /**
-     * With an interval no narrower than a GPU's times differ between processes. Doing this again changes nothing.
+     * Widens the interval to cover how GPU times differ between processes. Doing this twice changes nothing.
      *
-     * @param timeUs of the run whose cost this is
+     * @param timeUs the time of the launch whose cost this is
      */
     public Estimate acrossGpuProcesses(double timeUs) {
         Estimate least = around(value, value * GPU_PROCESS_US / timeUs);
@@ -37,7 +37,7 @@ public record Estimate(double value, double low, double high) {
     }
 
     static Estimate around(double value, double halfWidth) {
-        // Only a few wild samples give a width near the value itself, and a cost is never zero or less.
+        // A few wild samples can make the width reach the value itself, but a cost must stay positive.
         return new Estimate(value, Math.max(value - halfWidth, value / 100), value + halfWidth);
     }
 }

@@ -24,7 +24,7 @@ record Gap(double mean, double variance, int rounds) {
                 : new Gap(mean, squares / (rounds - 1), rounds);
     }
 
-    /** Of a 95% interval around the mean. */
+    /** Half the width of a 95% interval around the mean. */
     double halfWidth() {
         return rounds < 2 ? Double.POSITIVE_INFINITY : Student.for95(rounds - 1) * Math.sqrt(variance / rounds);
     }

@@ -23,7 +23,7 @@ public final class Ranking {
     /** A single round says nothing of the noise, so only a gap this wide is believed. */
     private static final double OBVIOUS_GAP = 0.25;
 
-    /** Contenders are not all equally noisy, so the others' variance is worth no more than this many series. */
+    /** Contenders differ in noise, so their pooled variance gets the degrees of freedom of at most this many series. */
     private static final int BORROWED_SERIES = 3;
 
     private final List<Series> taken;
@@ -69,10 +69,10 @@ public final class Ranking {
         return best;
     }
 
-    /** The interval is of the cost itself and so includes drift: two may overlap though their gap is certain. */
+    /** The interval includes drift, so two contenders' intervals may overlap even when their gap is certain. */
     public Estimate estimate(int contender) {
         Series series = levelled.get(contender);
-        // Among few contenders a rival's noise can set a round's level, but no cost lies outside its own samples.
+        // Clamp to the contender's own samples, since among few contenders a rival's noise can set a round's level.
         Series own = taken.get(contender);
         java.util.DoubleSummaryStatistics samples =
                 IntStream.range(0, own.size()).mapToDouble(own::get).summaryStatistics();
@@ -81,7 +81,7 @@ public final class Ranking {
                 Math.max(series.halfWidth(), taken.get(contender).halfWidth()));
     }
 
-    /** True of the best itself. */
+    /** Also true for the best contender itself. */
     public boolean tiedWithBest(int contender) {
         if (contender == best) {
             return true;
@@ -93,12 +93,12 @@ public final class Ranking {
         int others = gaps.size() - 1;
         int freedom = (gap.rounds() - 1) * Math.min(others, BORROWED_SERIES);
         double critical = Student.exceeded(freedom, FALSE_CLAIM / (others * (others + 1.0)));
-        // Among many pairs, some look quiet by chance.
+        // Use at least the typical variance, since among many pairs some have a low one by chance.
         double error = Math.sqrt(Math.max(gap.variance(), typicalVariance) / gap.rounds());
         return gap.mean() - MARGIN <= critical * error;
     }
 
-    /** Whether every gap to the best is known to within this share of the cost, or to within a tenth of itself. */
+    /** Whether every gap to the best is known to within this share of the cost, or to within a tenth of the gap. */
     boolean resolvedTo(double share) {
         if (gaps.size() == 1) {
             return taken.get(best).halfWidth() <= share * taken.get(best).mean();

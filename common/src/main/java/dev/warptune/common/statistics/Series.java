@@ -10,13 +10,13 @@ import java.util.List;
 final class Series {
     private static final double DEVIATIONS_PER_MAD = 1.4826;
 
-    /** As a share of the median: a 32 ns tick on a kernel of 1 us. A wider gap between samples is no tick. */
+    /** The largest timer tick assumed, as a share of the median: 32 ns on a kernel of 1 us. */
     private static final double COARSEST_TICK = 0.032;
 
-    /** As a share of the median: smaller gaps are rounding in the timer's floats. */
+    /** The smallest timer tick assumed, as a share of the median: smaller gaps are floating-point rounding. */
     private static final double FINEST_TICK = 1e-6;
 
-    /** In standard deviations: the fence cuts off some honest samples too, which no number of samples makes up for. */
+    /** The bias, in standard deviations, from the fence cutting off good samples. More samples do not reduce it. */
     private static final double FENCE_BIAS = 0.1;
 
     private final double[] samples;
@@ -97,7 +97,7 @@ final class Series {
         return samples[index] > fence;
     }
 
-    /** Of the undisturbed samples. Unlike a median, it resolves less than a tick of the timer. */
+    /** The mean of the undisturbed samples. Unlike a median, it can resolve less than a tick of the timer. */
     double mean() {
         return mean;
     }
@@ -121,7 +121,7 @@ final class Series {
         return Math.max(Math.max(noise, drift()), 1.5 * tick / count) + FENCE_BIAS * deviation;
     }
 
-    /** With {@code clamp}, a disturbed sample counts as lying on the fence, since the fence may be mistaken. */
+    /** Sums the squared deviations. {@code clamp} puts disturbed samples on the fence, in case the fence is wrong. */
     private double squares(boolean clamp) {
         double sum = 0;
         for (double sample : samples) {
@@ -133,7 +133,7 @@ final class Series {
         return sum;
     }
 
-    /** The interval from the means of consecutive quarters, which stay apart under drift however long the series. */
+    /** A half-width from the means of the four quarters, which under drift differ however long the series is. */
     private double drift() {
         int quarters = 4;
         if (kept < 2 * quarters) {

@@ -5,7 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Says when there are samples enough. The caller keeps the clock and asks after each sample or round. */
+/** Decides when there are enough samples. The caller measures the time, and asks after each sample or round. */
 public final class StoppingRule {
     /** No final round has fewer rounds, however long they take: an interval needs them. */
     public static final int MIN_ROUNDS = 6;
@@ -19,7 +19,7 @@ public final class StoppingRule {
     private static final Duration SCREENING_CAP = Duration.ofMillis(20);
     private static final int SAMPLES_TO_JUDGE_NOISE = 5;
 
-    /** A standard error, as a share of the time. */
+    /** Screening stops once the standard error is at most this share of the time. */
     private static final double QUIET = 0.003;
 
     /** A disturbance, such as another process's time slice, is taken to add no more than this to a sample. */
@@ -81,7 +81,7 @@ public final class StoppingRule {
         if (rounds >= MAX_ROUNDS || spent.compareTo(FINAL_CAP) >= 0) {
             return true;
         }
-        // Looking after every round would cost as much as the rounds, and give luck more chances to end them.
+        // Testing after every round would cost as much as the rounds, and would more often stop early by chance.
         boolean look = rounds >= ROUNDS_TO_JUDGE_NOISE && rounds % (ROUNDS_TO_JUDGE_NOISE / 2) == 0;
         return look && Ranking.of(samples).resolvedTo(Ranking.MARGIN / 2);
     }

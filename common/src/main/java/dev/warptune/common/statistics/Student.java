@@ -6,7 +6,7 @@ import org.apache.commons.math3.distribution.TDistribution;
 
 /** Critical values of Student's t, remembered because each takes a root search and the stopping rule asks often. */
 final class Student {
-    /** More degrees of freedom than this change nothing that matters, and the limit keeps the memory small. */
+    /** More degrees of freedom than this change nothing that matters, and the limit keeps the cache small. */
     private static final int MAX_FREEDOM = 120;
 
     private static final Map<Key, Double> KNOWN = new ConcurrentHashMap<>();

@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Which parameters can reach the compiler, as far as a kernel's text tells. It errs towards naming too many. */
+/** Finds the parameters that a kernel's text mentions, which can affect its code. It errs towards finding too many. */
 public final class Mentions {
     /** Parameters that are meant for a library's headers, and so need no mention in the kernel's own files. */
     private static final Pattern FOR_LIBRARIES = Pattern.compile("NDEBUG|(_|CUB_|CCCL_|CUDA_|THRUST_|LIBCUDACXX_).*");

@@ -16,19 +16,19 @@ public final class Text {
             "\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|'(?:[^'\\\\\\n]|\\\\.[^'\\n]*+)'|//(?:[^\\\\\\n]++|\\\\.)*+|/\\*.*?\\*/",
             Pattern.DOTALL);
 
-    /** Code pasted from a web page has these, and a compiler points at what looks like nothing. */
+    /** Code pasted from a web page has no-break spaces, which are invisible but which a compiler refuses. */
     private static final char NO_BREAK_SPACE = '\u00a0';
 
     private static final Pattern NO_BREAK_SPACE_OR_TEXT =
             Pattern.compile("(" + NO_BREAK_SPACE + ")|" + COMMENT_OR_LITERAL.pattern(), Pattern.DOTALL);
     private static final Pattern CONDITIONAL = Pattern.compile("(?m)^[ \\t]*#[ \\t]*(if|endif)");
 
-    /** Follows the name of a file that {@link #isUtf16}. */
+    /** The end of a message that starts with the name of a UTF-16 file. */
     public static final String NOT_UTF_8 = " is UTF-16 text, which compilers cannot read; save it as UTF-8";
 
     private Text() {}
 
-    /** By its byte-order mark, which Windows always writes. */
+    /** Judges by the byte-order mark, which Windows always writes. */
     public static boolean isUtf16(byte[] file) {
         return file.length > 1 && Set.of(0xfffe, 0xfeff).contains((file[0] & 0xff) << 8 | (file[1] & 0xff));
     }

@@ -16,7 +16,7 @@ public sealed interface Argument {
 
     ElementType type();
 
-    /** What it takes among the kernel's parameters: its own size, or that of a pointer. */
+    /** The bytes that it takes among the kernel's parameters: a scalar's size, or a pointer's. */
     default int passedBytes() {
         return this instanceof Scalar ? type().bytes() : Long.BYTES;
     }
@@ -50,7 +50,7 @@ public sealed interface Argument {
             Fill fill,
             @Nullable Array answer) implements Argument {
 
-        /** As one variant has it. */
+        /** This array at one variant's length. */
         public Array sized(long length) {
             return new Array(name, type, length, fill, null);
         }

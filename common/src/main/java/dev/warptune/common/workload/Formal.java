@@ -17,7 +17,7 @@ public record Formal(List<Argument> arguments, @Nullable Struct struct) {
         return struct == null ? arguments.get(0).passedBytes() : struct.bytes();
     }
 
-    /** Parameters are handed to a device in words of eight bytes, and each starts a new one. */
+    /** The 8-byte words that this parameter takes. Each parameter starts a new word when it is passed to a device. */
     public int words() {
         return (bytes() + Long.BYTES - 1) / Long.BYTES;
     }

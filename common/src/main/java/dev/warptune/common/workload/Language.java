@@ -20,7 +20,7 @@ public enum Language {
     @JsonProperty("opencl")
     OPENCL(new OpenClDialect());
 
-    /** For a T1 file that names none, and for a worker that is told no device. */
+    /** The default, for a T1 file that names no language and for a worker without {@code --device}. */
     public static final Language USUAL = CUDA;
 
     private final Dialect dialect;
@@ -37,7 +37,7 @@ public enum Language {
                 .findFirst();
     }
 
-    /** Follows the name of a file that {@link #ofFile} does not know. */
+    /** The end of a message that starts with the name of a file whose extension {@link #ofFile} does not know. */
     public static String mustEndIn() {
         return Stream.of(values())
                 .map(language -> language.dialect.endings().get(0) + " for " + language.dialect.name())

@@ -5,8 +5,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * As the campaign's expressions gave it. Only a device can tell whether it is within its limits. What a launch does not
- * use is left out of the JSON, and so of the keys of stored results.
+ * A launch as the campaign's expressions give it. Only a device can tell whether it is within the device's limits.
+ * Unused attributes are left out of the JSON, and so out of the keys of stored results.
  *
  * @param cluster in blocks; null for none, or for the one that the source declares
  * @param carveout the percentage of L1 that the kernel prefers as shared memory; null leaves it to the driver
@@ -19,7 +19,7 @@ public record Launch(
         @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean cooperative,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer carveout,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Deferred deferred) {
-    /** A C function is simply called. */
+    /** The placeholder for a C function, which is called and not launched. */
     public static final Launch CALL = new Launch(Extent.ONE, Extent.ONE, 0);
 
     public Launch {

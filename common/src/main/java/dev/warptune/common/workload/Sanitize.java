@@ -4,7 +4,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 
 /** Whether finalists run under compute-sanitizer. */
 public enum Sanitize {
-    /** Where the tool is installed and works. */
+    /** Use the tool if it is installed and works. */
     @JsonProperty("auto")
     AUTO,
     /** The campaign fails where the tool cannot make its checks. */

@@ -40,7 +40,7 @@ public record Workload(
         this(language, kernel, arguments, constants, reference, timing, List.of());
     }
 
-    /** Those that all variants share: among the arguments, and then the constants. */
+    /** The arrays that all variants share: the arguments first, then the constants. */
     public Stream<Argument.Array> arrays() {
         return Stream.concat(
                 arguments.stream()
@@ -66,7 +66,7 @@ public record Workload(
         return formals;
     }
 
-    /** An answer in a file is right only for the campaign's own inputs and size. */
+    /** Whether an output has an {@code expected} file, which is right only for the campaign's own inputs and size. */
     public boolean hasAnswerFile() {
         return arrays().anyMatch(
                         array -> array.output() != null && array.output().expected() != null);
@@ -77,7 +77,6 @@ public record Workload(
         return !hasAnswerFile() && arrays().anyMatch(array -> array.fill() instanceof Fill.Random);
     }
 
-    /** The same with another kernel, which may differ in its options. */
     public Workload with(Kernel other) {
         return new Workload(language, other, arguments, constants, reference, timing, structs);
     }
@@ -92,7 +91,7 @@ public record Workload(
                 : new Invocation.HostCall();
     }
 
-    /** The toolchain that it needs besides its language's first, which every device for that language has. */
+    /** The extra toolchain that the kernel or its reference needs. Empty if the language's default is enough. */
     public Optional<String> extraToolchain() {
         return kernel.extraToolchain()
                 .or(() -> reference == null

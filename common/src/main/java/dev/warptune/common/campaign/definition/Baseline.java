@@ -27,7 +27,7 @@ public record Baseline(Map<String, Entry> written, String place) {
         Optional<String> obstacle(long index);
     }
 
-    /** What the file leaves open is filled in from the first variant that is valid and can be launched. */
+    /** Parameters that the file does not set take their values from the first variant that can be launched. */
     public long find(Space space, Config size, Vocabulary vocabulary, LaunchTest test) {
         Map<String, Value> values = new LinkedHashMap<>();
         written.forEach((name, entry) -> values.put(name, value(name, entry, space, size, vocabulary)));

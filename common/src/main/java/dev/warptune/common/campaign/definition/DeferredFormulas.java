@@ -12,7 +12,7 @@ import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 
-/** Sets aside, for one variant, the formulas that only a device can evaluate. {@link Residency} is the other half. */
+/** Collects one variant's formulas that only a device can evaluate. {@link Residency} evaluates them later. */
 public final class DeferredFormulas {
     private final Vocabulary vocabulary;
     private final SortedSet<String> used = new TreeSet<>();
@@ -39,7 +39,7 @@ public final class DeferredFormulas {
         return true;
     }
 
-    /** Only the names in use go along, so variants that differ in others can still share a measurement. */
+    /** Attaches only the names that the formulas use, so variants that differ in others can share a measurement. */
     public Launch attach(Launch launch, Config config, Config size) {
         if (grid.isEmpty() && arguments.isEmpty()) {
             return launch;

@@ -26,7 +26,7 @@ public record Dimension(String name, String origin, List<Item> items) {
     private static final int MAX_WORD_CHARS = 100;
     private static final int MAX_STEPS = 10_000_000;
 
-    /** Safe as the text of a macro: nothing that opens a comment or a string, ends a line, or parts two options. */
+    /** Safe as the text of a macro: nothing that opens a comment or a string, ends a line, or starts another option. */
     private static final Pattern WORD = Pattern.compile("(?!.* -)[A-Za-z_][\\w:<>. -]*\\**"
             + "|-?[0-9]*\\.?[0-9]+\\.?(?:[eE][+-]?[0-9]+)?[fFuUlL]+"
             + "|(?!0[xXoObB])[0-9]+[A-DF-Za-df-z]\\w*");
@@ -47,7 +47,7 @@ public record Dimension(String name, String origin, List<Item> items) {
 
     public static Dimension parameter(String name, Entry entry, Vocabulary vocabulary) {
         List<Entry> written = written(entry);
-        // In [n, t] the n is a word even beside a size n; in [64, n] it is the size.
+        // Even if a size is named n, the n in [n, t] is a word; in [64, n] it is the size.
         boolean hasWords = written.stream().anyMatch(item -> isWord(item.text(), vocabulary));
         List<Item> items = new ArrayList<>();
         for (Entry item : written) {
@@ -106,7 +106,7 @@ public record Dimension(String name, String origin, List<Item> items) {
         return text.length() <= MAX_WORD_CHARS && WORD.matcher(text).matches();
     }
 
-    /** YAML takes the brackets of an unquoted list comprehension for its own. */
+    /** Restores the brackets of an unquoted list comprehension, which YAML has read as a list and removed. */
     private static String bracketLoop(String text) {
         Matcher loop = LOOP.matcher(text);
         while (loop.find()) {
@@ -126,9 +126,9 @@ public record Dimension(String name, String origin, List<Item> items) {
     }
 
     /**
-     * An expression that is true at the sizes where this parameter has the value. Empty if it has it at every size.
+     * An expression that is true at the sizes where this parameter has the value. Empty if that holds at every size.
      *
-     * @param sizes any at which the formulas can be evaluated
+     * @param sizes any sizes at which the formulas can be evaluated
      */
     public Optional<String> condition(Value value, Bindings sizes) {
         List<Item> fixed = items.stream().filter(item -> !usesSizes(item)).toList();
@@ -150,7 +150,7 @@ public record Dimension(String name, String origin, List<Item> items) {
                 && computed.formula().expression().slots().findAny().isPresent();
     }
 
-    /** Formulas that happen to give the same value give it once. */
+    /** A value that several formulas give is listed once. */
     public List<Value> values(Bindings sizes) {
         Set<Value> values = new LinkedHashSet<>();
         long count = 0;

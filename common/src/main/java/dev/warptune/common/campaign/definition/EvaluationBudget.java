@@ -2,13 +2,13 @@ package dev.warptune.common.campaign.definition;
 
 import dev.warptune.common.problem.Problem;
 
-/** The steps that reading one campaign has taken. Each evaluation is bounded, but there may be very many. */
+/** Limits the steps of all the expressions of one campaign. Each evaluation is bounded, but there may be very many. */
 public final class EvaluationBudget {
     private static final long MAX_STEPS = 20_000_000;
 
     private long steps;
 
-    /** @param origin starts the message */
+    /** @param origin the place that starts the error message */
     public void add(long more, String origin) {
         steps += more;
         if (steps > MAX_STEPS) {

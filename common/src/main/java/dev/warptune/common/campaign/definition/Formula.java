@@ -17,7 +17,7 @@ import java.math.BigDecimal;
  * @param label what it gives, such as {@code launch.grid}
  */
 public record Formula(String place, String label, Expression expression) {
-    /** For what must have a value, or else the campaign is wrong. */
+    /** For a formula whose failure is a mistake in the campaign. */
     public Datum evaluate(Bindings bindings) {
         try {
             return expression.evaluate(bindings);
@@ -26,7 +26,7 @@ public record Formula(String place, String label, Expression expression) {
         }
     }
 
-    /** For what may fail for one variant alone. */
+    /** For a formula whose failure only makes one variant unlaunchable. */
     Datum evaluateForLaunch(Bindings bindings) throws UnlaunchableException {
         try {
             return expression.evaluate(bindings);
@@ -44,7 +44,7 @@ public record Formula(String place, String label, Expression expression) {
         return Problem.badInput(place + ": " + describe(cause));
     }
 
-    /** Without the place, since a stored result outlives the file's layout. */
+    /** Leaves out the file and line, since the message is stored with the result and the file may be edited later. */
     UnlaunchableException unlaunchable(String cause) {
         return new UnlaunchableException(describe(cause));
     }

@@ -14,7 +14,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The formulas of a launch. An extent that has none is 1, and shared memory that has none is 0. */
+/** The formulas of a launch. Without a formula, an extent is 1 and the shared memory is 0. */
 public record LaunchRule(
         List<Formula> grid,
         List<Formula> block,
@@ -24,7 +24,7 @@ public record LaunchRule(
         Optional<Formula> carveout) {
     public static final LaunchRule CALL = new LaunchRule(List.of(), List.of(), Optional.empty());
     private static final int AXES = 3;
-    /** As CUDA numbers it. */
+    /** CUDA's value for leaving the carveout to the driver. */
     private static final int DEFAULT_CARVEOUT = -1;
 
     LaunchRule(List<Formula> grid, List<Formula> block, Optional<Formula> sharedBytes) {

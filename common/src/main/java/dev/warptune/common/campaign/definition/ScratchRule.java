@@ -6,9 +6,9 @@ import dev.warptune.common.workload.ElementType;
 import java.util.Optional;
 
 /**
- * An array whose length each variant decides.
+ * An array whose length may differ between variants.
  *
- * @param answer its first elements, where they are an output
+ * @param answer the array's first elements, if they are an output
  */
 public record ScratchRule(
         String name, ElementType type, Formula length, ArrayRule.Contents contents, Optional<ArrayRule> answer)

@@ -16,7 +16,7 @@ import java.util.Set;
 /**
  * What the key {@code verify} asks of finalists.
  *
- * @param alsoAt each gives a value to some of the sizes
+ * @param alsoAt the entries of {@code also_at}, each of which sets some of the sizes
  */
 public record Verification(Sanitize sanitize, List<AlsoAt> alsoAt) {
     private static final int MOST_SIZES = 16;

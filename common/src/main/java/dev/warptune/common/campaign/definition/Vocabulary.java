@@ -16,8 +16,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The names that a campaign's expressions may use. Their slots are the parameters, then the sizes, then the time
- * or what the device knows. */
+/** The names that expressions may use. Slots hold the parameters, the sizes, and then the time or {@link Residency}. */
 public final class Vocabulary {
     public static final String TIME = "time";
 
@@ -59,19 +58,19 @@ public final class Vocabulary {
         return name.equals(TIME) ? names.size() : names.indexOf(name);
     }
 
-    /** With the sizes set and the parameters not. */
+    /** Bindings in which the sizes are set and the parameters are not yet. */
     public Bindings bindings(Config size) {
         Bindings bindings = new Bindings(names.size());
         size.values().forEach((name, value) -> bindings.set(slot(name), Datum.of(value)));
         return bindings;
     }
 
-    /** May use parameters and sizes. */
+    /** Compiles a formula that may use parameters and sizes. */
     public Formula perVariant(Entry entry) {
         return compile(entry.place(), entry.label(), entry.text(), names);
     }
 
-    /** May also use the names of {@link Residency}, but for one that the campaign has taken for itself. */
+    /** The formula may also use the names of {@link Residency}, unless a parameter or size has the same name. */
     public Formula perDevice(Entry entry) {
         return compile(
                 entry.place(),
@@ -82,7 +81,7 @@ public final class Vocabulary {
                         .toList());
     }
 
-    /** For a formula from {@link #perDevice}. */
+    /** The formula must come from {@link #perDevice}. */
     boolean needsDevice(Formula formula) {
         return formula.expression().slots().anyMatch(slot -> slot >= names.size());
     }
@@ -97,7 +96,7 @@ public final class Vocabulary {
                 + ", but all variants share it, so it may use only sizes";
     }
 
-    /** The parameters and sizes that it uses. */
+    /** The parameters and sizes that the formula uses. */
     List<String> namesIn(Formula formula) {
         return formula.expression()
                 .slots()
@@ -106,14 +105,14 @@ public final class Vocabulary {
                 .toList();
     }
 
-    /** May also use the time. */
+    /** Compiles a formula that may use parameters, sizes and {@code time}. */
     public Formula perMeasurement(Entry entry) {
         List<String> withTime = new ArrayList<>(names);
         withTime.add(TIME);
         return compile(entry.place(), entry.label(), entry.text(), withTime);
     }
 
-    /** May use sizes alone. */
+    /** Compiles a formula that may use only sizes. */
     public Formula perSize(Entry entry) {
         return perSize(entry.place(), entry.label(), entry.text());
     }
@@ -126,7 +125,7 @@ public final class Vocabulary {
         return formula;
     }
 
-    /** May use only the sizes above the one that it gives. */
+    /** Compiles the formula of a size, which may use only the sizes above it in the file. */
     Formula ofSize(String name, String place, String label, String text) {
         Formula formula = perSize(place, label, text);
         int last = formula.expression().slots().max().orElse(-1);

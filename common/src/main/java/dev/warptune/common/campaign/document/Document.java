@@ -37,7 +37,7 @@ public final class Document {
 
     private static final Pattern SLASH_COMMENT = Pattern.compile("(?m)^ *+/[/*]");
 
-    /** Editors allow these in JSON. In YAML, or after a value, the same two slashes may be a floor division. */
+    /** Editors allow whole-line comments in JSON. In YAML, or after a value, // may be a floor division. */
     private static final Pattern COMMENT_LINE = Pattern.compile("(?m)^[ \\t]*+//.*");
 
     private static final Pattern QUOTED_KEY = Pattern.compile("\\s*\\{\\s*\"");
@@ -127,7 +127,7 @@ public final class Document {
                 + " expression that holds brackets or quotes";
     }
 
-    /** Merging keys into themselves would never end. */
+    /** Refuses an anchor that is used within itself, since merging its keys would never end. */
     private static final class Acyclic extends Composer {
         private final String file;
 

@@ -13,7 +13,7 @@ public final class Durations {
 
     private Durations() {}
 
-    /** Empty unless it has units and lies between a millisecond and a year. */
+    /** Empty unless the text has units and the time lies between a millisecond and a year. */
     public static Optional<Duration> parse(String text) {
         Matcher part = PART.matcher(text);
         double millis = 0;
@@ -27,7 +27,7 @@ public final class Durations {
                 : Optional.empty();
     }
 
-    /** Only in lower case, since 10M may well mean ten million. */
+    /** Units must be in lower case, since 10M may well mean ten million. */
     private static double unitMillis(String unit) {
         return switch (unit) {
             case "ms" -> 1;

@@ -18,7 +18,7 @@ import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
-/** A value in a campaign file, which knows its place and what to call itself in a message. */
+/** A value in a campaign file, with the place and the label that error messages give it. */
 public final class Entry {
     private static final int MAX_QUOTED_CHARS = 120;
 
@@ -41,7 +41,7 @@ public final class Entry {
         return new Entry(file, node, "", node);
     }
 
-    /** Users' text, made fit for one line of a message. */
+    /** Quotes a user's text, shortened to fit one line of a message. */
     public static String quote(String text) {
         String brief = text.length() > MAX_QUOTED_CHARS ? text.substring(0, MAX_QUOTED_CHARS) + "..." : text;
         return "'" + brief.replaceAll("\\p{Cntrl}", " ") + "'";
@@ -56,7 +56,7 @@ public final class Entry {
         return label;
     }
 
-    /** A restated entry keeps the label that it has in its own format. */
+    /** Changes the label, except of a map restated from another format, which keeps that format's label. */
     public Entry labelled(String other) {
         return node instanceof Keys ? this : new Entry(file, node, other, node);
     }
@@ -87,7 +87,7 @@ public final class Entry {
                 new ScalarNode(Tag.STR, text, node.getStartMark(), node.getEndMark(), ScalarStyle.PLAIN));
     }
 
-    /** Starts a message. */
+    /** The place and the label, with which an error message starts. */
     public String origin() {
         return label.isEmpty() ? place() : place() + ": " + label;
     }
@@ -128,8 +128,7 @@ public final class Entry {
         };
     }
 
-    /** The choice whose name this is, in any case. */
-    /** Matches the name of an enum constant, or a text, in any case. */
+    /** The choice that this entry names, ignoring case. An enum constant is matched by its name. */
     public <E> E oneOf(E[] choices) {
         List<String> names = new ArrayList<>();
         for (E choice : choices) {
@@ -194,7 +193,7 @@ public final class Entry {
         return entries;
     }
 
-    /** What it says, whatever its layout, quotes and comments. */
+    /** The content as a text that does not depend on layout, quotes or comments. */
     public String outline() {
         if (isText()) {
             return text().length() + ":" + text();

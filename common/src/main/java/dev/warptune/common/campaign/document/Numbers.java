@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 
-/** Which numbers fit where. A float that is whole, such as {@code 1e6} or {@code n / 2}, counts as an integer. */
+/** Converts numbers to types. A float that is whole, such as {@code 1e6} or {@code n / 2}, counts as an integer. */
 public final class Numbers {
     private Numbers() {}
 
@@ -51,19 +51,19 @@ public final class Numbers {
         return fits ? number : Optional.empty();
     }
 
-    /** Of an integer type. */
+    /** The type must be an integer type. */
     public static BigDecimal lowest(ElementType type) {
         return type.unsigned()
                 ? BigDecimal.ZERO
                 : highest(type).add(BigDecimal.ONE).negate();
     }
 
-    /** Of an integer type. */
+    /** The type must be an integer type. */
     public static BigDecimal highest(ElementType type) {
         return new BigDecimal(BigInteger.ONE.shiftLeft(magnitudeBits(type)).subtract(BigInteger.ONE));
     }
 
-    /** Follows "is" in a message. */
+    /** Says why the value does not fit the type, in words that follow "is" in a message. */
     public static String misfit(ElementType type, Datum datum) {
         return datum + ", but " + type + " holds "
                 + (type.floating()

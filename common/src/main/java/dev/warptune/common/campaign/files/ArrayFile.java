@@ -10,7 +10,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
 
-/** A .npy file that is whole and has the type of its array. */
+/** A .npy file that is not truncated and has the element type of its array. */
 public record ArrayFile(Entry entry, Hash hash, long length, boolean allZero) {
     private static final int CHUNK_BYTES = 1 << 16;
     private static final long MAX_BYTES = 16L << 30;

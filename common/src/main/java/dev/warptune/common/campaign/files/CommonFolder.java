@@ -5,8 +5,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The deepest folder within which some relative paths still lead where they did. Naming files from it keeps the
- * folders above out of a campaign's identity.
+ * The deepest folder that contains some relative paths, including every folder that they pass through. Files are named
+ * relative to it, so the folders above it do not affect a campaign's identity.
  */
 final class CommonFolder {
     private @Nullable Path folder;

@@ -8,8 +8,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * What a C or CUDA file may include. No condition is evaluated, since any variant may take any branch; naming a file
- * too many costs at most a needless measurement.
+ * What a C or CUDA file may include. No condition is evaluated, since any variant may take any branch; listing an extra
+ * file costs at most a needless measurement.
  *
  * @param computed whether a macro gives the name of some header
  * @param macroLines the text from which such a name could be put together
@@ -27,7 +27,7 @@ record Directives(List<Include> includes, boolean computed, List<String> macroLi
 
     static Directives of(byte[] file) {
         String whole = new String(file, StandardCharsets.UTF_8);
-        // The patterns would take seconds over a large table of numbers.
+        // Keep only directive lines: the patterns would take seconds over a large table of numbers.
         String text = (whole.indexOf('\\') < 0 ? whole : SPLICE.matcher(whole).replaceAll(""))
                 .lines()
                 .filter(line -> line.contains("#") || line.contains("__has_include"))

@@ -27,7 +27,7 @@ public final class DiskTree extends FileTree {
     private final Map<Path, Hash> used = new HashMap<>();
     private final CommonFolder root = new CommonFolder();
 
-    /** Sources are held as they were read, so that an edit during a campaign cannot change what a hash stands for. */
+    /** Sources stay in memory as they were read, so that an edit during a run cannot change what a hash stands for. */
     private final Map<Hash, byte[]> held = new HashMap<>();
 
     private final Map<Hash, Large> large = new HashMap<>();
@@ -35,7 +35,7 @@ public final class DiskTree extends FileTree {
     private final Map<Path, Content> made = new HashMap<>();
     private final Map<Hash, Content> madeByHash = new HashMap<>();
 
-    /** The name of the campaign file. */
+    /** Registers the campaign file's folder, and returns the file's name in this tree. */
     public Path enter(Path file) {
         try {
             Path absolute = file.toAbsolutePath();

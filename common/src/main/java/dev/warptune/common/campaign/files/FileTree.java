@@ -16,7 +16,7 @@ import java.util.Optional;
 
 /**
  * The files that a campaign can name. Names are normalised relative paths. A file that is reached by an absolute path
- * has a name under {@link #ABSOLUTE}, so that it can travel too.
+ * has a name under {@link #ABSOLUTE}, so that it can be submitted too.
  */
 public abstract sealed class FileTree permits DiskTree, SubmittedTree {
     static final Path ABSOLUTE = Path.of("_absolute_");
@@ -30,7 +30,7 @@ public abstract sealed class FileTree permits DiskTree, SubmittedTree {
 
     public abstract boolean has(Path name);
 
-    /** Adds a file that follows from others. It then travels as they do. */
+    /** Adds a generated file, which is then submitted like any other. */
     public abstract void make(Path name, Content content);
 
     /** The names of the files directly in a folder, sorted. */
@@ -38,10 +38,10 @@ public abstract sealed class FileTree permits DiskTree, SubmittedTree {
 
     public abstract InputStream open(Path name) throws IOException;
 
-    /** Makes the file part of the campaign. */
+    /** Hashing a file also makes it part of the campaign. */
     abstract Hash hash(Path name) throws IOException;
 
-    /** Notes that a path was followed to something that the campaign needs. */
+    /** Records a path that led to a needed file, so that the submission's root folder covers the path. */
     abstract void followed(Path folder, Path written);
 
     /** A file's length where that is known without reading it, else 0. */
@@ -60,7 +60,7 @@ public abstract sealed class FileTree permits DiskTree, SubmittedTree {
         }
     }
 
-    /** The name of a file that the campaign file gives. */
+    /** Resolves a path that the campaign file gives, and fails if there is no such file. */
     public final Path require(Path folder, Entry entry, String written) {
         Path path = path(written)
                 .orElseThrow(() -> entry.mistake(Entry.quote(written)

@@ -31,7 +31,7 @@ public final class Headers {
 
     @FunctionalInterface
     private interface Lookup {
-        /** Whether the folder had anything to take. */
+        /** Returns whether a matching header was found in the folder. */
         boolean takeFrom(Path folder);
     }
 
@@ -54,7 +54,7 @@ public final class Headers {
     private final Set<String> fragments = new LinkedHashSet<>();
     private long bytes;
 
-    /** Of the files found so far, read or not. One that is too large by itself has a message of its own. */
+    /** The size of the files found so far, read or not. Each is capped, since an oversized file has its own error. */
     private long knownBytes;
 
     private long lookups;
@@ -76,7 +76,7 @@ public final class Headers {
         add(source);
     }
 
-    /** Adds a header that an option includes, if it is beside the campaign file. One elsewhere keeps its name. */
+    /** Adds a header that an option includes. Returns its name only if it resolves from the campaign's folder. */
     public Optional<Path> force(Path written) {
         Path name = FileTree.resolve(campaignFolder, written);
         if (!tree.has(name)) {
@@ -88,7 +88,7 @@ public final class Headers {
         return Optional.of(name);
     }
 
-    /** @param options for the compiler, whose macros may name headers */
+    /** @param options the compiler's options, whose macros may name headers */
     public void scan(List<String> options) {
         options.forEach(this::noteFragments);
         while (!unread.isEmpty()) {
@@ -97,7 +97,7 @@ public final class Headers {
                 computingFolders.forEach(this::guess);
             }
         }
-        // Last, since it is the slow part and a kernel past a limit is to be refused soon.
+        // This slow scan comes last, so that a kernel past a limit is refused quickly.
         contents.forEach(content -> mentions.read(Text.code(Text.decode(content))));
     }
 
@@ -111,7 +111,7 @@ public final class Headers {
         return files;
     }
 
-    /** In the order written. A folder in which nothing was found cannot affect the compiler. */
+    /** The include folders that supplied a header, in the order written. The others cannot affect the compiler. */
     public List<String> usedFolders() {
         return writtenFolders.stream()
                 .map(written -> FileTree.resolve(campaignFolder, written))
@@ -166,8 +166,8 @@ public final class Headers {
     }
 
     /**
-     * A macro's value is known only to the compiler. So this takes each file that some macro spells out, and every
-     * header in the folders searched and in those that some macro mentions.
+     * Only the compiler knows which header an {@code #include MACRO} means. So this adds each file that a macro names,
+     * and every header in the searched folders and in the subfolders that a macro mentions.
      */
     private void guess(Path here) {
         Set<Path> subfolders = new LinkedHashSet<>(List.of(FileTree.TOP));
@@ -180,7 +180,7 @@ public final class Headers {
         subfolders.forEach(subfolder -> search(Optional.of(here), folder -> takeAll(folder, subfolder)));
     }
 
-    /** Looks everywhere rather than stop at the first match, which {@code #include_next} would go past. */
+    /** Searches every folder, since {@code #include_next} goes past the first match. */
     private void search(Optional<Path> includingFolder, Lookup lookup) {
         includingFolder.ifPresent(lookup::takeFrom);
         for (Path written : writtenFolders) {

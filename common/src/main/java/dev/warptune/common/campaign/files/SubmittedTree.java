@@ -47,7 +47,7 @@ public final class SubmittedTree extends FileTree {
 
     @Override
     public void make(Path name, Content content) {
-        // Whoever submitted it has made all that it needs.
+        // The submitter has already generated these files and included them.
     }
 
     @Override
@@ -73,6 +73,6 @@ public final class SubmittedTree extends FileTree {
 
     @Override
     void followed(Path folder, Path written) {
-        // A submission's root is settled already.
+        // A submission's root folder is already fixed.
     }
 }

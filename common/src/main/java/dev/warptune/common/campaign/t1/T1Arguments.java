@@ -28,7 +28,7 @@ final class T1Arguments {
     private static final Pattern TYPE = Pattern.compile("(bool|half|float|double|u?int(?:8|16|32|64)?+)(2|3|4|8|16)?");
     private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z_]\\w{0,150}");
 
-    /** KTT's, for a reference that gives no threshold, and for differences that its relative method lets pass. */
+    /** KTT's default threshold, which is also the absolute difference that its relative method allows. */
     private static final String USUAL_THRESHOLD = "1e-4";
 
     private enum Memory {
@@ -50,7 +50,7 @@ final class T1Arguments {
         SIDEBYSIDERELATIVECOMPARISON
     }
 
-    /** @param lanes how many elements make one item, as 4 do a float4 */
+    /** @param lanes the elements in one item, such as 4 for a float4 */
     private record Item(ElementType type, long lanes) {}
 
     private final Dialect dialect;
@@ -106,7 +106,7 @@ final class T1Arguments {
         return constants;
     }
 
-    /** Local memory is no argument of a campaign: it is the launch's shared memory. */
+    /** The sizes of the arguments in local memory, which a campaign gives as the launch's shared memory. */
     List<Entry> localBytes() {
         return localBytes;
     }

@@ -23,8 +23,8 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 
 /**
- * Restates what a T1 array holds. A generator's elements and a raw file become a .npy file of the submission, so that
- * a coordinator and its workers need to know neither.
+ * Restates a T1 array's contents. Generated elements and raw files become .npy files of the submission, so that the
+ * coordinator and its workers need to support neither.
  */
 final class T1Arrays {
     private static final long MAX_GENERATED_BYTES = 128 << 20;
@@ -71,7 +71,7 @@ final class T1Arrays {
                 }
             }
             case RANDOM -> {
-                // Both bounds and the seed are spelt out, so that an argument and its constant twin hold the same.
+                // Give both bounds and the seed, so that an argument and its copy in constant memory are equal.
                 keys.put("min", sign(value) < 0 ? value : value.as("0"));
                 keys.put("max", sign(value) < 0 ? value.as("0") : sign(value) == 0 ? value.as("1") : value);
                 keys.put(
@@ -86,7 +86,7 @@ final class T1Arrays {
         return keys;
     }
 
-    /** Empty, with a caveat, where the baseline has to give the answer. */
+    /** The file with the right answer. Empty, with a caveat, if the baseline has to give the answer instead. */
     Optional<Entry> expected(Mapping reference, Shape shape) {
         return file(
                 reference,

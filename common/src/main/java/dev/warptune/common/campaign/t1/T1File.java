@@ -101,7 +101,7 @@ public final class T1File {
                 return define(language);
             }
         } catch (Problem mistake) {
-            // Files in other languages have always been good for counting and replaying, whatever their kernel says.
+            // A mistake in the kernel is fatal only for runnable CUDA; other files can still be counted and replayed.
             if (notes.runnable() && language == Language.USUAL) {
                 throw mistake;
             }
@@ -126,7 +126,7 @@ public final class T1File {
                 shownAs, root.as(campaign), tree, FileTree.folderOf(file), notes.remarks(shownAs), language);
     }
 
-    /** Enough to count and replay. A workload needs a source, so this file stands in; nothing ever compiles it. */
+    /** Sets a dummy kernel, enough to count and replay. The T1 file serves as its source, which is never compiled. */
     private void withoutKernel() {
         campaign.put(
                 "kernel",

@@ -95,7 +95,7 @@ final class T1Kernel {
                 });
     }
 
-    /** By top-level key. */
+    /** Returns the campaign's entries by their top-level keys. */
     static Map<String, Entry> restate(
             Entry specification, Language language, T1Names names, FileTree tree, Path folder, T1Notes notes) {
         return new T1Kernel(specification, language.dialect(), names, tree, folder, notes).keys();
@@ -112,7 +112,7 @@ final class T1Kernel {
         source.ifPresent(entry -> kernel.put("source", entry));
         kernel.put("function", function());
         kernel.put("options", options(words, block, grid));
-        // Jitify lends the compiler the host's headers, for which we have a second toolchain.
+        // Jitify gives the compiler the host's headers, which only the language's second toolchain has.
         if (dialect.toolchains().size() > 1
                 && words.contains("include")
                 && fields.find("Misc")
@@ -143,7 +143,7 @@ final class T1Kernel {
         return keys;
     }
 
-    /** Beside the T1 file or, as Kernel Tuner also has it, one folder up. */
+    /** Looks for the source beside the T1 file and then, as Kernel Tuner does, one folder up. */
     private Optional<Entry> source() {
         Optional<Entry> written = fields.find("KernelFile");
         Optional<Entry> found = written.flatMap(entry -> Stream.of(entry.text(), "../" + entry.text())
@@ -178,7 +178,7 @@ final class T1Kernel {
                 : name.as(types.stream().map(Entry::text).collect(Collectors.joining(", ", name.text() + "<", ">")));
     }
 
-    /** With the macros that the file's own tuner would define. Only Kernel Tuner's files have a ProblemSize. */
+    /** Adds the macros that the file's own tuner would define. Only Kernel Tuner's files have a ProblemSize. */
     private Entry options(Set<String> words, List<Entry> block, List<Entry> grid) {
         Map<String, String> macros = names.macros(words);
         if (fields.find("ProblemSize").isPresent()) {
@@ -225,7 +225,7 @@ final class T1Kernel {
             return problemOverDivisors(block);
         }
         List<Entry> extents = axes(fields.require("GlobalSize"));
-        // As in KTT, a file that does not say counts as its language does.
+        // As in KTT, without a GlobalSizeType the language decides whether GlobalSize counts threads or blocks.
         boolean threads = fields.find("GlobalSizeType")
                 .map(type -> type.oneOf(Counted.values()).name())
                 .orElse(dialect.name())

@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Writes out the names that T1's expressions have beside the parameters: ProblemSize and BenchmarkConfig's. */
+/** Substitutes the values of ProblemSize and of BenchmarkConfig's constants into T1 expressions. */
 final class T1Names {
     private static final Pattern NAME_OR_STRING = Pattern.compile("'[^']*+'|\"[^\"]*+\"|\\b[A-Za-z_]\\w*+");
 
@@ -39,7 +39,7 @@ final class T1Names {
         return replace(written, parameters);
     }
 
-    /** The numbers that a source names, to be its macros. */
+    /** The numeric constants that the source mentions, to be defined as macros. */
     Map<String, String> macros(Set<String> words) {
         Map<String, String> macros = new LinkedHashMap<>();
         constants.forEach((name, value) -> {

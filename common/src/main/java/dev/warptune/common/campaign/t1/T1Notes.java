@@ -19,7 +19,7 @@ final class T1Notes {
     private final List<String> obstacles = new ArrayList<>();
     private final List<String> idle = new ArrayList<>();
 
-    /** Each tuner adds fields of its own, so an unknown one is named and not refused. */
+    /** Each tuner adds fields of its own, so an unknown field gives a remark and not an error. */
     Mapping fields(Entry entry, String... known) {
         Map<String, Entry> written = entry.entries();
         CampaignFile.requireFew(entry);

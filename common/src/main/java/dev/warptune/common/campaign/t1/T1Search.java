@@ -23,7 +23,7 @@ import java.util.Optional;
 
 /** Restates a T1 file's defaults as the baseline, and its Search and Budget as the search. */
 final class T1Search {
-    /** Ours, each with KTT's and Kernel Tuner's names for the same kind of search. */
+    /** warptune's strategies, each with KTT's and Kernel Tuner's names for the same kind of search. */
     private static final Map<String, List<String>> STRATEGIES = Map.of(
             "auto", List.of(),
             "exhaustive", List.of("deterministic", "brute_force"),
@@ -42,7 +42,7 @@ final class T1Search {
 
     private T1Search() {}
 
-    /** Real files have defaults that are no variant, so each is kept only if some variant has it and those before. */
+    /** Real files have defaults that break a condition, so each is kept only if it is valid with the earlier ones. */
     static Optional<Map<String, Entry>> baseline(Map<String, Mapping> parameters, Space space, T1Notes notes) {
         Map<String, Entry> written = new LinkedHashMap<>();
         Map<String, Value> wanted = new LinkedHashMap<>();
@@ -60,7 +60,7 @@ final class T1Search {
                     });
         }
         if (space.first(new Config(wanted), index -> true).isEmpty()) {
-            // There, each search that finds nothing takes a second.
+            // In a space that is slow to count, each failed search takes a second, so no more are tried.
             boolean tangled = space.countIfCheap().isEmpty();
             Map<String, Value> kept = new LinkedHashMap<>();
             wanted.forEach((name, value) -> {

@@ -52,7 +52,7 @@ record ArrayReader(Vocabulary vocabulary, FileTree tree, Path folder) {
                 keys.find("output_length").map(given -> array(item, "output_length", tolerances)));
     }
 
-    /** A symbol with a value is an array of one element. */
+    /** A constant that has a {@code value} becomes an array of one scalar or vector. */
     ArrayRule constant(Item item) {
         if (!item.has("value")) {
             return array(item, "length", Optional.empty());
@@ -108,7 +108,7 @@ record ArrayReader(Vocabulary vocabulary, FileTree tree, Path folder) {
         return vocabulary.perSize(length);
     }
 
-    /** The length of an array of vectors is written in vectors. */
+    /** The file counts the length of an array of vectors in vectors; this converts it to elements. */
     private static Formula inElements(Item item, Entry length, Function<Entry, Formula> compile) {
         Formula written = compile.apply(length);
         int lanes = item.type().lanes();
@@ -151,7 +151,7 @@ record ArrayReader(Vocabulary vocabulary, FileTree tree, Path folder) {
         return fill.oneOf(FillKind.values());
     }
 
-    /** Drawn from a range of one number. */
+    /** Fills the array with one value, as a random range whose min and max are equal. */
     private ArrayRule.Contents repeating(Item item, Entry entry) {
         Optional<Formula> value = Optional.of(vocabulary.perSize(entry));
         return new RandomRule(entry.origin(), item.type().element(), 0, value, value, false, false);

@@ -67,7 +67,7 @@ public final class CampaignFile {
 
     private final Remarks remarks;
 
-    /** Null unless the campaign is restated from T1, which names its language whatever the source's name ends in. */
+    /** The language that a T1 file states, which overrides the source's file extension; null for other formats. */
     private final @Nullable Language stated;
 
     private CampaignFile(Mapping top, FileTree tree, Path folder, Remarks remarks, @Nullable Language stated) {
@@ -100,7 +100,7 @@ public final class CampaignFile {
                         .definition(shownAs, sizes);
     }
 
-    /** For a T1 file. */
+    /** Reads a T1 file that has been restated in this format's keys. */
     public static Definition restated(
             String shownAs, Entry root, FileTree tree, Path folder, Remarks remarks, Language language) {
         return new CampaignFile(new Mapping(root, KEYS), tree, folder, remarks, language)

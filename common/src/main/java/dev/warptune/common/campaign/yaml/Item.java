@@ -7,7 +7,7 @@ import java.util.List;
 /**
  * An argument, a field of a struct or a constant, as written.
  *
- * @param name with those of the structs around it, as in {@code params.x}
+ * @param name prefixed with the names of the enclosing structs, as in {@code params.x}
  */
 record Item(Entry entry, Mapping keys, String name) {
     static final List<String> RANDOM_KEYS = List.of("min", "max", "sorted", "unique", "seed");
@@ -20,7 +20,7 @@ record Item(Entry entry, Mapping keys, String name) {
         return has("fields");
     }
 
-    /** Of anything but a struct. */
+    /** Must not be called for a struct. */
     ValueType type() {
         return ValueType.read(keys.require("type"));
     }
@@ -29,7 +29,7 @@ record Item(Entry entry, Mapping keys, String name) {
         return keys.flag("output") || has("expected") || has("output_length");
     }
 
-    /** Refuses the keys of an array. */
+    /** Returns the {@code value} entry, and refuses the keys that only arrays have. */
     Entry scalarValue() {
         String why = "this is for arrays, but 'value' makes " + name + " a scalar";
         keys.forbid(why, "length", "fill", "file", "expected", "rtol", "atol", "scratch", "output_length");

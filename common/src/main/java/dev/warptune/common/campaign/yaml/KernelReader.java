@@ -15,7 +15,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Turns a source, a function and compiler options into a {@link Kernel}. For one kernel. */
+/** Turns a source, a function and compiler options into a {@link Kernel}. Each reader is used once. */
 final class KernelReader {
     /** A name with namespaces and template arguments, and nothing that could end the declaration it is put in. */
     private static final Pattern FUNCTION =
@@ -29,7 +29,7 @@ final class KernelReader {
     private static final Pattern INPUT_FILE =
             Pattern.compile("@.*|--options-file.*|[^-=][^=]*\\.(c|cc|cpp|cu|s|S|o|a|so)");
 
-    /** A space within quotes does not end it. */
+    /** One word of the options. A space within quotes does not end the word. */
     private static final Pattern WORD = Pattern.compile("(?:\"[^\"]*+\"|'[^']*+'|\\S)++");
 
     private static final Pattern CONTROL = Pattern.compile("\\p{Cntrl}");
@@ -43,7 +43,7 @@ final class KernelReader {
     private final List<Option> options = new ArrayList<>();
     private final List<Path> includeFolders = new ArrayList<>();
 
-    /** @param mentions hears all that the compiler will be given */
+    /** @param mentions is given all the text that the compiler will see */
     KernelReader(FileTree tree, Path campaignFolder, Mentions mentions) {
         this.mentions = mentions;
         this.tree = tree;
@@ -66,7 +66,7 @@ final class KernelReader {
         mentions.readCommand(name, options.stream().map(Option::text).toList());
         List<Option> located = new ArrayList<>();
         for (Option option : options) {
-            // A forced header that is not local is the compiler's own, and keeps its name.
+            // A pre-included header that is not local is a system header, and keeps its name.
             Optional<Path> local = option.header().flatMap(headers::force);
             boolean system = local.isEmpty() && option.header().isPresent();
             located.add(new Option(system ? option.text() + option.header().get() : option.text(), local));

@@ -28,7 +28,7 @@ record RandomRule(
         boolean unique)
         implements ArrayRule.Contents {
 
-    /** @param identity differs between the arrays of a campaign, so that their contents do */
+    /** @param identity gives the default seed, so that the arrays of a campaign differ in their contents */
     static RandomRule read(Entry entry, Mapping array, ElementType type, String identity, Vocabulary vocabulary) {
         if (type.floating() && array.flag("unique")) {
             throw array.require("unique").mistake("only an array of integers can be unique");

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Reads {@code arguments} and {@code constants}: which are scalars, arrays, vectors or structs, and how they lie. */
+/** Reads {@code arguments} and {@code constants}: which are scalars, arrays, vectors or structs, and their layout. */
 final class SignatureReader {
     private static final Pattern NAME = Pattern.compile("(?:::)?[A-Za-z_][\\w:]{0,199}");
     private static final Pattern C_TYPE = Pattern.compile("(?:struct +)?[A-Za-z_]\\w{0,199}");
@@ -94,7 +94,7 @@ final class SignatureReader {
         return items(fields.labelled(struct.entry().label()).items(), ARGUMENT_KEYS, struct.name() + ".");
     }
 
-    /** Counting comes first, since a few aliases can make a struct of millions of fields. */
+    /** Counts the fields before any layout, since a few YAML aliases can make a struct of millions of fields. */
     private void survey(Item item) {
         values += Math.max(1, item.keys().items("value").size());
         if (values > MAX_VALUES) {
@@ -120,7 +120,7 @@ final class SignatureReader {
                     StructLayout.of(fields(item).stream().map(this::layout).toList());
             return alignment.map(struct::typeAligned).orElse(struct);
         }
-        // A campaign's tolerance is meant for its floats, if it has any, and must not loosen the integers beside them.
+        // If there are float outputs, the campaign's tolerance is for them and must not apply to integer outputs.
         StructLayout field = item.has("value")
                 ? scalars(item)
                 : StructLayout.of(arrays.argument(

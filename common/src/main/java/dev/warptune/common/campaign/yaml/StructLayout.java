@@ -31,12 +31,12 @@ record StructLayout(List<Signature.Rule> rules, List<Integer> offsets, int bytes
         return new StructLayout(rules, offsets, end, alignment).typeAligned(alignment);
     }
 
-    /** As when a type is declared with this alignment, which pads it. */
+    /** Aligns as a type declaration does, which also pads the size. */
     StructLayout typeAligned(int to) {
         return new StructLayout(rules, offsets, roundUp(bytes, to), to);
     }
 
-    /** As when one field is, which only moves it. */
+    /** Aligns as a field declaration does, which moves the field without padding it. */
     StructLayout fieldAligned(int to) {
         return new StructLayout(rules, offsets, bytes, to);
     }

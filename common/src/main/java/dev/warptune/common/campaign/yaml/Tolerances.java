@@ -9,7 +9,7 @@ import dev.warptune.common.workload.ElementType;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How far an output may be from the right answer: as its argument says, else {@code verify}, else its type. */
+/** An output's tolerance: that of its argument, or else that of {@code verify}, or else the default for its type. */
 final class Tolerances {
     private Tolerances() {}
 
