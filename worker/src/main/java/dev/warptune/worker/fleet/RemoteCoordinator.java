@@ -14,7 +14,19 @@ import java.io.InputStream;
 public record RemoteCoordinator(Server server) implements Roster, Blobs {
     @Override
     public Assignment heartbeat(Heartbeat heartbeat) throws IOException {
-        return server.post("heartbeats", heartbeat, Assignment.class);
+        try {
+            return server.post("heartbeats", heartbeat, Assignment.class);
+        } catch (Problem refused) {
+            // Every release writes well-formed heartbeats, so only an older one fails to read them.
+            if (String.valueOf(refused.getMessage()).contains("openapi.yaml")) {
+                throw new Problem(
+                        Problem.Kind.ENVIRONMENT,
+                        server + " runs an older release of warptune, which does not know devices such as "
+                                + heartbeat.label() + ". Upgrade the coordinator.",
+                        refused);
+            }
+            throw refused;
+        }
     }
 
     @Override
