@@ -18,7 +18,7 @@ import java.util.concurrent.TimeUnit;
 
 /** A self-signed certificate, made once for a data folder. Clients know it by the hash in their token. */
 public record Identity(KeyStore keys, Hash fingerprint, String certificatePem, String privateKeyPem) {
-    /** The format demands one. The file's mode is what protects the key. */
+    /** The key store's format requires a password. The file's permissions are what protect the key. */
     public static final String PASSWORD = "warptune";
 
     private static final String ALIAS = "coordinator";
@@ -40,7 +40,7 @@ public record Identity(KeyStore keys, Hash fingerprint, String certificatePem, S
         }
     }
 
-    /** Java 17 has no public way to make a certificate but its keytool. */
+    /** Runs keytool, because Java 17 has no public API for making a certificate. */
     private static byte[] make(Path draft, String host) throws IOException, InterruptedException {
         Files.setPosixFilePermissions(draft.getParent(), PosixFilePermissions.fromString("rwx------"));
         String name = (host.matches("[0-9.]+|.*:.*") ? "ip:" : "dns:") + host;
@@ -58,7 +58,7 @@ public record Identity(KeyStore keys, Hash fingerprint, String certificatePem, S
         return Files.readAllBytes(draft);
     }
 
-    /** Leaves the key out. */
+    /** Omits the private key. */
     @Override
     public String toString() {
         return "the certificate " + fingerprint.brief();

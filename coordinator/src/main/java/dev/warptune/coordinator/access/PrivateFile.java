@@ -11,7 +11,7 @@ final class PrivateFile {
     private PrivateFile() {}
 
     static void write(Path file, byte[] content) throws IOException {
-        // A temporary file is made for its owner alone.
+        // A temporary file is created readable by its owner only.
         Path draft = Files.createTempFile(file.toAbsolutePath().getParent(), "draft-", null);
         Files.write(draft, content, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);

@@ -16,7 +16,7 @@ public final class Tickets {
     private static final int MOST_OPEN = 100;
 
     private final InstantSource clock;
-    /** When each expires, the oldest first. By hash, so that the time of a look-up tells nothing of a ticket. */
+    /** Expiry times, oldest first. Keyed by hash, so that the timing of a look-up reveals nothing about a ticket. */
     private final Map<Hash, Instant> open = new LinkedHashMap<>();
 
     public Tickets(InstantSource clock) {

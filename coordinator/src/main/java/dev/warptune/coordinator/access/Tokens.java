@@ -12,7 +12,7 @@ import java.security.SecureRandom;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-/** The two tokens of a data folder. Deleting one's file and starting again replaces it. */
+/** The two tokens of a data folder. To replace a token, delete its file and restart. */
 public record Tokens(Token full, Token readOnly) {
     public enum Right {
         NONE,

@@ -1,2 +1,2 @@
-/** Who may use a coordinator, and how it proves who it is. May import {@code store} and {@code transport}. */
+/** Who may use a coordinator, and the certificate that identifies it. May import {@code store}, {@code transport}. */
 package dev.warptune.coordinator.access;

@@ -19,8 +19,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A target's results, summed for each value of each parameter. Its size is bounded by the campaign file's and not by the
- * number of results, and the order of arrival makes no difference.
+ * A target's results, summed for each value of each parameter. Memory grows with the number of values, not of results,
+ * and the order of arrival makes no difference.
  */
 public final class Census {
     private final Instance instance;
@@ -54,7 +54,7 @@ public final class Census {
         }
     }
 
-    /** A variant that was added as passed now has this result. */
+    /** Replaces a variant's earlier pass with this failure. */
     public void overturn(Result failed) {
         marginals.forEach((p, marginal) -> marginal.retractPass(space.digit(failed.index(), p)));
         size--;

@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** What the checks found of variants that are right as they were tuned, but not in every use. */
+/** Warnings about variants that are right as they were tuned, but that a check found unsafe in some other use. */
 public final class CheckWarnings {
     private CheckWarnings() {}
 

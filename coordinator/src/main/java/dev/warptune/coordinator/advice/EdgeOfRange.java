@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 
 /** A best value at one end of its range, with the results still improving towards that end and room to go on. */
 final class EdgeOfRange {
-    /** The last step must have gained this factor in screening, which is more than its noise. */
+    /** The factor by which the last step must have improved the cost. It exceeds the noise of screening. */
     private static final double GAIN = 1.02;
 
     private static final int WARP = 32;
@@ -24,10 +24,10 @@ final class EdgeOfRange {
     private static final int REGISTER_FILE = 65_536;
     private static final long STATIC_SHARED_BYTES = 48 << 10;
 
-    /** No load is wider than 16 bytes, and only its name tells a vector's width from any other number. */
+    /** Names that suggest a vector width. Such a range cannot go on, since no load is wider than 16 bytes. */
     private static final Pattern VECTOR = Pattern.compile("(?i).*vec.*|width|vw.?");
 
-    /** 0, 1, 2 or 0, 1, 2, 3 most likely number alternatives, of which there are no more. */
+    /** Values such as 0, 1, 2, 3 most likely label alternatives, so the range cannot be extended. */
     private static final int MOST_ALTERNATIVES = 4;
 
     private final Instance instance;
@@ -89,7 +89,7 @@ final class EdgeOfRange {
                 + " to its values; what is already measured is reused");
     }
 
-    /** Goes on as the last three went: by a factor, or else by a step. */
+    /** Continues the series of three values: by a constant factor if they have one, or else by a step. */
     private static long next(long first, long second, long third) {
         boolean geometric = first > 0 && second > 0 && (double) first * third == (double) second * second;
         return geometric ? (long) ((double) third * third / second) : 2 * third - second;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * What is known of one size of a campaign. Whatever has not been compiled or measured is null or empty.
  *
  * @param idle parameters that were found to change neither code nor launch
- * @param zeroOutputs those whose right answer is all zeros
+ * @param zeroOutputs the outputs whose right answer is all zeros
  */
 record Evidence(
         Campaign campaign,
@@ -39,7 +39,7 @@ record Evidence(
         return instance.workload().arrays();
     }
 
-    /** Words a trait of the best or, failing that, of the baseline. The other variants lost, so theirs need no remedy. */
+    /** Describes a trait of the winner or else of the baseline. The other variants lost, so they need no remedy. */
     Stream<String> ofBestElseBaseline(Predicate<Build> has, Function<Build, String> trait) {
         if (best != null && has.test(best)) {
             return Stream.of("the best variant (" + best.config() + ") " + trait.apply(best));

@@ -21,12 +21,12 @@ import java.util.stream.IntStream;
 
 /** Finds, by compiling and with no device, the parameters that change neither code nor launch. */
 public final class IdleProbe {
-    /** For each parameter. In a space no larger, that is every variant. */
+    /** The most variants tried for each parameter. A space of this size or less is tried in full. */
     private static final int MOST_VARIANTS = 64;
 
     private static final int MOST_SIZES = 4;
 
-    /** How far past a value to look for the next that the constraints allow. */
+    /** How many values to look ahead for the next one that the constraints allow. */
     private static final int MOST_STEPS = 64;
 
     private record Pair(Instance instance, Variant one, Variant other) {
@@ -38,9 +38,9 @@ public final class IdleProbe {
     private IdleProbe() {}
 
     /**
-     * A parameter that matters usually shows it in the first pair compiled.
+     * A parameter that matters usually shows a difference in the first pair compiled.
      *
-     * @param code of a variant; empty if it does not compile or there is no time left, which clears the parameter
+     * @param code a variant's code hash; empty if it does not compile or time is up, so the parameter is not idle
      */
     public static Set<String> run(Campaign campaign, BiFunction<Workload, Config, Optional<Hash>> code) {
         Set<String> idle = new HashSet<>();
@@ -62,7 +62,7 @@ public final class IdleProbe {
         return one.isPresent() && one.equals(code.apply(pair.instance.workload(), pair.other.config()));
     }
 
-    /** Empty if some variant cannot be launched where its neighbour can, which is a difference too. */
+    /** Empty if a variant can be launched and its neighbour cannot, which shows that the parameter matters. */
     private static List<Pair> pairs(Campaign campaign, int parameter) {
         List<Pair> pairs = new ArrayList<>();
         List<Instance> all = campaign.instances();

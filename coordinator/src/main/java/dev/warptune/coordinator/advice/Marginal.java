@@ -4,7 +4,7 @@ import dev.warptune.common.outcome.Status;
 import java.util.Arrays;
 import java.util.OptionalDouble;
 
-/** For each value of one parameter, by its place among them, what became of the variants that have it. */
+/** The results of the variants that have each value of one parameter, indexed by the value's position. */
 final class Marginal {
     private final long[] passed;
     private final long[] wrong;
@@ -23,7 +23,7 @@ final class Marginal {
         leastCost[value] = Math.min(leastCost[value], cost.orElse(Double.POSITIVE_INFINITY));
     }
 
-    /** The cost stays, since the next lowest is not kept. */
+    /** Leaves the lowest cost unchanged, because the second lowest is not kept. */
     void retractPass(int value) {
         passed[value]--;
     }
@@ -36,7 +36,7 @@ final class Marginal {
         return wrong[value];
     }
 
-    /** In screening. Infinite when none passed. */
+    /** The lowest screening cost of a variant with this value. Infinite when none passed. */
     double leastCost(int value) {
         return passed[value] == 0 ? Double.POSITIVE_INFINITY : leastCost[value];
     }

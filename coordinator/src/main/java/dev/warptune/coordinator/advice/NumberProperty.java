@@ -23,7 +23,7 @@ record NumberProperty(String words, LongPredicate holds) {
                 .mapToObj(BigInteger::valueOf)
                 .reduce(BigInteger.ZERO, BigInteger::gcd)
                 .longValue();
-        // One good number fits too many rules for any but a threshold to be believed.
+        // A single good number fits too many rules by chance, so only a threshold is trusted then.
         boolean several = good.length > 1;
         List<NumberProperty> rules = new ArrayList<>();
         if (several) {

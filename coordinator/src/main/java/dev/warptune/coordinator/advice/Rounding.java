@@ -2,7 +2,7 @@ package dev.warptune.coordinator.advice;
 
 import java.util.stream.Stream;
 
-/** Wrong results that may be no more than another order of rounding. */
+/** Warns that wrong results may come only from rounding in another order. */
 final class Rounding {
     private Rounding() {}
 

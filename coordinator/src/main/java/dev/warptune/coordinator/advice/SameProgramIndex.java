@@ -6,8 +6,8 @@ import dev.warptune.common.statistics.SplitMix64;
 import java.util.TreeMap;
 
 /**
- * Whether variants that differ in just one parameter are the same program. Such variants form a line through the space.
- * The lines kept are those whose scrambled names are lowest: a fair sample, and the same in any order of arrival.
+ * Tracks whether variants that differ in just one parameter are the same program. Such variants form a line through the
+ * space. Only the lines with the lowest hashes are kept: a fair sample that does not depend on the order of arrival.
  */
 final class SameProgramIndex {
     private static final int KEPT = 2048;
@@ -26,7 +26,7 @@ final class SameProgramIndex {
         }
     }
 
-    /** @param line the index of its first combination */
+    /** @param line the index of the line's first config */
     void add(long line, Outcome outcome) {
         long name = line * SplitMix64.GAMMA;
         if (kept.size() == KEPT && name > kept.lastKey()) {

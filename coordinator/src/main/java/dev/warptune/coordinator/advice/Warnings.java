@@ -10,7 +10,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The one place where a warning is registered. Each says what was seen, why it matters and what to do. */
+/** The one place where warnings are registered. Each warning says what was seen, why it matters and what to do. */
 public final class Warnings {
     private static final List<Function<Evidence, Stream<String>>> ALL =
             List.of(
@@ -35,14 +35,14 @@ public final class Warnings {
     private Warnings() {}
 
     /**
-     * All that can be known with no device, over every size.
+     * The warnings that need no device, for all sizes.
      *
      * @param baseline null unless it was compiled
      * @param idle parameters that were found to change neither code nor launch
      */
     public static List<String> ofFile(Campaign campaign, @Nullable Build baseline, Set<String> idle) {
         if (!campaign.hasKernel()) {
-            // Its arguments and options were left out with the kernel, so there is nothing to judge.
+            // The kernel was left out with its arguments and options, so there is nothing to judge.
             return campaign.remarks().caveats();
         }
         return campaign.instances().stream()
@@ -59,7 +59,7 @@ public final class Warnings {
     }
 
     /**
-     * Includes those of {@link #beforeRunning}, in the same words.
+     * Includes the warnings of {@link #beforeRunning}, in the same words.
      *
      * @param whole whether every variant of the space has a result
      * @param verdict null unless a final round gave one

@@ -12,10 +12,10 @@ import java.util.stream.Stream;
 
 /** Values of one parameter at which no variant passes and some give wrong results, where other values do pass. */
 final class WrongByParameter {
-    /** In a part of the space, a few results fit some rule by chance. It takes this many wrong ones, and as many passes. */
+    /** In a partly measured space, few results can fit a rule by chance. Needs this many wrong and this many passed. */
     private static final int ENOUGH_OF_A_SAMPLE = 8;
 
-    /** How likely it may be that a sample's failures at those values are all due to the other parameters. */
+    /** The highest accepted probability that the failures at the suspect values are all due to other parameters. */
     private static final double CHANCE = 1e-4;
 
     private static final int MOST_LISTED = 3;
@@ -55,7 +55,7 @@ final class WrongByParameter {
                 .filter(suspect -> suspect.convincing(measured.whole()))
                 .filter(suspect -> suspect.rule(evidence.instance().size()).isPresent())
                 .toList();
-        // Where one parameter explains every wrong result, another can seem to only because a constraint ties the two.
+        // If one parameter explains every wrong result, other suspects are only tied to it by a constraint.
         boolean settled = suspects.stream().anyMatch(suspect -> suspect.unexplained == 0);
         return suspects.stream()
                 .filter(suspect -> !settled || suspect.unexplained == 0)

@@ -9,7 +9,7 @@ final class ZeroInputs {
     private ZeroInputs() {}
 
     static Stream<String> warnings(Evidence evidence) {
-        // An array of one element is a scalar in all but name, and a range of 0 to 0 beside real data is surely meant.
+        // An array of one element is really a scalar, and a range of 0 to 0 beside real data is deliberate.
         boolean noData = evidence.arrays().allMatch(array -> blank(evidence, array) || drawnAsZero(array));
         List<String> names = evidence.arrays()
                 .filter(array -> array.output() == null && array.length() > 1)

@@ -14,7 +14,7 @@ final class ZeroOutputs {
                 evidence.arrays().filter(array -> array.output() != null).toList();
         List<Argument.Array> zero =
                 outputs.stream().filter(array -> zero(evidence, array)).toList();
-        // One zero beside real results is an error flag or a count, and rightly zero.
+        // A single zero beside non-zero outputs is probably an error flag or a count, and rightly zero.
         String names = zero.stream()
                 .filter(array -> array.length() > 1 || zero.size() == outputs.size())
                 .map(Argument.Array::name)

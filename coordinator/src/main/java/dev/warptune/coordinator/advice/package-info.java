@@ -1,5 +1,2 @@
-/**
- * Warnings about a campaign that would mislead whoever reads its result. As pure as the core that calls it. May import
- * {@code history}.
- */
+/** Warnings about a campaign whose result could mislead. Like the core, it does no I/O. May import {@code history}. */
 package dev.warptune.coordinator.advice;

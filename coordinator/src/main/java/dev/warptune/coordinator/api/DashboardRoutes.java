@@ -23,7 +23,7 @@ final class DashboardRoutes {
     private final Source source;
     private final Tickets tickets = new Tickets(InstantSource.system());
 
-    /** Has a question answered from the store as it is now. */
+    /** Answers a question from the store as it is now. */
     interface Source {
         byte[] read(Function<Views, byte[]> question);
     }

@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Listens, checks tokens, and turns failures into answers. */
+/** The HTTP server: checks tokens, and turns failures into error responses. */
 final class HttpApi implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(HttpApi.class);
 
-    /** For JSON. Files and backups are streamed, and have no such limit. */
+    /** Limits JSON bodies only. Files and backups are streamed. */
     private static final long MOST_BODY_BYTES = 4 << 20;
 
     private static final String TOO_LARGE =
@@ -38,7 +38,7 @@ final class HttpApi implements AutoCloseable {
         server = Javalin.create(config -> {
             config.startup.showJavalinBanner = false;
             config.http.maxRequestSize = MOST_BODY_BYTES;
-            // The default level takes longer over a large answer than a network takes over what it saves.
+            // On a large response, the default gzip level costs more time than it saves on the network.
             config.http.compressionStrategy = new CompressionStrategy(null, new Gzip(1));
             listen(config, address, identity);
             routes.forEach(route -> config.routes.addHttpHandler(route.method(), route.path(), http -> {

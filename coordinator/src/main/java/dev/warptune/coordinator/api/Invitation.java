@@ -2,7 +2,7 @@ package dev.warptune.coordinator.api;
 
 /** @param ticket signs one browser in to the dashboard */
 public record Invitation(String ticket) {
-    /** A browser sends nothing after the # to any server or proxy. */
+    /** The ticket follows a #, because a browser never sends that part to a server or proxy. */
     public String link(String server) {
         return server + "/#ticket=" + ticket;
     }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param host by which other machines reach this one
  */
 public record Listening(InetAddress address, int port, int brokerPort, String host) {
-    /** The broker's port defaults to the next one, and the host to the address, or to this machine's if it is a wildcard. */
+    /** By default the broker's port is port + 1, and the host is the address (this machine's, for a wildcard). */
     public static Listening of(String listen, int port, @Nullable Integer brokerPort, @Nullable String advertise) {
         for (int given : List.of(port, Objects.requireNonNullElse(brokerPort, 0))) {
             if (given < 0 || given > 65534) {
@@ -46,7 +46,7 @@ public record Listening(InetAddress address, int port, int brokerPort, String ho
         return !address.isLoopbackAddress();
     }
 
-    /** For commands on this machine, which may not be able to reach it by the advertised name. */
+    /** The URL for commands on this machine, where the advertised name may not be reachable. */
     String localUrl(int boundPort) {
         return url(
                 (address.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : address).getHostAddress(), boundPort);

@@ -12,7 +12,7 @@ import java.util.Objects;
 final class QueryString {
     private QueryString() {}
 
-    /** Its name alone means true. */
+    /** A parameter with no value means true. */
     static boolean flag(Context http, String name) {
         String typed = Objects.requireNonNullElse(http.queryParam(name), "false");
         return switch (typed.toLowerCase(Locale.ROOT)) {

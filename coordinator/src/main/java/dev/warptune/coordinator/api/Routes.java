@@ -146,7 +146,7 @@ final class Routes {
                 .result(Objects.requireNonNull(Routes.class.getResourceAsStream("openapi.yaml")));
     }
 
-    /** As it stands this instant, which the store may not have yet. */
+    /** The live status, which may be newer than the store's. */
     private CampaignStatus status(String name) {
         return explained(CampaignStatus.of(coordinator
                 .campaign(name)

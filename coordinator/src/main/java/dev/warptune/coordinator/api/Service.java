@@ -14,7 +14,7 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A long-lived coordinator behind its API. It has resumed its campaigns and reached Kafka by the time it is made. */
+/** A long-lived coordinator behind its API. The constructor resumes its campaigns and connects to Kafka. */
 public final class Service implements AutoCloseable {
     private final Station station;
     private final HttpApi api;
@@ -62,7 +62,7 @@ public final class Service implements AutoCloseable {
         return url;
     }
 
-    /** Signs one browser in to the dashboard. */
+    /** A link that signs one browser in to the dashboard. */
     public String link() {
         return dashboard.invite().link(url);
     }

@@ -6,7 +6,7 @@ import dev.warptune.coordinator.store.DataFolder;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 
-/** The dashboard alone, on loopback, for a store that it only reads. Its token lasts as long as it does. */
+/** Serves only the dashboard, on loopback, and never writes to the store. Its token is valid until it closes. */
 public final class Viewer implements AutoCloseable {
     private final Snapshots snapshots;
     private final DashboardRoutes dashboard;
@@ -24,7 +24,7 @@ public final class Viewer implements AutoCloseable {
         return "http://127.0.0.1:" + api.port();
     }
 
-    /** Signs one browser in. */
+    /** A link that signs one browser in. */
     public String link() {
         return dashboard.invite().link(url());
     }

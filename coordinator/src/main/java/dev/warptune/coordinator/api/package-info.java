@@ -1,2 +1,2 @@
-/** The HTTP API, which openapi.yaml describes, and the service that runs it. Nothing of the coordinator imports this. */
+/** The HTTP API, which openapi.yaml describes, and the service that runs it. No coordinator package imports it. */
 package dev.warptune.coordinator.api;

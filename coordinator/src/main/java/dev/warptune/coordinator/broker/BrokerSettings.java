@@ -42,7 +42,7 @@ record BrokerSettings(
         Map<String, String> client = client(address(outside.advertisedHost(), outside.port()), "SASL_SSL");
         client.put("ssl.truststore.type", "PEM");
         client.put("ssl.truststore.certificates", outside.certificatePem());
-        // Exactly one certificate is trusted, so the name in it adds nothing, and the machine may change its name.
+        // Only one certificate is trusted, so a host name check adds nothing, and would fail if the host is renamed.
         client.put("ssl.endpoint.identification.algorithm", "");
         return client;
     }
@@ -108,7 +108,7 @@ record BrokerSettings(
     /** With Kafka's defaults a worker waits five seconds for its first job. */
     private void quickStart(Map<String, String> settings) {
         settings.put("metric.reporters", "");
-        // A new worker waits one or two of these for its first job. One machine's few can afford them very often.
+        // A new worker waits one or two heartbeats for its first job. A few local workers can afford frequent ones.
         String heartbeatMs = fleet ? "500" : "50";
         settings.put("num.network.threads", "2");
         settings.put("num.io.threads", "4");
@@ -118,7 +118,7 @@ record BrokerSettings(
         settings.put("group.coordinator.append.linger.ms", "0");
         settings.put("share.coordinator.append.linger.ms", "0");
         if (!fleet) {
-            // Saves a second at the start. Without it, a group that empties forgets which jobs are done.
+            // No persister saves a second at start-up, but a group that empties then forgets which jobs are done.
             settings.put("group.share.persister.class.name", "");
         }
     }
@@ -132,7 +132,7 @@ record BrokerSettings(
         return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
     }
 
-    /** Leaves the password out. */
+    /** Omits the password. */
     @Override
     public String toString() {
         return "the broker in " + folder;

@@ -37,12 +37,12 @@ public final class EmbeddedBroker implements AutoCloseable {
     /**
      * @param folder empty or absent
      * @param outside null to be reachable from this machine only
-     * @param fleet whether workers come and go; if not, it starts sooner
-     * @param fatal hears of a failure that the broker cannot survive, such as a full disk
+     * @param fleet whether workers come and go; if not, the broker starts sooner
+     * @param fatal called on a failure that the broker cannot survive, such as a full disk
      */
     public static EmbeddedBroker start(
             Path folder, @Nullable PublicListener outside, boolean fleet, Consumer<Problem> fatal) {
-        // Left to itself, Kafka would halt the process without a word.
+        // By default, Kafka would halt the process with no message.
         Exit.Procedure giveUp = (status, message) -> {
             Problem problem = Problem.environment(
                     "the embedded broker stopped; is the disk under " + folder + " full? Stored results are safe.");

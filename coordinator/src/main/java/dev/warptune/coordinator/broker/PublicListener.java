@@ -1,13 +1,13 @@
 package dev.warptune.coordinator.broker;
 
 /**
- * The broker's door for other machines, always behind TLS.
+ * The broker's listener for other machines, always with TLS.
  *
  * @param advertisedHost the name or address by which workers reach this machine
  */
 public record PublicListener(
         String bindHost, int port, String advertisedHost, String certificatePem, String privateKeyPem) {
-    /** Leaves the key out. */
+    /** Omits the private key. */
     @Override
     public String toString() {
         return advertisedHost + ":" + port;

@@ -8,7 +8,7 @@ import dev.warptune.common.outcome.OutsideCause;
 import dev.warptune.common.workload.Workload;
 import dev.warptune.coordinator.history.TargetRecord;
 
-/** Words the failure of a baseline or a reference, pointing at the line of the campaign file to look at. */
+/** Describes the failure of a baseline or a reference, and names the line of the campaign file to look at. */
 public record Blame(Campaign campaign, Instance instance) {
     public TargetRecord.Stop reference(Outcome.Failed failure) {
         return baselineIsReference() ? baseline(failure) : stop("verify", "the reference", failure);
@@ -20,9 +20,8 @@ public record Blame(Campaign campaign, Instance instance) {
     }
 
     /**
-     * Whether there is no going on without the baseline. There is when it is merely the first variant of the space,
-     * failed when run, and is not what the others are checked against; and when it gave right outputs, and only a finalist's
-     * check rejected it.
+     * Whether the baseline's failure stops the target. It does not if only a finalist's check rejected the baseline.
+     * Nor does it if the baseline failed at run time, is not named by the campaign, and is not the reference.
      */
     public boolean fatal(Outcome.Failed ofBaseline) {
         return !FinalistCheck.caused(ofBaseline)

@@ -22,7 +22,7 @@ import java.util.TreeMap;
 
 /** All running campaigns and the fleet that serves them. Not safe for use by several threads at once. */
 public final class Core {
-    /** A longer gap between ticks means that the coordinator stood still, which is no reason to give up on a worker. */
+    /** A longer gap between ticks means that the coordinator was paused, which must not count against a worker. */
     private static final Duration LONGEST_TICK = Duration.ofSeconds(1);
 
     private static final Duration SWEEP_INTERVAL = Duration.ofMillis(100);
@@ -69,7 +69,7 @@ public final class Core {
         return caused;
     }
 
-    /** Whether anyone waits for the job. One from before a restart is not known, but its results are still good. */
+    /** Whether the job is still awaited. A job from before a restart is unknown, but its results are still valid. */
     public boolean wanted(Job.Id job) {
         return dispatcher.find(job) != null
                 || (dispatcher.fromBeforeRestart(job)
@@ -154,7 +154,7 @@ public final class Core {
         }
     }
 
-    /** Screening results are good whichever job they come from. A final round or checks must be awaited. */
+    /** Accepts screening results from any job, but a final round or checks only from a job that is still open. */
     private static void inform(Target target, Signed signed, boolean jobOpen) {
         Report report = signed.report();
         if (report instanceof Report.Screened screened) {

@@ -11,7 +11,7 @@ import dev.warptune.coordinator.history.TargetId;
 import dev.warptune.coordinator.history.TargetRecord;
 import java.util.List;
 
-/** Of one event's effects, all that write to the store take place together, and before the others. */
+/** The store writes among one event's effects are committed together, before the other effects. */
 public sealed interface Effect {
     record Save(CampaignRecord campaign) implements Effect {}
 
@@ -27,6 +27,6 @@ public sealed interface Effect {
     /** Answer with {@link Precedents#answer}. */
     record Consult(TargetId target, Plan plan, TargetRecord record) implements Effect {}
 
-    /** It may be lost on the way. */
+    /** The job may be lost on the way. */
     record Publish(DeviceKind kind, Job job) implements Effect {}
 }

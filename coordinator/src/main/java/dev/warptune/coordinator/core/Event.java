@@ -13,7 +13,7 @@ import java.time.Duration;
 import java.util.Map;
 
 public sealed interface Event {
-    /** A campaign begins or resumes. What it has stored follows as {@link Restored}, before the next tick. */
+    /** A campaign begins or resumes. Its stored results follow as {@link Restored}, before the next tick. */
     record Opened(Plan plan, CampaignRecord record) implements Event {}
 
     record Restored(TargetId target, Result result) implements Event {}
@@ -33,7 +33,7 @@ public sealed interface Event {
     /** The answer to {@link Effect.Consult}. */
     record Advised(TargetId target, WarmStart start) implements Event {}
 
-    /** The kind's queue can be reached, for the first time or again. What was published before may not be in it. */
+    /** The kind's queue is reachable, for the first time or again. Jobs published earlier may be lost. */
     record QueueOpened(DeviceKind kind) implements Event {}
 
     /** Work is handed out only on a tick. While a tick has effects, the next should follow at once. */

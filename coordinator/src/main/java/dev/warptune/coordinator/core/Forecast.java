@@ -18,7 +18,7 @@ import java.util.function.Predicate;
 public final class Forecast {
     private static final int JOBS = 16;
     private static final int VARIANTS_IN_A_JOB = 256;
-    /** Few, so that the compilers begin at once. */
+    /** The first job is small, so that the compilers begin at once. */
     private static final int VARIANTS_IN_THE_FIRST = 64;
 
     private Forecast() {}
@@ -28,7 +28,7 @@ public final class Forecast {
         make(JOBS, plan, kind, stored, jobs);
     }
 
-    /** A first job for no real device, on which to pay what code costs at its first use while the devices start. */
+    /** A dummy job for no real device, which warms up this code while the devices start. */
     public static void sample(Plan plan, Consumer<Job> job) {
         make(1, plan, new DeviceKind(plan.neededBackend(), "any", "any", "any", "any", List.of()), key -> false, job);
     }
@@ -39,7 +39,7 @@ public final class Forecast {
             JobFactory jobFactory = new JobFactory(plan, i, kind);
             ScreeningState screening =
                     new ScreeningState(plan.strategy(i), jobFactory.instance().baseline(), plan.mostVariants());
-            // What a strategy that learns will ask for after the baseline, nobody knows yet.
+            // Only the baseline can be forecast for a strategy that learns from results.
             for (;
                     left > 0 && screening.canPropose() && !(screening.learns() && screening.baselineAnswered());
                     left--) {

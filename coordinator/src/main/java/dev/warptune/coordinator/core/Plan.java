@@ -43,7 +43,7 @@ public final class Plan {
         }
     }
 
-    /** Just as its file has it. */
+    /** Uses the campaign file's own settings, with no overrides. */
     public static Plan of(Campaign campaign) {
         return new Plan(campaign, new Request(campaign.submission(), null, null, null, false, List.of()));
     }
@@ -81,7 +81,7 @@ public final class Plan {
         return able && (request.on().isEmpty() || request.on().stream().anyMatch(kind::goesBy));
     }
 
-    /** For a kind that it does not {@linkplain #runsOn run on}. */
+    /** The reason, for a kind of device that the campaign does not {@linkplain #runsOn run on}. */
     public String whyNotOn(DeviceKind kind) {
         List<String> lacking = campaign.parameterNames().stream()
                 .filter(name -> !kind.recordedParameters().contains(name))
@@ -154,7 +154,7 @@ public final class Plan {
                 : filled(instance).size();
     }
 
-    /** The baseline, and those of the fill's configs that are variants at this size. */
+    /** The indices of the baseline and of the requested configs that exist in this size's space. */
     private List<Long> filled(int instance) {
         Instance sized = campaign.instances().get(instance);
         LongStream listed = Objects.requireNonNull(request.fill()).configs().stream()

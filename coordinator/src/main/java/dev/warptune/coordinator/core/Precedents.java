@@ -31,10 +31,10 @@ import java.util.stream.Stream;
 public final class Precedents {
     private static final int MOST_OTHERS = 4;
 
-    /** Of a larger run only the winner, its ties and the baseline are read, since the coordinator waits meanwhile. */
+    /** Of a larger run, only the winner, ties and baseline are read, since reading blocks the coordinator. */
     private static final long MOST_RESULTS = 200_000;
 
-    /** An import under another name is taken for the same kernel if it has the same parameters, and at least so many. */
+    /** An import under another name counts as the same kernel if it has the same parameters, and at least this many. */
     private static final int TELLING_PARAMETERS = 3;
 
     private final Plan plan;
@@ -61,7 +61,7 @@ public final class Precedents {
         this.results = results;
     }
 
-    /** @param results reads those of a stored target */
+    /** @param results reads the results of a stored target */
     public static Event answer(
             Effect.Consult asked, List<CampaignRecord> runs, BiConsumer<TargetId, Consumer<Result>> results) {
         return new Event.Advised(asked.target(), new Precedents(asked, results).among(runs, asked.target()));
@@ -85,7 +85,7 @@ public final class Precedents {
                 .toList();
         List<Long> retraced = related.stream()
                 .filter(this::sameSearch)
-                // A short run in between must not hide a longer one that this budget can go over.
+                // Prefer the run that covers most of this budget, so that a later, shorter run does not hide it.
                 .max(Comparator.comparingLong((Precedent each) ->
                                 Math.min(each.target().progress().done(), plan.mostVariants()))
                         .thenComparing(each -> each.run().created()))
@@ -115,7 +115,7 @@ public final class Precedents {
                 || (other.run().origin() != null && names.size() >= TELLING_PARAMETERS && namesOurParameters(names));
     }
 
-    /** One that has a single value here may be absent there. */
+    /** Whether the names are this campaign's parameters. A parameter with a single value may be missing. */
     private boolean namesOurParameters(Set<String> names) {
         return plan.campaign().parameterNames().containsAll(names)
                 && instance.space().parameters().stream()
@@ -131,7 +131,7 @@ public final class Precedents {
                 && plan.searchesAs(request);
     }
 
-    /** By the ratios of the sizes that both have. */
+    /** The distance to another size, from the ratios of the dimensions that both have. */
     private double apart(Config size) {
         double apart = 0;
         for (Map.Entry<String, Value> ours : target.size().values().entrySet()) {
@@ -157,7 +157,7 @@ public final class Precedents {
                 .toList();
     }
 
-    /** By this campaign's objective, or by time where the other's results cannot tell it, as when they have no energy. */
+    /** Ranks by this campaign's objective, or by time if the other run lacks the data for it, such as energy. */
     private Optional<Experience> experience(Precedent other) {
         Experience.Builder byObjective = new Experience.Builder(instance.space());
         Experience.Builder byTime = new Experience.Builder(instance.space());

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A campaign while it runs. It gains targets as kinds of device that can run it join the fleet. */
 final class Run {
-    /** Results are stored as they come. Their sums are only for show, and are made anew when a campaign resumes. */
+    /** How often totals are saved. They are only for display, and are recomputed from the results on resume. */
     private static final Duration SAVE_INTERVAL = Duration.ofSeconds(1);
 
     private static final int MOST_KEPT_DONE = 64;
@@ -56,7 +56,7 @@ final class Run {
         effects.accept(new Effect.Save(record));
     }
 
-    /** Null once it is done. */
+    /** Null once the target is done. */
     @Nullable
     Target target(int place) {
         return live.get(place);
@@ -88,7 +88,7 @@ final class Run {
         }
         boolean retired = live.values().removeIf(target -> target.stage() == TargetRecord.Stage.DONE);
         if (live.isEmpty()) {
-            // Only now is all known that the other sizes have found wrong.
+            // Only now are the wrong configs of all the other sizes known.
             done.stream()
                     .filter(Target::reopen)
                     .forEach(target -> live.put(target.id().place(), target));

@@ -21,7 +21,7 @@ public final class Assets {
 
     private static final Pattern NAME = Pattern.compile("[a-z-]+\\.(html|css|js|svg)");
 
-    /** Nothing from elsewhere, no inline script or style, and no text that is ever parsed as HTML. */
+    /** Forbids content from other origins, inline scripts and styles, and parsing any text as HTML. */
     private static final String POLICY = "default-src 'none'; base-uri 'none'; form-action 'none';"
             + " require-trusted-types-for 'script'; trusted-types default; script-src %s; style-src %s; img-src %s";
 

@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A column with few distinct values: each of them once, and for each row the place of its own, or -1 for none. An empty one has no codes. */
+/** A column of few distinct values. Each row holds its value's index, or -1 for none. An empty column has no codes. */
 record DictionaryColumn<T>(
         List<T> values,
         @SuppressWarnings("ArrayRecordComponent") int[] codes) {

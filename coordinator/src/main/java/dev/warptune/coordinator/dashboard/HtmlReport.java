@@ -29,7 +29,7 @@ final class HtmlReport {
         this.name = name;
     }
 
-    /** A question with no answer, such as why nothing wins, is refused in the report as the server would refuse it. */
+    /** If a question has no answer, as when nothing passed, the report holds the server's refusal instead. */
     void add(String question, String target, Supplier<Object> answer) {
         String key = question + " " + target;
         try {
@@ -74,7 +74,7 @@ final class HtmlReport {
                 + Base64.getEncoder().encodeToString(text.getBytes(StandardCharsets.UTF_8));
     }
 
-    /** With no "<" in it, no text can end its script element or open a comment. */
+    /** Escapes "<", so that no text can end the script element or open a comment. */
     private static String embedded(Object document) {
         return new String(Views.json(document), StandardCharsets.UTF_8).replace("<", "\\u003c");
     }

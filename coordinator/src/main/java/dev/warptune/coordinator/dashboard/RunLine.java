@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A run, less its ties and messages, since a page asks for these every second or two. */
+/** A run without its ties and messages, kept small because the page polls every second or two. */
 record RunLine(
         String id,
         String name,

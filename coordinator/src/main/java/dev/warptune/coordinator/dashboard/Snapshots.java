@@ -15,15 +15,15 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows a store that other processes write to, and claims nothing. A reader sees the store as it was when opened, so
- * it is opened anew whenever its files have changed.
+ * Reads a store that other processes write to, without claiming the data folder. A reader sees the store as it was when
+ * opened, so the store is reopened whenever its files change.
  */
 public final class Snapshots implements AutoCloseable {
     private final DataFolder data;
     private final Recent<Hash, byte[]> memory = Views.newMemory();
     private @Nullable Snapshot newest;
 
-    /** @param users the questions under way, and one more while it is the newest */
+    /** @param users a reference count: the queries in progress, plus one while this is the newest snapshot */
     private record Snapshot(List<String> files, Store store, AtomicInteger users) {
         void release() {
             if (users.decrementAndGet() == 0) {
@@ -67,7 +67,7 @@ public final class Snapshots implements AutoCloseable {
         return new Snapshot(files, store, new AtomicInteger(1));
     }
 
-    /** RocksDB only adds files, appends to them and deletes them. */
+    /** The files' names and lengths, which show any change: RocksDB only adds, appends to and deletes files. */
     private List<String> files() {
         return Stream.ofNullable(data.store().toFile().listFiles())
                 .flatMap(Arrays::stream)

@@ -23,7 +23,7 @@ record Variants(
         DictionaryColumn<String> message,
         DictionaryColumn<Resources> resources,
         DictionaryColumn<Taken> taken) {
-    /** Messages are whole until they add up to this many characters, which a compiler's soon can. */
+    /** Messages are kept whole up to this many characters in total, which compiler errors soon reach. */
     private static final int WHOLE_MESSAGES = 8 << 20;
 
     private static final int START_OF_A_MESSAGE = 200;

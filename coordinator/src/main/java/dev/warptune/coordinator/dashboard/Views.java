@@ -35,7 +35,7 @@ public final class Views {
     /** @param runs the oldest first */
     record Campaign(List<RunLine> runs, List<Dossier.Cover> targets) {}
 
-    /** @param explained brings a run up to date, with what holds it up */
+    /** @param explained updates a run's status and adds what the run is waiting for */
     public Views(Queries queries, UnaryOperator<CampaignStatus> explained) {
         this(queries, explained, newMemory());
     }
@@ -73,7 +73,7 @@ public final class Views {
         return report.page();
     }
 
-    /** For the answers that take every result to work out. */
+    /** A cache for the answers that require reading every result. */
     static Recent<Hash, byte[]> newMemory() {
         return new Recent<>(ANSWERS_REMEMBERED);
     }

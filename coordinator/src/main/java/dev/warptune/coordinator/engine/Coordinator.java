@@ -34,7 +34,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** Runs campaigns on whatever workers join. The same one serves {@code tune} on a laptop and {@code serve} on a fleet. */
+/** Runs campaigns on whatever workers join, both for {@code tune} on a laptop and for {@code serve} on a fleet. */
 public final class Coordinator implements Roster, AutoCloseable {
     private static final Duration TICK = Duration.ofMillis(100);
 
@@ -45,7 +45,7 @@ public final class Coordinator implements Roster, AutoCloseable {
     private final Semaphore tickRequests = new Semaphore(0);
     private final Thread ticker;
 
-    /** @param fatal hears of a failure after which nothing more can be stored */
+    /** @param fatal called on a failure after which nothing more can be stored */
     public Coordinator(DataFolder data, Store store, Consumer<RuntimeException> fatal) {
         this.store = store;
         setAside = new SetAside(data.setAside());
@@ -65,7 +65,7 @@ public final class Coordinator implements Roster, AutoCloseable {
         engine.resumeFleet(this::plan);
     }
 
-    /** The request's files must be in the store. One that equals a running request joins it, and gets its id. */
+    /** Returns the run's id. The files must be in the store. A request equal to a running one joins that run. */
     public String submit(Request request) {
         Plan plan = plan(request);
         return engine.exclusively(core -> core.running().stream()
@@ -99,13 +99,13 @@ public final class Coordinator implements Roster, AutoCloseable {
                         .orElse(record));
     }
 
-    /** Its results stay. Does nothing to a campaign that has ended. */
+    /** Keeps the results so far. Does nothing to a campaign that has ended. */
     public void cancel(String id) {
         engine.handle(List.of(new Event.Cancelled(id)));
         store.campaign(id).filter(record -> record.state() == State.RUNNING).ifPresent(engine::markCancelled);
     }
 
-    /** As it stands this instant, which the store may not have yet. */
+    /** The live record, which may be newer than the store's. */
     public Optional<CampaignRecord> campaign(String id) {
         return engine.exclusively(core -> core.running(id)).or(() -> store.campaign(id));
     }
@@ -119,7 +119,7 @@ public final class Coordinator implements Roster, AutoCloseable {
         return Heartbeat.byDevice(engine.exclusively(Core::workers));
     }
 
-    /** Those that have a worker who takes jobs, or is about to. */
+    /** The kinds of device that have a worker that takes jobs, or is about to. */
     public Set<DeviceKind> kinds() {
         Set<Heartbeat.State> able = Set.of(Heartbeat.State.CONNECTING, Heartbeat.State.IDLE, Heartbeat.State.BUSY);
         return engine.exclusively(Core::workers).stream()

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Feeds events to the core one at a time and carries out their effects, the store's first. It has no clock or thread. */
+/** Feeds events to the core one at a time and carries out their effects, store writes first. Has no clock or thread. */
 @Internal
 public final class Engine implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
@@ -52,7 +52,7 @@ public final class Engine implements AutoCloseable {
 
     /**
      * @param requestTick asks for the next {@link Event.Tick} at once, and must not block
-     * @param fatal hears why the engine stopped, when the core may be ahead of the store
+     * @param fatal called with the reason when the engine stops; the core may then be ahead of the store
      */
     public Engine(
             Core core,
@@ -67,7 +67,7 @@ public final class Engine implements AutoCloseable {
         this.fatal = fatal;
     }
 
-    /** No other thread's event comes between those that the action hands over. */
+    /** Runs the action with no other thread's event in between the events that it submits. */
     public <T> T exclusively(Function<Core, T> action) {
         lock.lock();
         try {
@@ -81,14 +81,14 @@ public final class Engine implements AutoCloseable {
         }
     }
 
-    /** Returns once all that follows from the events is stored. Work that they make room for is handed out at once. */
+    /** Returns once the events' effects are stored. Any work that the events make room for is handed out at once. */
     public void handle(List<? extends Event> events) {
         if (apply(events) || events.stream().anyMatch(Event.Reported.class::isInstance)) {
             requestTick.run();
         }
     }
 
-    /** Begins the campaign, or resumes it with the results that it has stored. Gives its id. */
+    /** Begins the campaign, or resumes it from its stored results. Returns the run's id. */
     public String open(Plan plan, CampaignRecord record) {
         return exclusively(held -> {
             handle(List.of(new Event.Opened(plan, record)));
@@ -127,7 +127,7 @@ public final class Engine implements AutoCloseable {
         }
     }
 
-    /** Gives the jobs that the worker is to abandon. */
+    /** Returns the jobs that the worker must abandon. */
     public List<Job.Id> heartbeat(Heartbeat heartbeat) {
         handle(List.of(new Event.Heard(heartbeat)));
         return exclusively(held ->
@@ -140,7 +140,7 @@ public final class Engine implements AutoCloseable {
                 .commit();
     }
 
-    /** The oldest first, and those that run as they stand this instant. */
+    /** Oldest first. Running campaigns have their live record, which may be newer than the store's. */
     List<CampaignRecord> campaigns() {
         Map<String, CampaignRecord> all = new LinkedHashMap<>();
         store.campaigns().forEach(record -> all.put(record.id(), record));

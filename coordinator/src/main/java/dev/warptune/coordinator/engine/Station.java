@@ -14,8 +14,8 @@ import java.util.concurrent.CompletionException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a process that coordinates holds: the data folder, the store, the coordinator and perhaps the broker. The broker
- * takes seconds to start, so it starts first and in the background, and the rest opens when it is first asked for.
+ * The resources of a coordinator's process: the data folder, the store, the coordinator and perhaps the broker. The
+ * broker takes seconds to start, so it starts first and in the background. The rest opens on first use.
  */
 public final class Station implements AutoCloseable {
     private final DataFolder data;
@@ -65,13 +65,13 @@ public final class Station implements AutoCloseable {
         cluster.complete(reachable);
     }
 
-    /** Loading RocksDB takes a while, too. Returns at once. */
+    /** Opens the store in the background, because loading RocksDB is slow. */
     public void openStoreAhead() {
         Threads.start("store", () -> {
             try {
                 openUnlessClosed();
             } catch (RuntimeException e) {
-                // Whoever asks for the store meets the same, and reports it.
+                // The next caller that asks for the store gets the same error, and reports it.
             }
         });
     }

@@ -12,7 +12,7 @@ import java.util.Set;
 
 /**
  * A campaign's results, complete without the store or the campaign's files. Every format is read into this and written
- * from it. Its JSON is the format {@code json}, so every name here, and in what it holds, is a promise.
+ * from it. Its JSON is the format {@code json}, so every name here, and in the records within, must stay stable.
  *
  * @param warptuneExport the format's version
  * @param source as in {@link CampaignRecord}

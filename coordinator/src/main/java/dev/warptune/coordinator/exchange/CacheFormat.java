@@ -17,9 +17,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** A Kernel Tuner cache, for its simulation mode or for a run of it to go on from. */
+/** A Kernel Tuner cache file, which Kernel Tuner can simulate from or resume. */
 final class CacheFormat {
-    /** Kernel Tuner wants these for a time limit and for its T4 output, and itself writes 0 for work not done. */
+    /** Kernel Tuner needs these keys for a time limit and for T4 output. It too writes 0 for work not done. */
     private static final List<String> OVERHEADS =
             List.of("compile_time", "verification_time", "benchmark_time", "strategy_time", "framework_time");
 
@@ -91,7 +91,7 @@ final class CacheFormat {
         json.writeEndObject();
     }
 
-    /** As Python's {@code str} has it, which is how an entry is looked up. */
+    /** Formats the value as Python's {@code str} does, since Kernel Tuner looks entries up by that text. */
     private static String python(Value value) {
         if (value instanceof Value.Bool bool) {
             return bool.value() ? "True" : "False";

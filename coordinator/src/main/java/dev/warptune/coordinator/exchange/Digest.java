@@ -7,7 +7,7 @@ import dev.warptune.common.outcome.Status;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
-/** Identifies variants with their statuses and times, in whatever format they came. */
+/** A hash of variants with their statuses and times, which does not depend on the file format. */
 final class Digest {
     private static final int CHARACTERS_HELD = 1 << 16;
 

@@ -8,8 +8,8 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
- * Finds the variants that a file has more than once, in 8 bytes for each entry. Of files with ten million different
- * variants, one in 370,000 has two that share their 64 bits.
+ * Finds the variants that a file lists more than once, using 8 bytes for each entry. With ten million distinct
+ * variants, the chance that two share a 64-bit fingerprint is 1 in 370,000.
  */
 final class DuplicateFinder {
     private final long[] repeated;
@@ -31,7 +31,7 @@ final class DuplicateFinder {
         }
     }
 
-    /** Of the values alone, since a file's entries all have the same parameters. */
+    /** Hashes only the values, since all entries of a file have the same parameters. */
     static long fingerprint(Config config) {
         long hash = 0;
         for (Value value : config.values().values()) {
@@ -49,7 +49,7 @@ final class DuplicateFinder {
         return Arrays.stream(surplus).sum();
     }
 
-    /** For one pass over the same entries: whether each is its variant's last. */
+    /** A predicate for one pass over the same entries: true for the last entry of each variant. */
     Predicate<Config> lastOfEach() {
         int[] left = surplus.clone();
         return config -> {

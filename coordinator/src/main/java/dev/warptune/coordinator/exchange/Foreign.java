@@ -25,7 +25,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** A file of results that is no {@link Archive}. It is checked whole before any is stored, and never held in memory. */
+/** A results file that is not an {@link Archive}. It is streamed, and validated in full before anything is stored. */
 public final class Foreign {
     private static final String UNKNOWN = "unknown";
 
@@ -34,7 +34,7 @@ public final class Foreign {
     private final boolean namesDevice;
     private final DuplicateFinder repeats;
 
-    /** All but the results, whose digest is its source. */
+    /** The archive without its results. Its {@code source} is the digest of the results. */
     private final Archive outline;
 
     /**
@@ -59,7 +59,7 @@ public final class Foreign {
         outline = labels.on(outline(file.heading(), distinct.hash(), labels));
     }
 
-    /** Whether a campaign is an import of such a file, and holds just what this export does. */
+    /** Tests whether a campaign was imported from a foreign file and has exactly this archive's results. */
     public static Predicate<CampaignRecord> holding(Archive archive) {
         Digest digest = new Digest();
         archive.targets().get(0).results().forEach(row -> digest.add(row.config(), row.status(), row.timeUs()));
@@ -67,7 +67,7 @@ public final class Foreign {
         return campaign -> archive.targets().size() == 1 && holds(campaign, archive, results, true);
     }
 
-    /** The campaign's. */
+    /** The campaign's name. */
     public String name() {
         return outline.name();
     }
@@ -99,7 +99,7 @@ public final class Foreign {
         return notes;
     }
 
-    /** The campaign's record is written last, so an import that is cut short shows nowhere. */
+    /** The campaign's record is written last, so an interrupted import stays invisible. */
     public CampaignRecord addTo(Store store) {
         String id = Hash.ofValues(outline.name(), outline.source(), outline.targets())
                 .brief();

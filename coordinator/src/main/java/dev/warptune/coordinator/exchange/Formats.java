@@ -28,7 +28,7 @@ import java.util.zip.GZIPOutputStream;
 
 /** The one place where a format is registered. Any of them may be gzipped. */
 public final class Formats {
-    /** What loses nothing, and so travels between a command and a coordinator. */
+    /** The lossless format, which commands and the coordinator use between them. */
     public static final String OWN = "json";
 
     private static final SortedMap<String, Exporter> EXPORTERS = new TreeMap<>(Map.of(
@@ -56,7 +56,7 @@ public final class Formats {
         }
     }
 
-    /** A file's content, from its start each time. */
+    /** Opens a file's content from the start on each call. */
     @FunctionalInterface
     public interface Source {
         InputStream open() throws IOException;
@@ -74,11 +74,11 @@ public final class Formats {
         return exporter;
     }
 
-    /** Whether it is for {@link #read}. Any other file is for {@link Foreign}, which also says what is wrong with it. */
+    /** True if {@link #read} handles the file. Any other file goes to {@link Foreign}, which reports its errors. */
     public static boolean isOwn(Source file) {
         try (InputStream raw = file.open();
                 JsonParser json = JsonFormat.parser(ResultsFile.unpacked(raw))) {
-            // Foreign takes NaN, and would keep only the times of an export that was passed on to it.
+            // Accept NaN here, or an export with a NaN would go to Foreign, which keeps only the times.
             json.enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS.mappedFeature());
             return seek(json, Set.of(JsonFormat.MARK, "cache", "results")::contains)
                     .filter(JsonFormat.MARK::equals)

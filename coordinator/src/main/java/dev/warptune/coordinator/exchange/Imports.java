@@ -21,7 +21,7 @@ public final class Imports {
 
     private Imports() {}
 
-    /** The same for the same results under the same name, whatever their file is called and however it is packed. */
+    /** Depends only on the name and the results, not on the file's name or compression. */
     public static String id(Archive archive) {
         List<Hash> parts = new ArrayList<>();
         archive.targets().forEach(target -> parts.add(Hash.ofValues(target)));
@@ -29,7 +29,7 @@ public final class Imports {
                 .brief();
     }
 
-    /** The campaign's record is written last, so an import that is cut short shows nowhere. */
+    /** The campaign's record is written last, so an interrupted import stays invisible. */
     public static CampaignRecord add(Store store, String id, Archive archive, Origin origin) {
         Store.Changes code = store.change();
         archive.machineCode().stream()

@@ -34,7 +34,7 @@ final class Interchange {
         return archive.targets().get(0);
     }
 
-    /** In ASCII, since Python opens a file in the locale's encoding. Closing it leaves the stream open. */
+    /** Writes ASCII, since Python opens files in the locale's encoding. Closing the generator keeps the stream open. */
     static JsonGenerator generator(OutputStream out) throws IOException {
         return Json.mapper()
                 .createGenerator(out)
@@ -63,13 +63,13 @@ final class Interchange {
         json.writePOJOField(Heading.EXTRAS, new Failure(failed.status(), Objects.toString(failed.message(), "")));
     }
 
-    /** To the last digit, and never an integer, which Kernel Tuner takes for a failure. */
+    /** Keeps every digit, and never gives an integer, which Kernel Tuner would read as a failure. */
     static BigDecimal milliseconds(double timeUs) {
         BigDecimal exact = BigDecimal.valueOf(timeUs).movePointLeft(3).stripTrailingZeros();
         return exact.setScale(Math.max(1, exact.scale()));
     }
 
-    /** Where the samples are only the time itself, or of another round than it, that one time. */
+    /** Writes the samples, or only the time if there are no samples or the time is from the final round. */
     static void runs(JsonGenerator json, String key, Row row) throws IOException {
         json.writeArrayFieldStart(key);
         Double time = row.timeUs();

@@ -19,7 +19,7 @@ final class JsonFormat {
         out.write('\n');
     }
 
-    /** Takes what an editor leaves, as the reader of other tuners' files does. */
+    /** Accepts comments and trailing commas, as the reader of other tuners' files does. */
     static JsonParser parser(InputStream content) throws IOException {
         return Json.mapper()
                 .createParser(content)
@@ -28,7 +28,7 @@ final class JsonFormat {
     }
 
     static Archive read(Formats.Source source) throws IOException {
-        // A later version need not fit our records, so its number is looked at first.
+        // Read the version first, because a later format may not fit our records.
         try (JsonParser json = parser(source.open())) {
             if (Formats.seek(json, MARK::equals).isEmpty()) {
                 throw new IOException("it is not what `warptune export --format json` writes");

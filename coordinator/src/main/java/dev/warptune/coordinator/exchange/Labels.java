@@ -42,7 +42,7 @@ public record Labels(
         parsed(sizes);
     }
 
-    /** @throws Problem when they would make one of several devices or sizes */
+    /** @throws Problem when the labels would merge several devices or sizes into one */
     public Archive on(Archive archive) {
         if ((device != null || arch != null)
                 && archive.targets().stream().map(Section::device).distinct().count() > 1) {

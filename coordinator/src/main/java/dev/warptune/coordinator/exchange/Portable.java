@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** For a format whose reader falls back from one size to another: each target's best config that is wrong at no size. */
+/** Each target's best config that is not wrong at any size, for formats whose readers fall back between sizes. */
 public final class Portable {
     private final Archive archive;
     private final Map<Config, Set<Config>> wrongAt = new HashMap<>();
@@ -33,7 +33,7 @@ public final class Portable {
         }
     }
 
-    /** Empty where nothing passed, or all that did is wrong at another size. */
+    /** Empty if nothing passed, or every config that passed is wrong at another size. */
     public Optional<Winner> of(Section target) {
         Stream<Winner> picks = Stream.ofNullable(target.verdict())
                 .flatMap(Verdict::picks)
@@ -47,7 +47,7 @@ public final class Portable {
                 .findFirst();
     }
 
-    /** One for each target whose winner is passed over. */
+    /** One warning for each target whose winner is not used. */
     public List<String> warnings() {
         return archive.targets().stream()
                 .flatMap(target -> Stream.ofNullable(target.verdict())

@@ -85,7 +85,7 @@ public record Section(
         return new TargetRecord.Progress(variants, counts, 0, List.copyOf(first.values()));
     }
 
-    /** What a file could get wrong, and a store cannot. */
+    /** Checks for inconsistencies that a file can have but the store cannot. */
     void requireConsistent() {
         Map<Config, Row> byConfig = new HashMap<>();
         for (Row row : results) {

@@ -52,7 +52,7 @@ final class TargetImporter {
         }
     }
 
-    /** Where the section names no winner, the fastest variant is that, unconfirmed. */
+    /** If the section names no winner, the fastest variant becomes the unconfirmed winner. */
     TargetRecord finish(Section section) {
         changes.commit();
         Verdict verdict = section.verdict();

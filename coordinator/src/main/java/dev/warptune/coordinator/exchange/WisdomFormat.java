@@ -26,7 +26,7 @@ final class WisdomFormat {
 
     private record Environment(String deviceName) {}
 
-    /** Kernel Launcher takes the line with the least time, so a runner-up could only displace the verdict. */
+    /** Writes no runners-up: Kernel Launcher takes the line with the least time, so one could displace the winner. */
     static void write(Archive archive, OutputStream out) throws IOException {
         Preface heading = null;
         List<Line> lines = new ArrayList<>();

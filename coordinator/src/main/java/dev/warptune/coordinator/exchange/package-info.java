@@ -1,2 +1,2 @@
-/** Results on their way to and from files. May import {@code store} and {@code history}. */
+/** Import and export of results. May import {@code store} and {@code history}. */
 package dev.warptune.coordinator.exchange;

@@ -4,12 +4,12 @@ import java.util.Arrays;
 import java.util.List;
 
 /**
- * A figure as a sum of one term for each parameter, by least squares. Unlike plain averages by value, it does not
- * credit a parameter with the company that constraints or sampling make it keep.
+ * A least-squares fit of a figure as a sum of one term for each parameter. Unlike plain averages by value, it does not
+ * credit a parameter with the effect of others that constraints or sampling correlate with it.
  */
 final class AdditiveFit {
     private static final int MOST_SWEEPS = 200;
-    /** A sweep that explains less than this much of the total is the last. */
+    /** The fit stops when a sweep explains less than this fraction of the total. */
     private static final double SETTLED = 1e-9;
 
     private final List<Column> columns;
@@ -47,7 +47,7 @@ final class AdditiveFit {
         return sum;
     }
 
-    /** The degrees of freedom that the terms leave. */
+    /** The residual degrees of freedom. */
     int freedom() {
         return residuals.length
                 - 1

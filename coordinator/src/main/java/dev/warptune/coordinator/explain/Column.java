@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
  * <p>Neighbouring values can be pooled into one level, so that a few results are not spread over many values.
  */
 final class Column {
-    /** Words have no neighbours, so so few of them are never pooled. */
+    /** Words have no order, so a parameter with at most this many words is never pooled. */
     private static final int FEW_WORDS = 8;
 
     private final String name;
@@ -63,7 +63,7 @@ final class Column {
         return Objects.requireNonNull(row.config().values().get(name));
     }
 
-    /** Of a column that is not yet pooled. */
+    /** Call only on a column that is not yet pooled. */
     Column pooled(int most) {
         int fewer = levelsAtMost(most);
         return fewer == levels
@@ -102,7 +102,7 @@ final class Column {
         return counts[level];
     }
 
-    /** @param place among {@link #values} */
+    /** @param place an index into {@link #values} */
     int levelOfValue(int place) {
         return pool(place, levels);
     }
@@ -114,7 +114,7 @@ final class Column {
         return values.get(places[0]) + (places.length == 1 ? "" : ".." + values.get(places[places.length - 1]));
     }
 
-    /** Whether each of the other's levels always comes with the same level of this. */
+    /** Whether the other column's level determines this column's level. */
     boolean settledBy(Column other) {
         int[] partner = new int[other.levels];
         Arrays.fill(partner, -1);

@@ -3,24 +3,24 @@ package dev.warptune.coordinator.explain;
 import org.apache.commons.math3.special.Beta;
 
 /**
- * A sum of squares that some terms explain, set against the variance that nothing does.
+ * A sum of squares that some terms explain, compared with the residual variance.
  *
  * @param terms the degrees of freedom of the sum
- * @param freedom those of the variance
+ * @param freedom the degrees of freedom of the variance
  */
 record ExplainedVariance(double explained, int terms, double variance, int freedom) {
-    /** Strict, since a campaign has many parameters and many more pairs. */
+    /** The significance level. It is strict, since a campaign has many parameters and many more pairs. */
     private static final double BY_CHANCE = 1e-3;
 
-    /** For a variance that is known from repeated samples, rather than estimated from what a fit leaves. */
+    /** The degrees of freedom of a variance that is known from repeated samples, not estimated from residuals. */
     static final int KNOWN = 1_000;
 
-    /** Less what so many terms would explain of mere noise. */
+    /** The explained sum, minus what this many terms would explain of pure noise. */
     double net() {
         return Math.max(0, explained - terms * variance);
     }
 
-    /** By Fisher's test. */
+    /** Whether the F-test is significant. */
     boolean convincing() {
         if (terms < 1 || freedom < 1 || net() <= 0) {
             return false;

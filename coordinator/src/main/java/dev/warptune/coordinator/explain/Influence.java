@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param share of the variance of the logarithm of time, that this parameter explains and no other does
  * @param factor its typically slowest value against its typically fastest, other parameters being equal
  * @param factorAtWinner the most that changing it alone slows the winner; null when no such variant passed
- * @param follows the parameter whose value settles this one's
- * @param values numbers in ascending order, and words in the campaign's
+ * @param follows the parameter whose value determines this parameter's value
+ * @param values numbers in ascending order, and words in the campaign's order
  */
 public record Influence(
         String parameter,
@@ -31,7 +31,7 @@ public record Influence(
         UNCLEAR,
         /** It never varies apart from another parameter, which gets the credit for both. */
         FOLLOWS,
-        /** None that stands out from the noise. */
+        /** No effect stands out from the noise. */
         NO_EFFECT,
         /** It changes neither machine code, launch nor scalars. */
         SAME_PROGRAM,

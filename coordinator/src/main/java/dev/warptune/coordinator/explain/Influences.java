@@ -22,11 +22,11 @@ import org.jspecify.annotations.Nullable;
  * parameter alone, which need no model.
  */
 final class Influences {
-    /** Screening cannot tell less than 2% apart. */
+    /** Screening cannot resolve a difference below 2%. */
     private static final double LEAST_EFFECT = 0.02;
-    /** A parameter that shows in fewer of its groups of neighbours may only have met a few disturbed samples. */
+    /** An effect in a smaller fraction of the groups of neighbours may be only a few disturbed samples. */
     private static final double SOME_GROUPS = 0.1;
-    /** Neighbours vouch for a parameter's doing nothing when so much of the results has one. */
+    /** Neighbours can show that a parameter has no effect only if this fraction of the results has a neighbour. */
     private static final double MOST_ROWS = 0.5;
 
     /** With more noise than this, neighbours that seem alike prove nothing. */
@@ -45,9 +45,9 @@ final class Influences {
     }
 
     /**
-     * Those that matter first, by their share.
+     * The parameters that matter come first, ordered by their share.
      *
-     * @param all with the failures
+     * @param all every row, failures included
      */
     static List<Influence> of(Observations seen, MainEffects main, List<Interaction> interactions, List<Row> all) {
         Influences influences = new Influences(seen, main, interactions, all);
@@ -88,7 +88,7 @@ final class Influences {
         }
         boolean shows = groups.stream().filter(group -> differ(group, 1)).count() > SOME_GROUPS * groups.size()
                 || differ(winners, 2);
-        // Where constraints tie it to parameters that interact, a fit can credit one that its neighbours acquit.
+        // The fit can credit a parameter that constraints tie to interacting ones, though neighbours show no effect.
         boolean fitted = (main.convincing(column) && range >= LEAST_EFFECT) || interacting.contains(column.name());
         if (shows || (fitted && (!covered || typicalGap(groups) >= LEAST_EFFECT))) {
             return Influence.Finding.MATTERS;
@@ -104,7 +104,7 @@ final class Influences {
                 && group.stream().allMatch(row -> program.equals(seen.row(row).program()));
     }
 
-    /** Whether their times lie further apart than so many samples of noise would, by this margin. */
+    /** Whether the group's times spread {@code margin} times wider than noise would in a group of this size. */
     private boolean differ(List<Integer> group, int margin) {
         return group.size() > 1
                 && gap(group)
@@ -126,7 +126,7 @@ final class Influences {
         return rows.stream().mapToDouble(seen::logTime).summaryStatistics();
     }
 
-    /** With no neighbours to compare, only when some two values have no count in common. */
+    /** With no neighbours to compare, true only if the register ranges of two values do not overlap. */
     private boolean changesRegisters(List<List<Integer>> groups, List<Influence.Level> levels) {
         if (!groups.isEmpty()) {
             return groups.stream()

@@ -11,9 +11,9 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Finds the pairs of parameters that explain some of what the parameters leave unexplained each by itself. */
+/** Finds the pairs of parameters whose interaction explains variance that the main effects do not. */
 final class Interactions {
-    /** Pairs are sought among so many parameters, the most influential first. */
+    /** Pairs are sought only among this many of the most influential parameters. */
     private static final int MOST_PARAMETERS = 24;
 
     private static final int MOST_LEVELS = 256;
@@ -48,7 +48,7 @@ final class Interactions {
                 .sorted(Comparator.<Column>comparingDouble(main::share).reversed())
                 .limit(MOST_PARAMETERS)
                 .toList();
-        // With more parameters, each pair of levels needs several results, to tell its mean from what the rest do.
+        // With more than two parameters, each pair of levels needs several results to average out the others.
         int most = ranked.size() == 2
                 ? MOST_LEVELS
                 : (int) Math.max(2, Math.min(MOST_LEVELS, Math.sqrt(seen.size() / 2.0)));
@@ -61,7 +61,7 @@ final class Interactions {
                 open.add(new Pair(pooled.get(i), pooled.get(j), ranked.get(j)));
             }
         }
-        // Strong pairs look like noise to weaker ones, so those are tried again once the strong are taken out.
+        // Strong pairs add noise that hides weak ones, so the rest are tested again with the strong ones removed.
         List<Pair> strong = search.test(open, found);
         if (!strong.isEmpty()) {
             open.removeAll(strong);
@@ -72,7 +72,7 @@ final class Interactions {
         return found;
     }
 
-    /** Adds the interactions of those pairs that have one, and gives those pairs. */
+    /** Adds each interaction to {@code found}, and returns the pairs that have one. */
     private List<Pair> test(List<Pair> pairs, List<Interaction> found) {
         List<Pair> interacting = new ArrayList<>();
         for (Pair pair : pairs) {

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** What each parameter does by itself. Those with one value, and those that follow another, are not fitted. */
+/** The effect of each parameter by itself. A parameter that is constant, or determined by another, is not fitted. */
 final class MainEffects {
     private static final int MOST_LEVELS = 1 << 20;
 
@@ -45,7 +45,7 @@ final class MainEffects {
         }
     }
 
-    /** Those that vary and follow no other. */
+    /** The columns that vary and that no other column determines. */
     List<Column> free() {
         return free;
     }
@@ -93,7 +93,7 @@ final class MainEffects {
         return Math.max(seen.noise() * seen.noise() / 4, fit.freedom() > 0 ? fit.unexplained() / fit.freedom() : 0);
     }
 
-    /** Of two that settle each other, the first leads. In a small sample, one with many values settles all by chance. */
+    /** If two columns determine each other, the first leads. A leader with too many levels may match only by chance. */
     private boolean leads(Column leader, Column column, int varying) {
         boolean before = leader.levels() > column.levels()
                 || (leader.levels() == column.levels()
@@ -102,7 +102,7 @@ final class MainEffects {
         return before && telling && column.settledBy(leader);
     }
 
-    /** So few that the terms take at most half of the results' freedom. A full grid of values needs no pooling. */
+    /** Limits the levels so that the terms use at most half the degrees of freedom. A full grid is never pooled. */
     private int mostLevels() {
         int most = MOST_LEVELS;
         while (free.size() > 1 && most > 2 && terms(most) > seen.size() / 2) {

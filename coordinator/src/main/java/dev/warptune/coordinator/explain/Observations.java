@@ -88,7 +88,7 @@ final class Observations {
         return groups.values().stream().filter(group -> group.size() > 1).toList();
     }
 
-    /** The winner with its neighbours, if it has any. */
+    /** The group that contains the winner; empty if the winner has no neighbours. */
     List<Integer> ofWinner(List<List<Integer>> groups) {
         return groups.stream()
                 .filter(group -> group.contains(winner))
@@ -96,12 +96,12 @@ final class Observations {
                 .orElse(List.of());
     }
 
-    /** Only of a winner that has neighbours. */
+    /** Call only if the winner has neighbours. */
     double winnerLogTime() {
         return logTimes[winner];
     }
 
-    /** A config's key is the sum of a random number for each of its values, so one can be taken out again. */
+    /** A random number for each level. A config's key is their sum, so one column can be subtracted from it. */
     private long[] codes(int column) {
         return new SplittableRandom(column).longs(columns.get(column).levels()).toArray();
     }

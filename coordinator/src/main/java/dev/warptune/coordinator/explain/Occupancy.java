@@ -41,7 +41,7 @@ public final class Occupancy {
         SHARED_MEMORY,
         /** The warps that are left over are too few for another block. */
         BLOCK_SIZE,
-        /** The blocks are so small that the most that may be resident do not fill it. */
+        /** The blocks are so small that the limit on resident blocks is reached before the limit on warps. */
         BLOCK_COUNT;
 
         @JsonValue
@@ -54,7 +54,7 @@ public final class Occupancy {
     /** @param reservedBytes of shared memory, that the driver adds to each block */
     private record Multiprocessor(int warps, int blocks, int sharedKib, int reservedBytes, int sharedGrain) {}
 
-    /** Unknown for an architecture that is not listed, and wherever the rules miss the driver's own figure. */
+    /** Empty for an unlisted architecture, and whenever these rules disagree with the driver's occupancy. */
     static Optional<List<Limit>> limits(String arch, Launch.Extent block, Resources used) {
         Multiprocessor has = BY_ARCHITECTURE.get(arch);
         long warps = roundUp(block.x() * block.y() * block.z(), WARP) / WARP;

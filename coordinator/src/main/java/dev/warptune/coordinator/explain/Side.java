@@ -46,7 +46,7 @@ public record Side(
                 .findFirst();
         Optional<Pick> pick = tie.or(() -> Optional.ofNullable(verdict.baseline())
                 .filter(baseline -> baseline.config().equals(row.config())));
-        // An answer's time is that of its own final round, even where a later, smaller run measured it again.
+        // A pick keeps the time from its own final round, even if a later, smaller run measured it again.
         Double time = row.passed() ? pick.map(Pick::timeUs).orElse(row.timeUs()) : null;
         Double bytes = row.bytes();
         Double bandwidth = bytes == null || time == null ? null : bytes / time / 1e3;

@@ -8,9 +8,9 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Users' names and text as C++ that means nothing else. */
+/** Escapes users' names and text, so that they cannot change the meaning of the generated C++. */
 final class Cpp {
-    /** The words of C++20 and of its preprocessor, the header's own, and macros that nvcc defines anew in each pass. */
+    /** Reserved: C++20 and preprocessor keywords, the header's own names, and macros that nvcc redefines each pass. */
     private static final Set<String> TAKEN =
             Set.of(("alignas alignof and and_eq asm auto bitand bitor bool break case catch"
                             + " char char8_t char16_t char32_t class compl concept const consteval constexpr constinit const_cast"
@@ -27,7 +27,7 @@ final class Cpp {
 
     private final Set<String> given = new HashSet<>();
 
-    /** An identifier that this has not given before, and the name itself where that can be. */
+    /** Returns an identifier that was not returned before: the name itself where possible. */
     String identifier(String name) {
         String plain = name.replaceAll("\\W", "_");
         String identifier = plain.matches("(|\\d.*|__.*|_[A-Z].*|WARPTUNE_.*)") ? "p" + plain : plain;
@@ -37,7 +37,7 @@ final class Cpp {
         return identifier;
     }
 
-    /** Octal escapes take three digits and no more, and a question mark could begin a trigraph. */
+    /** Escapes in three-digit octal, which cannot absorb the next character. A "?" is escaped, against trigraphs. */
     static String string(String text) {
         StringBuilder literal = new StringBuilder("\"");
         for (byte each : text.getBytes(StandardCharsets.UTF_8)) {
@@ -47,7 +47,7 @@ final class Cpp {
         return literal.append('"').toString();
     }
 
-    /** A macro's body: the text as tuning had it, or a string if it could be more than an expression or a type. */
+    /** A macro's body: the text as it was tuned, or a string literal unless it is safely an expression or a type. */
     static String tokens(String text) {
         return TOKENS.matcher(text).matches() ? text : string(text);
     }
@@ -65,7 +65,7 @@ final class Cpp {
             this.spelling = spelling;
         }
 
-        /** The narrowest that holds them all. */
+        /** The narrowest type that holds all the values. */
         static Type of(Stream<Value> values) {
             return values.map(Type::of).max(Comparator.naturalOrder()).orElseThrow();
         }
@@ -83,7 +83,7 @@ final class Cpp {
             } else if (value instanceof Value.Int whole && this == DOUBLE) {
                 return Double.toString((double) whole.value());
             }
-            // A minus sign is no part of a literal, and this number without it is too large.
+            // In C++ a minus sign is not part of a literal, and Long.MIN_VALUE without its sign overflows.
             return value.equals(new Value.Int(Long.MIN_VALUE)) ? "-" + Long.MAX_VALUE + " - 1" : value.toString();
         }
     }

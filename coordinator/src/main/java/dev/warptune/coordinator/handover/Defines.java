@@ -30,7 +30,7 @@ final class Defines {
         this.sizes = sizes;
     }
 
-    /** @param parameters each by its name, to its identifier */
+    /** @param parameters maps each parameter's name to its identifier */
     static String of(List<Group> groups, Map<String, String> parameters, Set<String> sizes) {
         Defines defines = new Defines(parameters, sizes);
         groups.stream()
@@ -41,7 +41,7 @@ final class Defines {
                 .map(Macro::name)
                 .distinct()
                 .forEach(name -> defines.line("#undef " + name));
-        // The first also answers for what none covers.
+        // The first group is the #else branch, so it also serves architectures that no group covers.
         for (int place = 1; place < groups.size(); place++) {
             defines.line((place == 1 ? "#if " : "#elif ") + groups.get(place).covers("WARPTUNE_FOR"));
             defines.bySize(groups.get(place));
@@ -56,7 +56,7 @@ final class Defines {
         return defines.text.toString().stripTrailing();
     }
 
-    /** On a full grid of sizes, the nearest is the nearest in each. Where the grid has a hole, this cannot tell. */
+    /** Picks the nearest value in each dimension separately, which finds the nearest size only on a full grid. */
     private void bySize(Group group) {
         Map<String, NavigableSet<Double>> extents = new LinkedHashMap<>();
         sizes.forEach(size -> extents.put(
@@ -98,7 +98,7 @@ final class Defines {
                 Stream.ofNullable(all.higher(extent)).map(higher -> macro + " < " + between(extent, higher)));
     }
 
-    /** The first whole number that is no nearer, by ratio, to the lower. */
+    /** The geometric mean, rounded up: the first whole number that is at least as near to the higher, by ratio. */
     private static BigInteger between(double lower, double higher) {
         return BigDecimal.valueOf(Math.max(lower, 0.5))
                 .multiply(BigDecimal.valueOf(Math.max(higher, 0.5)))

@@ -26,7 +26,7 @@ record Fallback(Config config, double timeUs, String condition) {
     static final String ALWAYS = "1";
 
     /**
-     * In the order in which they are tried, up to the first that serves every size.
+     * The fallbacks in the order in which they are tried, up to the first that serves every size.
      *
      * @param variable gives the text for a size, as a 64-bit integer
      */
@@ -60,7 +60,7 @@ record Fallback(Config config, double timeUs, String condition) {
         return condition.equals(ALWAYS);
     }
 
-    /** What C cannot express is taken to hold only where the sizes that it names are as they were tuned. */
+    /** A constraint that C cannot express is assumed to hold only where the sizes in it have their tuned values. */
     private static String condition(String text, Config config, Config size, UnaryOperator<String> variable) {
         Map<String, Value> known = new LinkedHashMap<>(config.values());
         known.putAll(size.values());

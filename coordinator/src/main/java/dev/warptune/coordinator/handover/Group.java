@@ -17,10 +17,10 @@ import java.util.stream.Stream;
 /**
  * The choices of one architecture, with the architectures that fall back to it.
  *
- * @param number what a header calls it: 90 for sm_90, 0x90a for gfx90a, and a negative one for any other
+ * @param number the architecture's number in a header: 90 for sm_90, 0x90a for gfx90a, and a negative one for any other
  * @param first the place of its first choice among all
- * @param choices the largest size first, which is what takes a tie
- * @param covered ranges of numbers, each with both its ends
+ * @param choices the largest size first, since the larger size wins a tie
+ * @param covered inclusive ranges of architecture numbers
  */
 record Group(String arch, int number, int first, List<Best> choices, List<Range> covered) {
     private static final int LAST_NVIDIA = 999;
@@ -29,7 +29,7 @@ record Group(String arch, int number, int first, List<Best> choices, List<Range>
 
     record Range(int from, int to) {}
 
-    /** The ranges are made of what {@code best} answers, so that a header has no rule of its own to get wrong. */
+    /** The ranges come from the answers of {@code best}, so that a header cannot disagree with that command. */
     static List<Group> of(List<Best> choices, List<String> sizes) {
         Map<String, List<Best>> byArch = new LinkedHashMap<>();
         choices.forEach(choice -> byArch.computeIfAbsent(
@@ -66,14 +66,14 @@ record Group(String arch, int number, int first, List<Best> choices, List<Range>
         return groups;
     }
 
-    /** Empty where the results do not say. */
+    /** Empty if the results do not record this size. */
     static OptionalDouble extent(Best choice, String size) {
         return Stream.ofNullable(choice.size().values().get(size))
                 .mapToDouble(value -> Double.parseDouble(value.toString()))
                 .findFirst();
     }
 
-    /** An expression, for C++ and for its preprocessor, of whether this answers for an architecture. */
+    /** A C++ and preprocessor expression that is true for the architectures that this group serves. */
     String covers(String variable) {
         return covered.stream()
                 .map(range -> range.from() == range.to()

@@ -33,7 +33,7 @@ public final class Header {
     /** What {@code choice(index)} gives: the tuned choices, and then the other configs that serve in their place. */
     private final List<Entry> entries = new ArrayList<>();
 
-    /** Each by its name, to its identifier. */
+    /** Maps each parameter's name to its identifier. */
     private final Map<String, String> parameters;
 
     private final Map<String, String> sizes;
@@ -165,7 +165,7 @@ public final class Header {
                         Cpp.string(origin));
     }
 
-    /** Results that do not give a size are the furthest from any. */
+    /** A choice whose results record no size counts as the furthest from every size. */
     private String distance(Best choice) {
         return sizes.isEmpty()
                 ? "1"

@@ -29,7 +29,7 @@ public record CampaignRecord(
         List<String> waiting,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Origin origin) {
 
-    /** One that ran here. */
+    /** For a campaign that was run here, not imported. */
     public CampaignRecord(
             String id,
             String name,

@@ -69,7 +69,7 @@ public record Pick(
         return checked == null ? with(Findings.only(List.of(), why)) : this;
     }
 
-    /** Only the checks that do not reject a variant can have been failed by one that is picked. */
+    /** A pick can have failed only a check that does not reject variants. */
     public boolean failed(FinalistCheck check) {
         return checked != null && !passed(check) && !unchecked.containsKey(check.toString());
     }

@@ -8,10 +8,10 @@ import dev.warptune.common.workload.Limits;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An outcome under the hash of all that can change it, for any later campaign to reuse.
+ * An outcome, stored under the hash of everything that can change it, for any later run to reuse.
  *
  * @param limits the deadlines that it missed; null unless it timed out
- * @param tolerances the version of the default tolerances that found it wrong; null for the first, and if it is not wrong
+ * @param tolerances the version of the default tolerances that found it wrong; null for version 1, or if not wrong
  * @param findings only under the key of a variant's checks
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -21,7 +21,7 @@ public record Remembered(
         @Nullable Limits limits,
         @Nullable Integer tolerances,
         @Nullable Findings findings) {
-    /** The first version had a fixed atol, which rejected sums that were only reordered. */
+    /** Version 1 had a fixed atol, which rejects sums that are only reordered. */
     private static final int TOLERANCES = 2;
 
     public Remembered(Outcome outcome, String card, @Nullable Limits limits) {
@@ -37,7 +37,7 @@ public record Remembered(
                 null);
     }
 
-    /** Whether it was found wrong by default tolerances that have changed since, if it was judged by the defaults. */
+    /** Whether it was found wrong while older default tolerances applied. Ignore if the campaign sets its own. */
     public boolean wrongByOlderTolerances() {
         return outcome.status() == Status.WRONG_RESULT && (tolerances == null || tolerances < TOLERANCES);
     }

@@ -21,7 +21,7 @@ public record Request(
         boolean fresh,
         List<String> on,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Supplement fill) {
-    /** A search. */
+    /** A request for a search, with no fill. */
     public Request(
             Submission submission,
             @Nullable String strategy,

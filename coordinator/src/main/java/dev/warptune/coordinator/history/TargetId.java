@@ -1,4 +1,4 @@
 package dev.warptune.coordinator.history;
 
-/** @param place among the campaign's targets */
+/** @param place the target's index within its campaign */
 public record TargetId(String campaign, int place) {}

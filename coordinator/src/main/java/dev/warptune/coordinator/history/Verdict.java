@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * @param cost of the best, under the objective; lower is better
- * @param ties those that cannot be told from the best, the best itself left out
+ * @param ties the other finalists that were not shown to be worse than the best
  * @param baseline null when it has not passed
  * @param finalists how many the final round measured; 0 before it, when the best is only the leader so far
  * @param peakGbS the bandwidth of a copy on the final round's device; only for a campaign that gives its bytes
- * @param standIns others that were checked, since they are handed out where the best and its ties cannot be
+ * @param standIns checked variants to use where the best and its ties cannot be used
  * @param wrongElsewhere configs that are right at this size, but were found wrong at another
  */
 public record Verdict(

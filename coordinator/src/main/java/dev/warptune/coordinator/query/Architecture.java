@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  * @param family "sm" or "gfx"
  */
 public record Architecture(String family, int major, int minor) {
-    /** Also as nvcc and nvidia-smi write it: compute_90, sm_90a, 9.0. */
+    /** Also accepts the forms of nvcc and nvidia-smi: compute_90, sm_90a, 9.0. */
     private static final Pattern NVIDIA = Pattern.compile("(?:sm_?|compute_)?(\\d{1,2})\\.?(\\d)[af]?");
 
     private static final Pattern AMD = Pattern.compile("gfx(\\d{1,2})(\\p{XDigit}{2})");
@@ -36,7 +36,7 @@ public record Architecture(String family, int major, int minor) {
                 || of(one).filter(known -> of(other).equals(Optional.of(known))).isPresent();
     }
 
-    /** Its own generation first, then by number, and of two as near the older. Never another maker's. */
+    /** Prefers the same generation, then the nearest number, then the older. Never picks another vendor's. */
     public Optional<String> nearestOf(Collection<String> names) {
         Comparator<Architecture> nearest = Comparator.<Architecture, Boolean>comparing(other -> other.major != major)
                 .thenComparingInt(other -> Math.abs(other.number() - number()))

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param devices the config on each device that it was chosen for. The time above is from the one where it loses most.
  * @param checked the checks that the config has passed
  * @param unchecked the reason for each that could not be made
- * @param alternatives only in the answers for every size: what to use at sizes that were not tuned and are nearest to
- *     this one, which is the first that such a size allows
+ * @param alternatives only in the answers for every size: the configs for untuned sizes that are nearest to this one.
+ *     Use the first that such a size allows.
  */
 public record Best(
         Config config,

@@ -34,7 +34,7 @@ public record CampaignStatus(
         return targets.stream().mapToLong(TargetStatus::done).sum();
     }
 
-    /** As a reader of the data folder knows it, who can tell that no process is running it any more. */
+    /** The status for a reader of the data folder, who can detect that no process is running the campaign any more. */
     public CampaignStatus seenIn(DataFolder data) {
         return state != State.RUNNING || data.claimed()
                 ? this

@@ -28,10 +28,10 @@ public record Comparison(
         Cover cover,
         List<SlowCard> slowCards,
         List<String> warnings) {
-    /** What {@code cover} allows unless it is told. */
+    /** The default for {@code withinPercent}. */
     public static final double WITHIN_PERCENT = 5;
 
-    /** Whose results are compared. They are never mixed, and by default the first of these that there is answers. */
+    /** The origin of the compared results. Origins are never mixed; the default is the first here that has results. */
     public enum Source {
         MEASURED,
         IMPORTED,

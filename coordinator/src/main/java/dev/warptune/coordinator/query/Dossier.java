@@ -16,13 +16,13 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** All that stands for one device at one size, for a reader who goes through a campaign's targets one by one. */
+/** The current results of one device at one size, for a reader that goes through a campaign's targets one by one. */
 public final class Dossier {
     private final Store store;
     private final CurrentResults current;
     private final Supplier<Explanation> explanation;
 
-    /** @param run the id of the one that found the winner, or else of the newest */
+    /** @param run the id of the run that found the winner, or else of the newest run */
     public record Cover(
             String key,
             String revision,
@@ -45,14 +45,14 @@ public final class Dossier {
         this.explanation = explanation;
     }
 
-    /** Tells it from the campaign's other targets, and stays the same over later runs. */
+    /** Identifies the target within its campaign, and stays the same over later runs. */
     public String key() {
         DeviceKind kind = current.newest().kind();
         return Hash.ofValues(kind.device(), kind.arch(), kind.replayed(), current.imported(), current.size())
                 .brief();
     }
 
-    /** For the devices whose results have the same size and origin. */
+    /** The question that compares all devices with results of the same size and origin. */
     public Comparison.Question peers() {
         List<String> size = current.size().values().entrySet().stream()
                 .map(entry -> entry.getKey() + "=" + entry.getValue())
@@ -91,7 +91,7 @@ public final class Dossier {
                 current.newest().stop());
     }
 
-    /** Of several results for one variant, only the newest. */
+    /** Visits only the newest result of each variant. */
     public void glances(Consumer<Glance> glances) {
         Set<Long> seen = new HashSet<>();
         for (CurrentResults.Entry entry : current.entries()) {

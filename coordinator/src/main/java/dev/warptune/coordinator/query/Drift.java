@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param regressed whether any change is {@code slower} or {@code broken}
  */
 public record Drift(double tolerancePercent, boolean regressed, List<Change> changes, List<String> warnings) {
-    /** An interval covers the noise of one run, and not another card or a hotter day. */
+    /** Allows for another card or a hotter day, since an interval covers only the noise of one run. */
     public static final double TOLERANCE_PERCENT = 2;
 
     public static void requireTolerance(double tolerancePercent) {
@@ -48,7 +48,7 @@ public record Drift(double tolerancePercent, boolean regressed, List<Change> cha
     /**
      * @param ratio of the later best's cost to the earlier one's
      * @param ratioInterval from the far ends of their 95% intervals; empty without a ratio
-     * @param earlierWinner in the later run: what whoever shipped it gets now
+     * @param earlierWinner the earlier winner's result in the later run: what its users get now
      */
     public record Change(
             String device,

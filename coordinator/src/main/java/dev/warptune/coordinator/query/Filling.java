@@ -5,6 +5,6 @@ import java.util.List;
 /**
  * The runs that measure what a comparison lacks.
  *
- * @param unmet why cells that are missing will stay so
+ * @param unmet why some missing cells cannot be measured
  */
 public record Filling(List<CampaignStatus> campaigns, List<String> unmet, List<String> warnings) {}

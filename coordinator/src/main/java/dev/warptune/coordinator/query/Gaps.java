@@ -22,8 +22,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What a comparison rests on and no final round has measured: each device's best on the others, the portable config,
- * and the configs of the cover.
+ * The cells that a comparison relies on but no final round has measured: each device's winner on the other devices, the
+ * portable config, and the configs of the cover.
  */
 public record Gaps(List<Gap> gaps, List<String> warnings) {
     /**
@@ -32,7 +32,7 @@ public record Gaps(List<Gap> gaps, List<String> warnings) {
      */
     public record Gap(DeviceKind kind, Request request, boolean missing) {}
 
-    /** Starts a run for each gap that one of these kinds can close. Another driver or compiler gives other times. */
+    /** Starts a run for each gap whose kind of device is present. Another driver or compiler gives other times. */
     public Filling close(Set<DeviceKind> present, Function<Gap, CampaignStatus> start) {
         List<CampaignStatus> started = new ArrayList<>();
         List<String> unmet = new ArrayList<>();
@@ -95,7 +95,7 @@ public record Gaps(List<Gap> gaps, List<String> warnings) {
         return new Gaps(gaps, warnings);
     }
 
-    /** The device's own best is among them, so that the others are measured side by side with it. */
+    /** Includes the device's own winner, so that the other configs are measured side by side with it. */
     private static List<Config> wanted(Comparison comparison, String device) {
         Stream<Config> shared = Stream.concat(
                         Stream.ofNullable(comparison.portable()), comparison.cover().configs().stream())

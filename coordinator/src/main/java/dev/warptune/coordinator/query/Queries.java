@@ -36,7 +36,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A name is a campaign's name or its id. A name stands for the runs of that campaign's latest source. */
+/** Queries take a campaign's name or a run's id. A name stands for the runs of that campaign's latest source. */
 public final class Queries {
     private static final int NAMES_LISTED = 20;
 
@@ -47,7 +47,7 @@ public final class Queries {
     private final Supplier<List<String>> names;
     private final QueryCache cache;
 
-    /** Of what is stored. A question reads only the campaigns that it names. */
+    /** Queries the stored campaigns. Each query reads only the campaigns that it names. */
     public Queries(Store store) {
         this.store = store;
         all = store::campaigns;
@@ -95,7 +95,7 @@ public final class Queries {
         return CampaignStatus.of(runs(name).newest());
     }
 
-    /** Fails before the first row if there is none. */
+    /** Fails before any output if no row matches. */
     public void results(String name, Selection selection, Consumer<ResultRow> rows) {
         for (CurrentResults current : runs(name).matching(selection)) {
             Verdict verdict = current.newest().verdict();
@@ -106,7 +106,7 @@ public final class Queries {
         }
     }
 
-    /** Only for the very device and size. */
+    /** Matches only the exact device and size. */
     public Best best(String name, Selection selection) {
         return best(name, selection, true);
     }
@@ -208,7 +208,7 @@ public final class Queries {
         return runs(name).all().stream().map(CampaignStatus::of).toList();
     }
 
-    /** Measured ones first. Empty until the campaign has a result. */
+    /** Measured targets come first. Empty until the campaign has a result. */
     public List<Dossier> dossiers(String name) {
         Runs runs = runs(name);
         return runs.current().stream()
@@ -217,7 +217,7 @@ public final class Queries {
                 .toList();
     }
 
-    /** {@link #compare} less its slow cards, which take every result to find. */
+    /** {@link #compare} without the slow cards, which can only be found by reading every result. */
     public Comparison matrix(String name, Comparison.Question question) {
         return new DeviceComparer(store, cache, runs(name), question).comparison(List.of());
     }
@@ -259,7 +259,7 @@ public final class Queries {
         return new Archive(Archive.VERSION, newest.name(), newest.source(), newest.created(), targets, code);
     }
 
-    /** An import or a recording may be of another source than what was measured here, so each speaks only for itself. */
+    /** Uses results of one origin only, since an import or a recording may come from another source. */
     private KnownWrong knownWrong(Runs runs, int precedence) {
         return new KnownWrong(
                 store,
@@ -277,7 +277,7 @@ public final class Queries {
         return matches.get(0);
     }
 
-    /** An id brings the fills of its run with it. */
+    /** For an id, also returns the runs that fill in that run's missing results. */
     private Runs runs(String name) {
         List<CampaignRecord> runs = withId.apply(name)
                 .map(run -> named.apply(run.name()).stream()

@@ -36,7 +36,7 @@ public record ResultRow(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Resources resources,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Conditions conditions,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Map<String, Double> metrics) {
-    /** Of a campaign without metrics. */
+    /** For a campaign without metrics. */
     public ResultRow(
             String device,
             String arch,

@@ -48,7 +48,7 @@ public record Selection(@Nullable String arch, @Nullable String device, List<Str
         return sizes.stream().allMatch(size -> holds(target.size(), size));
     }
 
-    /** A whole name is preferred to a part, so that a device whose name begins another's can be chosen. */
+    /** Prefers an exact name to a partial match, so that a device can be chosen whose name is a prefix of another's. */
     public List<CurrentResults> devicesAmong(List<CurrentResults> allCurrent) {
         List<CurrentResults> matches = allCurrent.stream()
                 .filter(current -> hasDevice(current.newest().kind()))
@@ -59,7 +59,7 @@ public record Selection(@Nullable String arch, @Nullable String device, List<Str
         return whole.isEmpty() ? matches : whole;
     }
 
-    /** The one given, or else that of the device if its name is a known one. */
+    /** The given architecture, or else the device's if its model is known. */
     public Optional<String> impliedArch() {
         return Optional.ofNullable(arch)
                 .or(() -> Optional.ofNullable(device).map(Architectures::of).filter(known -> !known.equals("unknown")));
@@ -79,7 +79,7 @@ public record Selection(@Nullable String arch, @Nullable String device, List<Str
         return new Config(values);
     }
 
-    /** The logarithm of the product of the ratios, each taken the way round that makes it 1 or more. */
+    /** The sum of |log(ratio)| over the sizes. */
     public double distance(Config other) {
         Config asked = size();
         return asked.values().keySet().stream()
@@ -88,7 +88,7 @@ public record Selection(@Nullable String arch, @Nullable String device, List<Str
                 .sum();
     }
 
-    /** A size of 0 or less counts as a half, nearest to 1. */
+    /** A size of 0 or less counts as 0.5, so that its nearest size is 1. */
     public static OptionalDouble logarithm(Config size, String name) {
         return Optional.ofNullable(size.values().get(name))
                 .flatMap(value -> Datum.of(value).number())

@@ -40,7 +40,7 @@ public record TargetStatus(
         warmFrom = Objects.requireNonNullElse(warmFrom, List.of());
     }
 
-    /** Of a search that started cold. */
+    /** For a search with no warm start. */
     public TargetStatus(
             String device,
             String arch,

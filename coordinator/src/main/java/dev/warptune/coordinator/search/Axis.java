@@ -13,11 +13,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One way in which variants differ: a parameter, or the product of two such as BLOCK_X and BLOCK_Y. Its values fall into
- * levels, and two levels are apart by each of {@link #TERMS} measures, to which the model gives weights.
+ * One way in which variants differ: a parameter, or the product of two such as BLOCK_X and BLOCK_Y. Its values are
+ * grouped into levels. The model weighs {@link #TERMS} measures of the distance between two levels.
  */
 final class Axis {
-    /** They differ at all; how far apart they lie; that, squared; only one is a power of two. */
+    /** The distance terms: whether two levels differ, how far, that squared, and whether only one is a power of two. */
     static final int TERMS = 4;
 
     private static final double[] FOR_NUMBERS = {0.017, 0.11, 0.01, 0.055};
@@ -63,7 +63,7 @@ final class Axis {
         usualWeights = product ? FOR_PRODUCTS : choice ? FOR_CHOICES : FOR_NUMBERS;
     }
 
-    /** Parameters with one value make none. */
+    /** A parameter with a single value gets no axis. */
     static List<Axis> of(Space space) {
         List<Parameter> parameters = space.parameters();
         int[] varied = IntStream.range(0, parameters.size())
@@ -106,7 +106,7 @@ final class Axis {
         return !product && !round[level];
     }
 
-    /** What is believed before any result; 0 for a term that does not apply. */
+    /** The term's prior weight; 0 for a term that does not apply. */
     double usualWeight(int term) {
         return usualWeights[term];
     }
@@ -149,7 +149,7 @@ final class Axis {
         return value == 0 || value == Math.scalb(1.0, Math.getExponent(value));
     }
 
-    /** Null unless they are all different numbers. */
+    /** Null unless the parameter's values are all distinct numbers. */
     private static double @Nullable [] numbers(Parameter parameter) {
         double[] numbers = parameter.values().stream()
                 .mapToDouble(value -> value instanceof Value.Int whole

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param speeds by index in the present space, though perhaps outside its constraints: 1 / cost, or 0 for a failure
  */
 public record Experience(Map<Long, Double> speeds) {
-    /** A config counts if this space has each of its values; a parameter that it lacks takes its first. */
+    /** Keeps a config only if this space has all its values. A parameter missing from it takes its first value. */
     public static final class Builder {
         private final Space space;
         private final List<Map<Value, Integer>> digits = new ArrayList<>();
@@ -50,7 +50,7 @@ public record Experience(Map<Long, Double> speeds) {
             speeds.merge(index, cost == null ? 0 : 1 / cost, Math::max);
         }
 
-        /** Empty unless it tells some variants from others. */
+        /** Empty unless the results distinguish some variants from others. */
         public Optional<Experience> build() {
             return Optional.of(new Experience(speeds))
                     .filter(built ->
@@ -58,7 +58,7 @@ public record Experience(Map<Long, Double> speeds) {
         }
     }
 
-    /** Those that passed, the fastest first. */
+    /** The variants that passed, the fastest first. */
     Stream<Long> ranked() {
         return speeds.entrySet().stream()
                 .filter(entry -> entry.getValue() > 0)

@@ -34,13 +34,13 @@ final class GaussianProcess {
         points.add(point);
     }
 
-    /** One quantity, as observed at the points that the process had then. */
+    /** The observed values of one quantity, at the points that the process had when this was created. */
     final class Observed {
         private final double offset;
         private final double[] whitened;
         private final double amplitude;
 
-        /** @param values by point; NaN where the result is awaited, which is then taken to be just as predicted */
+        /** @param values by point; NaN for a pending result, which is assumed to equal its prediction */
         Observed(double[] values) {
             offset = Arrays.stream(values).filter(Double::isFinite).average().orElse(0);
             whitened = new double[values.length];
@@ -58,7 +58,7 @@ final class GaussianProcess {
         }
     }
 
-    /** For each two points, the later first: the marginal likelihood's derivative by their covariance. */
+    /** The derivative of the marginal likelihood by the covariance of each pair of points, as [later][earlier]. */
     double[][] pull(Observed observed) {
         int n = points.size();
         double[][] inverseColumns = new double[n][n];
@@ -79,7 +79,7 @@ final class GaussianProcess {
         return pull;
     }
 
-    /** Follows the process as it grows. */
+    /** A prediction at one point, which is updated as points are added to the process. */
     final class Prediction {
         private final Point point;
         private double[] loadings = {};
@@ -123,7 +123,7 @@ final class GaussianProcess {
                 + dot(one.hints(), other.hints(), 0, one.hints().length);
     }
 
-    /** Four sums, since one would make each addition wait for the last. */
+    /** Uses four partial sums, so that each addition need not wait for the previous one. */
     private static double dot(double[] one, double[] other, int from, int to) {
         double a = 0;
         double b = 0;

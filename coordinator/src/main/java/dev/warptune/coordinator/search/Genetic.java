@@ -45,7 +45,7 @@ final class Genetic extends Learner {
         }
     }
 
-    /** The fastest of three. */
+    /** Tournament selection: the fastest of three. */
     private long parent() {
         return population
                 .get(searchState.random().ints(3, 0, POPULATION).min().orElseThrow())

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 
-/** What strategies that learn have in common: nothing twice, other devices' winners first, and in the end everything. */
+/** Base of strategies that learn: tries other devices' winners first, repeats nothing, and finally covers the space. */
 abstract class Learner implements Strategy {
     final SearchState searchState;
     private final Deque<Long> opening = new ArrayDeque<>();
@@ -16,13 +16,13 @@ abstract class Learner implements Strategy {
         this.searchState = searchState;
     }
 
-    /** An open variant, or empty to leave the choice to chance. */
+    /** An untried variant, or empty to have one picked at random. */
     abstract OptionalLong choose();
 
     /** @param speed 1 / cost, or 0 for a failure */
     abstract void learn(long index, double speed);
 
-    /** Hears of every proposal, its own choices too. */
+    /** Called for every proposal, including those from {@link #choose}. */
     void proposed(long index) {}
 
     @Override

@@ -17,12 +17,12 @@ final class ModelSearch extends Learner {
     private static final int DRAWN_FOR_SPREAD = 30;
     private static final double REPULSION = 0.8;
 
-    /** Every so many results, one look at the model yields one more proposal, so a long search gets ever cheaper. */
+    /** Each model query yields one more proposal for every this many results, so a long search gets cheaper. */
     private static final int RESULTS_FOR_ANOTHER = 200;
 
     private static final int MOST_AT_ONE_LOOK = 256;
 
-    /** One proposal in so many goes where the model is blind, if there is such a place. */
+    /** One proposal in this many is a step too fine for the model to resolve, if there is such a step. */
     private static final int FINE = 3;
 
     private final List<Axis> axes;

@@ -9,7 +9,7 @@ final class Priors {
     private static final double DOUBT_OF_AWKWARD = 0.3;
     private static final double DOUBT_OF_OTHERS = 1.3;
 
-    /** The scale of a variant that failed everywhere else. That of a winner there is 1 more. */
+    /** The base scale of a variant that failed everywhere else. A winner elsewhere has this plus 1. */
     private static final double LEAST_SCALE = 0.3;
 
     private final List<Axis> axes;
@@ -40,7 +40,7 @@ final class Priors {
         for (int o = 0; o < others.size(); o++) {
             double share = others.get(o).shareOfBest(index);
             hints[o + 1] = DOUBT_OF_OTHERS * share / Math.sqrt(others.size());
-            // Which code path wins differs between devices far more than what is good within one.
+            // Compare within a code path: the best path varies between devices more than the best values in it.
             highest = Math.max(highest, others.get(o).shareOfItsPath(index));
         }
         return new Point(

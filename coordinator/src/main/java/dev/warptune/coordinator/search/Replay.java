@@ -27,7 +27,7 @@ import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a strategy against a recording. The strategy learns which variants there are, and only the results it asks for. */
+/** Runs a strategy against a recording. The strategy sees which variants exist, but only the results it asks for. */
 public final class Replay {
     private final Recording recording;
     private final Space space;
@@ -60,7 +60,7 @@ public final class Replay {
         List<Parameter> parameters = new ArrayList<>();
         for (String name : recording.parameters()) {
             int p = parameters.size();
-            // Sorted, or the order of a file that another search wrote would give away where that search went.
+            // Sorted, because the order in the file would reveal the path of the search that wrote it.
             parameters.add(new Parameter(
                     name,
                     recording.outcomes().keySet().stream()

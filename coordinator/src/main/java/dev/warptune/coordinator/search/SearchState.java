@@ -16,7 +16,7 @@ import java.util.SplittableRandom;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** A space as one search moves through it: its variants, its seeded chance, and what has been taken so far. */
+/** The state of one search: the space, the seeded random generator, and the variants taken so far. */
 final class SearchState {
     private final Strategies.Setting setting;
     private final LongPredicate valid;
@@ -63,7 +63,7 @@ final class SearchState {
         return indices(order);
     }
 
-    /** Whether it is a variant that has been neither proposed nor heard of. */
+    /** Whether the index is a variant that has not been proposed and has no result. */
     boolean open(long index) {
         return !taken(index) && valid.test(index);
     }

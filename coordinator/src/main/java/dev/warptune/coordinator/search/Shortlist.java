@@ -12,8 +12,8 @@ import java.util.PrimitiveIterator;
 import java.util.Set;
 
 /**
- * The variants that the model is asked about, since a space is too large to score whole: random ones, neighbours of the
- * leaders, and those that a climb on the score reaches.
+ * The variants that the model scores, since a space is too large to score in full: random ones, neighbours of the
+ * leaders, and those found by hill climbing on the score.
  */
 final class Shortlist {
     private static final int KEPT = 300;

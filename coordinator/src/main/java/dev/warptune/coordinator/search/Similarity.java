@@ -12,7 +12,7 @@ final class Similarity {
     private static final double PRIOR_SPREAD = 0.8;
     private static final double FIRST_STEP = 0.3;
 
-    /** A fit pulls weights towards the usual ones, and this one will again. */
+    /** Undoes a fit's shrinkage towards the usual weights, since the next fit will shrink them again. */
     private static final double UNSHRINK = 1.3;
 
     /** The usual weights suit this many parameters. With more, each is likely to matter less. */
@@ -72,7 +72,7 @@ final class Similarity {
     /**
      * One step uphill on the marginal likelihood, by Rprop.
      *
-     * @param pull for each two points, the later first: the likelihood's derivative by their covariance
+     * @param pull the likelihood's derivative by the covariance of each pair of points, as [later][earlier]
      */
     void climb(List<Point> points, double[][] pull) {
         double[][][] byLevels = blankTables();

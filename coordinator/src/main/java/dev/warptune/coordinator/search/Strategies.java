@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The one place where a strategy gets its name. */
 public final class Strategies {
-    /** Up to so many variants, measuring all is cheap enough that their order does not matter. */
+    /** Up to this many variants, measuring all is cheap enough that their order does not matter. */
     private static final long CHEAP = 20_000;
 
-    /** With more than this, nobody waits for the end. */
+    /** A space with more variants than this is too large to measure in full. */
     private static final long ENDLESS = 10_000_000;
 
     private static final int GUIDED_FIRST = 500;
@@ -39,7 +39,7 @@ public final class Strategies {
 
     /**
      * @param affordable whether the budget is known to cover the whole space
-     * @param only the variants, where they are listed, as a recording's are, and no constraint tells them
+     * @param only the variants, if they come as a list (as in a recording) and not from constraints
      */
     public record Setting(
             Space space,
@@ -55,7 +55,7 @@ public final class Strategies {
         return Optional.ofNullable(NAMED.get(name));
     }
 
-    /** These variants and no others. */
+    /** A strategy that proposes exactly these variants. */
     public static Strategy only(List<Long> indices) {
         return new FixedOrder(indices.stream().mapToLong(Long::longValue).iterator());
     }

@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.OptionalDouble;
 
 /**
- * Proposes variants, by their index in the space, and hears results in any order. It owns no loop and does no I/O. A
+ * Proposes variants, by their index in the space, and receives results in any order. It owns no loop and does no I/O. A
  * campaign that resumes makes its strategy anew and tells it every stored result.
  */
 public interface Strategy {
-    /** At most this many, none proposed before. May be none while results are awaited. */
+    /** Returns at most {@code most} variants, none proposed before. May be empty while results are pending. */
     List<Long> ask(int most);
 
     /**
@@ -17,7 +17,7 @@ public interface Strategy {
      */
     void tell(long index, OptionalDouble cost);
 
-    /** Whether it will never propose another. */
+    /** Whether the strategy has nothing more to propose. */
     boolean exhausted();
 
     /** Whether its next proposals depend on results, so that it should not be asked far ahead of them. */

@@ -14,7 +14,7 @@ import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
 
 /** A model of speed over the space, kept in step with proposals and results at a bounded cost. */
 final class Surrogate {
-    /** A fit costs the cube of this. Beyond it, the model has the fastest results and a sample of the others. */
+    /** A fit's cost is cubic in its points. Past this many, the model keeps the fastest results and a random sample. */
     private static final int MOST_POINTS = 200;
 
     private static final int MOST_AWAITED = 32;
@@ -27,7 +27,7 @@ final class Surrogate {
     /** The first results of a warm start are all alike, yet devices differ by at least this share. */
     private static final double LEAST_WARM_SPREAD = 0.4;
 
-    /** A warm start begins on a summit. Two proposals in three look for a higher one, by this factor of squared speed. */
+    /** A warm start begins near an optimum, so two proposals in three aim to beat its squared speed by this factor. */
     private static final double LEAP = 1.5;
 
     private final Priors priors;
@@ -38,7 +38,7 @@ final class Surrogate {
     private final List<Long> heard = new ArrayList<>();
     private final Set<Long> awaited = new LinkedHashSet<>();
 
-    /** Proposed or heard of, and not yet in the process. */
+    /** Variants that were proposed or have a result, and are not yet in the Gaussian process. */
     private final Set<Long> arrived = new LinkedHashSet<>();
 
     private GaussianProcess process;
@@ -84,7 +84,7 @@ final class Surrogate {
                 .toList();
     }
 
-    /** Takes in what has happened. True if it was fitted anew, which outdates every prediction. */
+    /** Adds new proposals and results. Returns true if the model was refitted, which invalidates every prediction. */
     boolean update() {
         boolean refit = heard.size() >= refitAt
                 || process.points().size() + arrived.size() > MOST_POINTS + MOST_AWAITED + MOST_BETWEEN_FITS;
@@ -102,12 +102,12 @@ final class Surrogate {
         return process.new Prediction(priors.point(index));
     }
 
-    /** The square of its speed as a share of the best seen. */
+    /** The predicted squared speed, relative to the best seen. */
     double expected(GaussianProcess.Prediction prediction) {
         return prediction.point().scale() * (centre + unit * (prediction.point().prior() + prediction.mean(speed)));
     }
 
-    /** Discounted by the risk of failing. It has close forms for the normal distribution's integral and for its far tail. */
+    /** Discounted by the risk of failure. The normal distribution's integral and far tail are approximated. */
     double expectedImprovement(GaussianProcess.Prediction prediction) {
         double deviation = BOLDNESS * prediction.point().scale() * unit * prediction.deviation(speed);
         boolean leap = priors.warm() && (heard.size() + awaited.size()) % 3 != 0;
@@ -147,8 +147,8 @@ final class Surrogate {
     }
 
     /**
-     * Squared speeds, standardised, less the priors: squaring spends the model on telling the fast apart. A failure counts as the lower
-     * quartile, since the best variants often lie next to ones that need too much of some resource.
+     * Squared speeds, standardised, minus the priors. Squaring makes the model focus on the fast variants. A failure
+     * counts as the lower quartile, since the best variants often lie next to ones that exceed a resource limit.
      */
     private double[] values() {
         double[] values = speeds();

@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 
-/** A model of one other device's results. It fills their gaps, and tells which parameters matter to the kernel. */
+/** A model of one other device's results. It predicts the missing ones, and shows which parameters matter. */
 final class TransferModel {
     private static final int SAMPLE = 150;
 
-    /** The sample is drawn from so many of the fastest, and leans to the top. */
+    /** The sample is drawn from this many of the fastest variants, with a bias to the top. */
     private static final int SAMPLED_RANKS = 1400;
 
     private static final int PROMISING = 100;
@@ -53,7 +53,7 @@ final class TransferModel {
         return similarity;
     }
 
-    /** From 0 to 1: against the best with the same words and flags, or half the best of all if that is more. */
+    /** Speed from 0 to 1, relative to the best with the same words and flags, or to half the overall best if higher. */
     double shareOfItsPath(long index) {
         return shareOfBest(index) / Math.max(0.5, fastestOfPath.getOrDefault(path(index), fastest) / fastest);
     }
@@ -71,7 +71,7 @@ final class TransferModel {
         return path;
     }
 
-    /** From 0 to 1. */
+    /** Speed from 0 to 1, relative to the best. */
     double shareOfBest(long index) {
         Double speed = speeds.get(index);
         if (speed != null) {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Set;
 
-/** One strategy for the first so many variants, and another for the rest. */
+/** Uses one strategy for a given number of variants, and another for the rest. */
 final class TwoPhaseStrategy implements Strategy {
     private final Strategy first;
     private final int length;

@@ -73,8 +73,8 @@ public final class Backup {
     }
 
     /**
-     * Adds what the store lacks, and changes only campaigns whose results a repair found lost. A damaged file adds
-     * nothing.
+     * Adds what the store lacks. An existing campaign changes only if a repair marked its results as lost. A damaged
+     * backup adds nothing.
      */
     public void restore(Path file, String name) {
         verify(file, name);

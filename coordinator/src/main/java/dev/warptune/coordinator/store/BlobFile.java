@@ -47,7 +47,7 @@ final class BlobFile implements AutoCloseable {
         file = new RandomAccessFile(path.toFile(), "r");
     }
 
-    /** Whether it still ends in its footer. */
+    /** Whether the file still ends in its footer. */
     boolean hasItsEnd() throws IOException {
         return file.length() >= HEADER_BYTES + FOOTER_BYTES
                 && numbers(read(file.length() - FOOTER_BYTES, Integer.BYTES)).getInt() == MAGIC;
@@ -74,7 +74,7 @@ final class BlobFile implements AutoCloseable {
         file.close();
     }
 
-    /** Empty unless it is sound and the file has all of its record. */
+    /** Empty unless the header is intact and its whole record is in the file. */
     private Optional<ByteBuffer> header(long at) throws IOException {
         long left = file.length() - at - RECORD_HEADER_BYTES;
         if (at < HEADER_BYTES || left < 0) {

@@ -19,7 +19,7 @@ public final class BlobStore implements Blobs {
 
     private final Database database;
 
-    /** Two uploads under one hash take turns, lest a wrong one spoil the chunks of a right one. */
+    /** Locks that serialise uploads with the same hash, so that a bad upload cannot corrupt a good one's chunks. */
     private final List<Object> turns = Stream.generate(Object::new).limit(256).toList();
 
     BlobStore(Database database) {
@@ -52,7 +52,7 @@ public final class BlobStore implements Blobs {
         }
     }
 
-    /** Adds a file that this lacks, if the chunks that the other has of it give its hash. Says whether it did. */
+    /** Copies a file that this store lacks, if its chunks in {@code from} match its hash. Returns whether it did. */
     boolean copyIfWhole(Hash content, BlobStore from) throws IOException {
         int count = 0;
         while (from.database.get(Keys.chunk(content, count)).isPresent()) {
@@ -72,7 +72,7 @@ public final class BlobStore implements Blobs {
         return chunks(content, ByteBuffer.wrap(count).getInt());
     }
 
-    @SuppressWarnings("JdkObsolete") // SequenceInputStream takes nothing newer.
+    @SuppressWarnings("JdkObsolete") // SequenceInputStream takes no Iterator.
     private InputStream chunks(Hash content, int count) {
         return new SequenceInputStream(new java.util.Enumeration<InputStream>() {
             private int next;

@@ -14,7 +14,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Finds campaigns by name without parsing the others. It lives in memory, so no release can leave it out of date. */
+/** An index of campaigns by name, to avoid parsing them all. It is never stored, so no release can leave it stale. */
 final class Catalogue {
     private static final int RECORDS_KEPT = 16_384;
     private static final int MANY = 64;
@@ -22,7 +22,7 @@ final class Catalogue {
     private final Database database;
     private final Recent<String, CampaignRecord> records = new Recent<>(RECORDS_KEPT);
 
-    /** Null until someone asks. */
+    /** Null until first used. */
     private @Nullable Map<String, Set<String>> idsByName;
 
     Catalogue(Database database) {
@@ -41,7 +41,7 @@ final class Catalogue {
         return oldestFirst(ids(name));
     }
 
-    /** Once the record is in the database. */
+    /** Call after the record is in the database. */
     synchronized void saved(CampaignRecord campaign) {
         records.forget(campaign.id());
         if (idsByName != null) {
@@ -64,7 +64,7 @@ final class Catalogue {
         return (ids.size() > MANY ? ids.parallelStream() : ids.stream())
                 .map(id -> records.get(
                         id, () -> Json.read(database.get(Keys.campaign(id)).orElseThrow(), CampaignRecord.class)))
-                // A run's own export, imported again, has its time, and must not pass for the newer.
+                // A re-imported export has the same time as its run, and must not sort as the newer of the two.
                 .sorted(Comparator.comparing(CampaignRecord::created).thenComparing(run -> run.origin() == null))
                 .toList();
     }

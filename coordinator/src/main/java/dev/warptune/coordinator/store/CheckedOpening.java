@@ -17,15 +17,14 @@ import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
 
 /**
- * Opens a store read-only, and looks for the damage that RocksDB passes over. Left to itself, RocksDB takes a store
- * with no CURRENT for a new one, and a MANIFEST or log that was cut for one that ended there. A writer then deletes
- * every file that it was not told of.
+ * Opens a store read-only, and looks for damage that RocksDB ignores. RocksDB treats a store with no CURRENT file as
+ * new, and a truncated MANIFEST or log as complete. A writer then deletes every file that is not listed.
  */
 final class CheckedOpening {
-    /** A reader can find that the writer has just replaced the files that it set out to open. */
+    /** Opening is retried, because a writer may replace the files while a reader opens them. */
     private static final int TRIES = 10;
 
-    /** More than a table made from a log holds. It bounds the cost of opening beside a writer that merges tables. */
+    /** More keys than a table flushed from a log holds. Bounds the cost of opening while a writer compacts tables. */
     private static final int MOST_KEYS_CHECKED = 200_000;
 
     private CheckedOpening() {}
@@ -120,8 +119,8 @@ final class CheckedOpening {
     }
 
     /**
-     * No key is ever deleted. So a table that a writer is still making, or has not yet cleared away, has only keys that
-     * the store has too.
+     * Keys are never deleted, so an unlisted table that a writer is still making, or has not yet removed, holds only
+     * keys that the store has too.
      */
     private static boolean holdsMoreThan(RocksDB db, Path unlisted) {
         Optional<TableFile> opened = TableFile.open(unlisted);

@@ -51,7 +51,7 @@ public final class Costs {
         }
     }
 
-    /** The order of the parameters makes no difference. It is stored, and made for every result, so SHA-256 is too dear. */
+    /** Independent of the parameters' order. Keys are stored, and computed for every result, so SHA-256 is too slow. */
     public static long key(Config config) {
         long sum = 0;
         for (Map.Entry<String, Value> entry : config.values().entrySet()) {
@@ -80,7 +80,7 @@ public final class Costs {
         return SplitMix64.mix(state * SplitMix64.GAMMA + next);
     }
 
-    /** @param cost null if it has none */
+    /** @param cost null if the result has no cost */
     @SuppressWarnings("EnumOrdinal")
     static byte[] row(Result result, @Nullable Double cost) {
         Stage stage = cost == null ? Stage.FAILED : result.finalUs() == null ? Stage.SCREENED : Stage.FINALIST;
@@ -96,7 +96,7 @@ public final class Costs {
         return size;
     }
 
-    /** Its row, or -1. */
+    /** The key's row, or -1. */
     public int find(long key) {
         return slots[slot(key)] - 1;
     }
@@ -105,7 +105,7 @@ public final class Costs {
         return keys[row];
     }
 
-    /** Under which {@link Store#result} has the rest. */
+    /** The variant's index, under which {@link Store#result} has the full result. */
     public long index(int row) {
         return indices[row];
     }

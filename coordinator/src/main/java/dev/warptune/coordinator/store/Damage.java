@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.rocksdb.RocksDBException;
 import org.rocksdb.Status;
 
-/** What is wrong with a store's files. It travels as the cause of a {@link Problem}, whose message adds the way out. */
+/** What is wrong with a store's files. It is the cause of a {@link Problem}, whose message adds the remedy. */
 public final class Damage extends Exception {
     private static final Pattern FILE = Pattern.compile("\\d{6,}\\.(sst|blob|log)|MANIFEST-\\d+|CURRENT");
     private static final Pattern UNREADABLE = Pattern.compile("No such file or directory|Input/output error");
@@ -22,7 +22,7 @@ public final class Damage extends Exception {
         this.gone = gone;
     }
 
-    /** After which the files that are left may still hold everything. */
+    /** Damage that may have lost no data. */
     static Damage of(String what) {
         return new Damage(what, null, null);
     }
@@ -69,7 +69,7 @@ public final class Damage extends Exception {
                 + "` also brings back what a backup has. Both keep the damaged files.";
     }
 
-    /** What a file of the store is, with its name. */
+    /** The file's name, with a description of its role in the store. */
     static String described(String name) {
         if (name.endsWith(".sst")) {
             return "the table " + name;

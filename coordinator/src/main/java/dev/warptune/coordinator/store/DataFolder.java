@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 
-/** Where a coordinator keeps all that it has. One process at a time may claim it; any number may read its store. */
+/** The folder with all of a coordinator's data. One process at a time may claim it; any number may read its store. */
 public record DataFolder(Path root) {
     public Path store() {
         return root.resolve("store");
@@ -60,8 +60,8 @@ public record DataFolder(Path root) {
     }
 
     /**
-     * Whether the process that last claimed it still runs. Trying the lock instead could make a claim fail, and would
-     * end this process's own.
+     * Whether the process that last claimed the folder still runs. Testing the lock instead could make another
+     * process's claim fail, and would release this process's own lock.
      */
     public boolean claimed() {
         try {

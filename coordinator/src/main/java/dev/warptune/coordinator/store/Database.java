@@ -65,7 +65,7 @@ final class Database implements AutoCloseable {
         this.lastWrite = lastWrite;
     }
 
-    /** As it is now. Empty if nothing was ever stored. */
+    /** Opens a read-only snapshot. Empty if nothing was ever stored. */
     static Optional<Database> read(Path folder) {
         if (Files.notExists(folder) && Files.notExists(Repair.draftOf(folder))) {
             // Loading RocksDB would take longer than the rest of the command.
@@ -87,7 +87,7 @@ final class Database implements AutoCloseable {
         }
     }
 
-    /** To write, too. It is read first, since opening a damaged store to write would destroy what is left of it. */
+    /** Opens for writing. Checks read-only first, since opening a damaged store to write would destroy what is left. */
     static Database open(Path folder) {
         Optional<Database> existing = read(folder);
         existing.ifPresent(Database::close);
@@ -115,7 +115,7 @@ final class Database implements AutoCloseable {
             db.verifyChecksum();
             return true;
         });
-        // That leaves out the blob files.
+        // RocksDB's checksum check skips the blob files, so read every value too.
         scan(new byte[0], entry -> {});
     }
 
@@ -123,7 +123,7 @@ final class Database implements AutoCloseable {
         return use(() -> Optional.ofNullable(db.get(key)));
     }
 
-    /** Sees the entries as they were when it began, in the order of their keys. */
+    /** Visits the entries in key order, as they were when the scan began. */
     void scan(byte[] prefix, Consumer<Entry> entries) {
         use(() -> {
             try (RocksIterator cursor = db.newIterator()) {
@@ -140,7 +140,7 @@ final class Database implements AutoCloseable {
         });
     }
 
-    /** All of them or none. */
+    /** Writes atomically. */
     void write(List<Entry> entries) {
         use(() -> {
             try (WriteBatch batch = new WriteBatch();
@@ -155,7 +155,7 @@ final class Database implements AutoCloseable {
         });
     }
 
-    /** Closing under a running scan would crash the process, so after a short wait the files are left to its exit. */
+    /** Closing during a scan would crash the process, so after a short wait the files stay open until the exit. */
     @Override
     public void close() {
         try {
@@ -200,8 +200,8 @@ final class Database implements AutoCloseable {
             Problem problem = problem("the store in " + folder + " failed", folder, e);
             if (lastWrite == null
                     && Damage.behind(problem).flatMap(Damage::gone).isPresent()) {
-                // A writer deletes a blob file once it has replaced all its values, though an earlier reader may still
-                // want one. If the file is really lost, opening the store again says so.
+                // A writer deletes a blob file once all its values are replaced, even if an earlier reader still needs
+                // it. If the file is really lost, reopening the store reports that.
                 read(folder).ifPresent(Database::close);
                 throw Problem.environment("the store in " + folder + " changed while it was read; ask again", e);
             }
@@ -229,7 +229,7 @@ final class Database implements AutoCloseable {
                 .setTableFormatConfig(new BlockBasedTableConfig().setFilterPolicy(new BloomFilter(10)))
                 // A query beside a running campaign replays this much of the log.
                 .setWriteBufferSize(16 << 20)
-                // Keys are hashes, so each compaction rewrites a whole level. Make them fewer.
+                // Keys are hashes, so each compaction rewrites a whole level. Compact less often.
                 .setLevel0FileNumCompactionTrigger(12)
                 // Chunks of input files stay out of compactions.
                 .setEnableBlobFiles(true)

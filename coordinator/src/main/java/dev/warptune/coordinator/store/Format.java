@@ -31,7 +31,7 @@ final class Format {
         }
     }
 
-    /** Passes where there is no store yet. */
+    /** Succeeds if there is no store yet. */
     static void check(StoreFiles files) throws Damage, IOException {
         refuseNewer(files.folder());
         if (Files.exists(file(files.folder())) ? version(files.folder()).isEmpty() : files.used()) {
@@ -39,7 +39,7 @@ final class Format {
         }
     }
 
-    /** Passes a damaged store, which must be claimed to be repaired. */
+    /** Accepts a damaged store, because a repair must be able to claim it. */
     static void refuseNewer(Path store) throws IOException {
         if (Files.exists(file(store))) {
             version(store).ifPresent(version -> require(version, "the store in " + store));

@@ -17,8 +17,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a table shows of a {@link Result}, read several times faster than the whole of it. Someone is waiting for a
- * hundred thousand of these.
+ * The fields of a {@link Result} that a table shows. They parse several times faster than a whole result, which matters
+ * when a user waits for a hundred thousand rows.
  *
  * @param config the values as text
  * @param timeUs null unless it passed

@@ -8,8 +8,8 @@ import java.util.HexFormat;
 import java.util.Optional;
 
 /**
- * The store's keys. Their first byte sorts them so that whatever a record refers to comes before it, which lets a
- * restore that is cut short leave nothing half there.
+ * The store's keys. Their first byte sorts every record after the records that it refers to, so an interrupted restore
+ * leaves no dangling reference.
  */
 final class Keys {
     private static final byte MACHINE_CODE = 0;
@@ -19,7 +19,7 @@ final class Keys {
     private static final byte RESULT = 4;
     private static final byte CAMPAIGN = 5;
 
-    /** Nothing refers to these: where they are lacking, the results are read instead. */
+    /** No record refers to the times. If they are missing, the results are read instead. */
     private static final byte TIMES = 6;
 
     private Keys() {}
@@ -53,7 +53,7 @@ final class Keys {
         return ofTarget(TIMES, target);
     }
 
-    /** The rows of {@link Costs} for the results of one write, under the start of their hash. */
+    /** The key for the {@link Costs} rows of one write. It ends in the first 8 bytes of the rows' hash. */
     static byte[] times(TargetId target, byte[] rows) {
         byte[] prefix = times(target);
         return ByteBuffer.allocate(prefix.length + 8)
@@ -95,7 +95,7 @@ final class Keys {
         return key[0] == OUTCOME;
     }
 
-    /** Whether its value is of use whatever else is lost, which a part of a file or of a campaign is not. */
+    /** Whether the key's value is useful by itself. A part of a file or of a campaign is not. */
     static boolean standsAlone(byte[] key) {
         return !isCampaign(key)
                 && contentOf(key).isEmpty()

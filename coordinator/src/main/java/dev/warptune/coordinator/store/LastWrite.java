@@ -8,14 +8,14 @@ import java.nio.file.Path;
 import java.util.OptionalLong;
 
 /**
- * A note of how many entries have been written, which is RocksDB's sequence number. Without it, a log that has lost its
- * end looks like one whose writer was killed. It is written after the entries are on the disk and is never synced, so
- * it can be behind the store but not ahead.
+ * A file that records RocksDB's sequence number, which counts the entries written. Without it, a truncated log looks
+ * like one whose writer was killed. The file is written after the entries are on the disk and is never synced, so it
+ * can be behind the store but not ahead.
  */
 final class LastWrite implements AutoCloseable {
     static final String NAME = "SEQUENCE";
 
-    /** The number and its complement, so that a note that is half written or garbled is not believed. */
+    /** The number and its complement, so that a half-written or garbled file is detected. */
     private static final int BYTES = 2 * Long.BYTES;
 
     /** Not a channel, which would close when a thread is interrupted in a write. */
@@ -27,7 +27,7 @@ final class LastWrite implements AutoCloseable {
         file = new RandomAccessFile(store.resolve(NAME).toFile(), "rw");
     }
 
-    /** Empty where there is no note, as in a store that only the first release has written to. */
+    /** Empty if the file is missing, as in a store that only the first release has written to. */
     static OptionalLong read(Path store) throws IOException {
         Path file = store.resolve(NAME);
         ByteBuffer note = ByteBuffer.wrap(Files.exists(file) ? Files.readAllBytes(file) : new byte[0]);

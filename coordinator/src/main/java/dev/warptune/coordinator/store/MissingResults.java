@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Counts the results that are left of a target, and holds them against what its record says. */
+/** Counts a target's surviving results, and compares the counts with the target's record. */
 final class MissingResults implements Consumer<Result> {
     /** Stored with the campaign, and read again by {@link #marks}. */
     private static final String WARNING = "some of its results were lost when the store was damaged";
@@ -56,7 +56,7 @@ final class MissingResults implements Consumer<Result> {
                         .anyMatch(count -> counts.getOrDefault(count.getKey(), 0L) < count.getValue());
     }
 
-    /** With results lost, it has no winner until a new run has measured them and held a final round. */
+    /** The corrected record. If results were lost, it has no winner until a new run has measured them again. */
     TargetRecord record() {
         if (!any()) {
             return recorded;
@@ -73,7 +73,7 @@ final class MissingResults implements Consumer<Result> {
                 recorded.size(),
                 TargetRecord.Stage.SCREENING,
                 new TargetRecord.Progress(before.planned(), counts, reused, failures),
-                // A budget of time that is used up would leave the lost results unmeasured.
+                // Refund the time spent on the lost results, or a used-up time budget would leave them unmeasured.
                 recorded.spent().multipliedBy(left()).dividedBy(Math.max(1, before.done())),
                 null,
                 warnings,

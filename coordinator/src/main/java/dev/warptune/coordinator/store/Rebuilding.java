@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Moves salvaged entries into a new store, so that no record there promises what has been lost. */
+/** Copies salvaged entries into a new store, and corrects the records that refer to lost data. */
 final class Rebuilding {
     private static final int ROW_BYTES_IN_AN_ENTRY = 64 << 10;
 
@@ -29,7 +29,7 @@ final class Rebuilding {
     private long outcomes;
     private long files;
 
-    /** @param rebuilt what it has already, from a backup, stays as it is */
+    /** @param rebuilt the new store; entries that it already has from a backup are kept */
     Rebuilding(Database salvaged, Database rebuilt) {
         this.salvaged = salvaged;
         this.rebuilt = rebuilt;
@@ -65,7 +65,7 @@ final class Rebuilding {
         return new Repair.Saved(campaigns, results, outcomes, files);
     }
 
-    /** In words, each with what brings it back. */
+    /** A description of each loss, with how to recover from it. */
     List<String> losses() {
         return List.copyOf(losses);
     }
@@ -90,7 +90,7 @@ final class Rebuilding {
         if (targets.stream().noneMatch(MissingResults::any)) {
             batches.accept(entry);
         } else if (campaign.origin() != null) {
-            // Nothing could complete it, and it would make the file pass for one that is imported already.
+            // No run can complete an import, and keeping it would make its file look imported already.
             losses.add(lost + ", so it is left out: import " + campaign.importedFrom() + " again");
             return;
         } else {
@@ -109,7 +109,7 @@ final class Rebuilding {
         lostFiles(campaign, named);
     }
 
-    /** Their times are made anew, since the salvaged ones may be those of results that are lost. */
+    /** Rebuilds the stored times too, since the salvaged times may belong to lost results. */
     private void results(TargetId target) {
         ByteArrayOutputStream rows = new ByteArrayOutputStream();
         Runnable writeRows = () -> {
@@ -131,7 +131,7 @@ final class Rebuilding {
     private void lostFiles(CampaignRecord campaign, String named) {
         BlobStore before = new BlobStore(salvaged);
         BlobStore after = new BlobStore(rebuilt);
-        // Large arrays are not always kept, so one that has left no trace is not known to be lost.
+        // Large input files are not always stored, so a file with no trace is not reported as lost.
         String names = campaign.request().submission().files().entrySet().stream()
                 .filter(file -> campaign.origin() == null && !after.has(file.getValue()))
                 .filter(file -> !file.getKey().endsWith(".npy") || before.has(file.getValue()))

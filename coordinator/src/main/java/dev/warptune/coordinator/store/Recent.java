@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 
-/** Values that are dear to work out. It keeps those last used, and gives them up when memory runs short. */
+/** A least-recently-used cache of expensive values, which the JVM may clear when memory runs short. */
 public final class Recent<K, V> {
     private final int most;
     private final Map<K, AtomicReference<SoftReference<V>>> slots = new LinkedHashMap<>(16, 0.75f, true);
@@ -15,7 +15,7 @@ public final class Recent<K, V> {
         this.most = most;
     }
 
-    /** Takes its slot before it works, so a value that {@link #forget} overtakes is never served again. */
+    /** Takes the slot before computing, so that a concurrent {@link #forget} also discards the value being computed. */
     public V get(K key, Supplier<V> work) {
         AtomicReference<SoftReference<V>> slot = slot(key);
         SoftReference<V> kept = slot.get();

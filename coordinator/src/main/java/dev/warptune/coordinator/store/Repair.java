@@ -44,18 +44,18 @@ public final class Repair {
         return run(data, rebuilt -> {});
     }
 
-    /** As {@link #run}, but the backup goes in first, and the damaged store adds only what that lacks. */
+    /** Like {@link #run}, but restores the backup first, and salvages only what the backup lacks. */
     public static Report restoring(DataFolder data, Path backup) {
         return run(data, rebuilt -> new Backup(rebuilt, () -> {}).restore(backup, backup.toString()));
     }
 
-    /** Where the new store is built. The old one is moved only when this is whole. */
+    /** Where the new store is built. The old store is moved only once the new one is complete. */
     static Path draftOf(Path store) {
         return store.resolveSibling(store.getFileName() + ".new");
     }
 
     private static Report run(DataFolder data, Consumer<Database> first) {
-        // The first look needs no claim, so a sound store may be in use. It is repeated once the folder is ours.
+        // The first check takes no claim, so a sound store can stay in use. It is repeated after claiming.
         Report sound = new Report(null, null, null, List.of());
         if (Store.examine(data).isEmpty()) {
             return sound;

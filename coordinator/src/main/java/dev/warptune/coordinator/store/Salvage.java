@@ -31,7 +31,7 @@ final class Salvage {
         files.blobFiles().forEach(file -> blobFiles.put(StoreFiles.number(file), file));
     }
 
-    /** Gives what could not be read, in words. The oldest entries go first, so that newer ones replace them. */
+    /** Returns a description of what could not be read. Copies oldest first, so that newer entries replace older. */
     static List<String> copy(StoreFiles files, Database copy) {
         Salvage salvage = new Salvage(files, copy);
         salvage.tables();
@@ -53,7 +53,7 @@ final class Salvage {
                             },
                             () -> lost("all of", file));
         }
-        // A table that was merged from others has a higher number than tables with newer entries.
+        // Sort by time, not file number: a compacted table can have a higher number than tables with newer entries.
         oldestWrites.keySet().stream()
                 .sorted(Comparator.<Path, Long>comparing(oldestWrites::get).thenComparingLong(StoreFiles::number))
                 .forEach(this::table);

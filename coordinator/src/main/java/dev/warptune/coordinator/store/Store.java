@@ -38,12 +38,12 @@ public final class Store implements Storage, AutoCloseable {
         return new Store(Database.open(data.store()));
     }
 
-    /** As it is now, even while another process writes to it. Empty if nothing was ever stored. */
+    /** Opens a read-only snapshot, even while another process writes. Empty if nothing was ever stored. */
     public static Optional<Store> read(DataFolder data) {
         return Database.read(data.store()).map(Store::new);
     }
 
-    /** Reads all of it, where opening it reads only enough to find files that are missing or cut. Changes nothing. */
+    /** Reads the whole store, whereas opening it detects only missing or truncated files. Changes nothing. */
     public static Optional<Damage> examine(DataFolder data) {
         try {
             Database.read(data.store()).ifPresent(opened -> {
@@ -79,7 +79,7 @@ public final class Store implements Storage, AutoCloseable {
         return catalogue.named(name);
     }
 
-    /** Of the campaigns, in alphabetical order. */
+    /** The campaigns' names, in alphabetical order. */
     public List<String> names() {
         return catalogue.names();
     }
@@ -100,7 +100,7 @@ public final class Store implements Storage, AutoCloseable {
         each(target, Glance::at, glances);
     }
 
-    /** All processors do the parsing, and the caller's thread the rest. */
+    /** Parses on all processors, and calls {@code reader} on the caller's thread. */
     private <T> void each(TargetId target, Function<byte[], T> parser, Consumer<T> reader) {
         List<byte[]> batch = new ArrayList<>();
         Runnable parse = () -> {
@@ -123,7 +123,7 @@ public final class Store implements Storage, AutoCloseable {
         return database.get(Keys.result(target, index)).map(json -> Json.read(json, Result.class));
     }
 
-    /** @param results how many the target has at least. With fewer times stored, as by an earlier release, it reads the results. */
+    /** @param results the least number of results expected. If fewer times are stored, the results are read. */
     public Costs times(TargetId target, long results) {
         return times.get(target, () -> {
             List<byte[]> chunks = new ArrayList<>();
@@ -159,7 +159,6 @@ public final class Store implements Storage, AutoCloseable {
         database.close();
     }
 
-    /** Writes that take place together or not at all. */
     public final class Changes implements Transaction {
         private final List<Database.Entry> entries = new ArrayList<>();
 
@@ -191,7 +190,7 @@ public final class Store implements Storage, AutoCloseable {
             return put(Keys.outcome(key), outcome);
         }
 
-        /** Returns once they are on the disk. */
+        /** Returns once the changes are on the disk. */
         @Override
         public void commit() {
             if (!entries.isEmpty()) {

@@ -43,7 +43,7 @@ record StoreFiles(Path folder, Set<String> names) {
         return numbered("log");
     }
 
-    /** The number in its name. RocksDB gives each new file a higher one. */
+    /** The number in the file's name. RocksDB gives each new file a higher number. */
     static long number(Path file) {
         String name = file.getFileName().toString();
         return Long.parseLong(name.substring(0, name.indexOf('.')));

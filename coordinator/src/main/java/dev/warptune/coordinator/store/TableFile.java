@@ -54,7 +54,7 @@ final class TableFile implements AutoCloseable {
     /**
      * Hands over the entries of every block that is sound, some perhaps twice.
      *
-     * @return whether all blocks were
+     * @return whether all blocks were sound
      */
     boolean scan(Consumer<Database.Entry> entries) {
         try (SstFileReaderIterator cursor = reader.newIterator(reading)) {

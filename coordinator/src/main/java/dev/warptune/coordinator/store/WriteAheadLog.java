@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Reads one of RocksDB's logs, whose layout is in its {@code db/log_format.h}. RocksDB's own reader takes a garbled
- * length near the end for a torn write, passes over zeros without a word, and drops the rest of a 32 KiB block after
- * any fault. This one finds the next sound record, so it can tell a hole from a torn end, and loses only the hole.
+ * Reads one of RocksDB's logs, whose layout is in its {@code db/log_format.h}. RocksDB's own reader mistakes a garbled
+ * length near the end for a torn write, silently skips zeros, and drops the rest of a 32 KiB block after any fault.
+ * This reader finds the next sound record, so it can tell a hole from a torn end, and loses only the hole.
  */
 final class WriteAheadLog {
     private static final int BLOCK_BYTES = 32 << 10;
@@ -40,7 +40,7 @@ final class WriteAheadLog {
             this.bytes = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
         }
 
-        /** The store only ever puts. */
+        /** Handles only puts, because the store never deletes. */
         List<Database.Entry> entries() {
             List<Database.Entry> entries = new ArrayList<>();
             bytes.position(WRITE_HEADER_BYTES);

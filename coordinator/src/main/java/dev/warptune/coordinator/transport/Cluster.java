@@ -44,7 +44,7 @@ public record Cluster(
         return prefix + ".jobs." + kind.id();
     }
 
-    /** Leaves the credentials out. */
+    /** Omits the credentials. */
     @Override
     public String toString() {
         return "Kafka at " + own.get("bootstrap.servers");

@@ -18,7 +18,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.WakeupException;
 import org.jspecify.annotations.Nullable;
 
-/** Hands reports to the coordinator, on a thread of its own, and deletes them from Kafka once they are stored. */
+/** Passes reports to the coordinator on its own thread, and deletes them from Kafka once they are stored. */
 final class ReportReader implements AutoCloseable {
     private static final Duration TRIM_INTERVAL = Duration.ofSeconds(2);
 

@@ -31,7 +31,7 @@ public final class SetAside {
         return count.get();
     }
 
-    /** Gives the job, if the message is one that a worker sent back. */
+    /** Returns the job's id if the message is a job that a worker sent back. */
     Optional<Job.Id> add(ConsumerRecord<byte[], byte[]> record, IOException why) {
         Optional<Job.Id> returned = job(record.value());
         count.incrementAndGet();

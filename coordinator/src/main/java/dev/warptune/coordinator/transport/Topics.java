@@ -42,7 +42,7 @@ final class Topics {
     /** Kafka frees only whole segments, and the embedded broker shares its disk with the store. */
     private static final Duration EMBEDDED_SEGMENT = Duration.ofMinutes(1);
 
-    /** Left to itself, a new group would skip the jobs that are already there. */
+    /** By default, a new group would skip the jobs that are already in the queue. */
     private static final List<AlterConfigOp> GROUP = List.of(
             set("share.auto.offset.reset", "earliest"),
             set("share.record.lock.duration.ms", Long.toString(Clients.JOB_LOCK.toMillis())));
@@ -56,7 +56,7 @@ final class Topics {
         this.admin = admin;
         this.cluster = cluster;
         if (cluster.embedded()) {
-            // The broker would make this when the first worker joins, and keep the worker waiting meanwhile.
+            // Otherwise the broker creates this topic when the first worker joins, and the worker has to wait.
             admin.createTopics(List.of(new NewTopic("__consumer_offsets", 1, (short) 1)
                     .configs(Map.of("cleanup.policy", "compact", "segment.bytes", Integer.toString(8 << 20)))));
         } else {
@@ -103,7 +103,7 @@ final class Topics {
         groups.get();
     }
 
-    /** The client id tells one life of the topics from another, so that workers connect anew when they are remade. */
+    /** The client id changes when the topics are recreated, which makes workers reconnect. */
     QueueAddress address(DeviceKind kind) {
         Map<String, String> client = new HashMap<>(cluster.forWorkers());
         String life = Hash.ofValues(ids.get(cluster.reportsTopic()) + " " + ids.get(cluster.jobsTopic(kind)))
@@ -112,14 +112,14 @@ final class Topics {
         return new QueueAddress(client, cluster.jobsTopic(kind), cluster.reportsTopic());
     }
 
-    /** Kafka keeps a job that is done like any other. Returns at once; should it fail, retention deletes them in time. */
+    /** Kafka does not delete finished jobs itself. Returns at once; on failure, retention deletes them later. */
     void deleteFinishedJobs(DeviceKind kind) {
         String queue = cluster.jobsTopic(kind);
         admin.listShareGroupOffsets(Map.of(queue, new ListShareGroupOffsetsSpec()))
                 .partitionsToOffsetInfo(queue)
                 .toCompletionStage()
                 .thenAccept(offsets -> offsets.forEach((partition, done) -> {
-                    // A group that has not begun has none, and -1 would delete every job.
+                    // A group that has not begun has the start offset -1, which would delete every job.
                     if (done != null && done.startOffset() > 0) {
                         admin.deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(done.startOffset())));
                     }

@@ -48,7 +48,7 @@ public final class Transport implements AutoCloseable {
     private volatile @Nullable Thread thread;
 
     public interface Listener {
-        /** Returns once they are stored. */
+        /** Returns once the reports are stored. */
         void reports(List<Signed> reports);
 
         void queueOpened(DeviceKind kind);
@@ -70,7 +70,7 @@ public final class Transport implements AutoCloseable {
         return firstContact;
     }
 
-    /** Null until the kind's queue is open, which asking for it sets in motion. */
+    /** Null until the kind's queue is open. The first call starts opening it. */
     public @Nullable QueueAddress address(DeviceKind kind) {
         wanted.add(kind);
         return open.get(kind);

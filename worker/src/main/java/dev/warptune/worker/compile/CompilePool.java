@@ -31,7 +31,7 @@ import java.util.function.Function;
 
 /** The toolchains of one language, with processes that are shared by all the devices of a host. */
 public final class CompilePool implements AutoCloseable {
-    /** Beyond this many, the source longest unused is deleted with its binaries, unless it is still to be compiled. */
+    /** Past this many sources, the least recently used is deleted with its binaries, unless it has pending compiles. */
     private static final int KEPT_SOURCES = 16;
 
     private final BlobFolder blobs;
@@ -76,7 +76,7 @@ public final class CompilePool implements AutoCloseable {
         }
     }
 
-    /** @throws DeviceFault when this machine lacks it; the next call then looks again */
+    /** @throws DeviceFault when this machine lacks the compiler; the next call then looks again */
     public Toolchain toolchain(Compiler compiler) throws DeviceFault, InterruptedException {
         if (compiler.equals(compilers.get(0))) {
             return toolchain();
@@ -99,7 +99,7 @@ public final class CompilePool implements AutoCloseable {
         return toolchain(new NvccCompiler());
     }
 
-    /** @param extraToolchain empty for the first */
+    /** @param extraToolchain empty for the default toolchain */
     public Compiler compiler(Optional<String> extraToolchain) {
         return compilers.stream()
                 .filter(compiler -> extraToolchain.map(compiler.name()::equals).orElse(true))
@@ -133,7 +133,7 @@ public final class CompilePool implements AutoCloseable {
                 task.result.thenApply(compiled -> fitted(compiled, workload, tree)), () -> backlog.withdraw(task));
     }
 
-    /** For how long at least one compiler has been at work. */
+    /** The total time during which at least one compiler was working. */
     public Duration busy() {
         return backlog.busy();
     }
@@ -228,7 +228,7 @@ public final class CompilePool implements AutoCloseable {
         }
     }
 
-    /** The device's process and the broker have little to do, but everything waits for it, above all at the start. */
+    /** Lowers the compilers' priority, since everything waits for the device's process and the broker. */
     private static void giveWay() throws DeviceFault {
         try {
             Child.giveWay();

@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The units that wait for a compiler, and the results of those that are done. */
 final class CompileQueue {
-    /** Finished results are dropped, the longest unused first, beyond this size. */
+    /** Past this total size, the least recently used results are dropped. */
     private static final long KEPT_BYTES = 64 << 20;
-    /** Beyond this many, a translation unit saves little more. */
+    /** Bundling more variants than this into one translation unit saves little more time. */
     private static final int LARGEST_BUNDLE = 16;
     /** Small, since nothing is yet known of how long a variant takes. */
     private static final int FIRST_BUNDLE = 4;
@@ -29,7 +29,7 @@ final class CompileQueue {
     private static final double RECOVERY = 1 / 32.0;
     /** NVRTC's fixed cost is 25 to 45 ms, so longer bundles would only hold results back. */
     private static final Duration LONGEST_BUNDLE = Duration.ofSeconds(1);
-    /** How far down the queue to look for units that can share. */
+    /** How far down the queue to look for units to bundle together. */
     private static final int SEARCHED = 256;
 
     private final int compilers;
@@ -111,7 +111,7 @@ final class CompileQueue {
         bundleSizes.put(tree, (double) Math.max(2, Math.min(fits, Math.min(LARGEST_BUNDLE, 2L * bundleSize(tree)))));
     }
 
-    /** A source whose bundles keep failing falls to a size of 1, from which each variant that compiles lifts it a little. */
+    /** Halves the source's bundle size. At a size of 1, each variant that compiles raises it a little. */
     synchronized void bundleFailed(SourceTree tree) {
         bundleSizes.put(tree, Math.max(1, bundleSize(tree) / 2.0));
     }
@@ -136,13 +136,13 @@ final class CompileQueue {
         task.result.complete(result);
     }
 
-    /** A fault of the machine is not kept, so that the next order tries again. */
+    /** A fault of the machine is not cached, so that the next order tries again. */
     void fail(Task task, DeviceFault fault) {
         drop(task);
         task.result.completeExceptionally(fault);
     }
 
-    /** For a result that may be the machine's doing. */
+    /** Completes the task without caching the result, which the machine may have caused. */
     void finishUnkept(Task task, Compiled result) {
         drop(task);
         task.result.complete(result);
@@ -155,7 +155,7 @@ final class CompileQueue {
         }
     }
 
-    /** Drops all that is kept of a source. Gives false, and drops nothing, while any of it is still to be compiled. */
+    /** Drops a source's cached results. Returns false, and drops nothing, if the source has pending compiles. */
     synchronized boolean forget(SourceTree tree) {
         List<Task> own = tasks.values().stream()
                 .filter(task -> task.unit.tree().equals(tree))

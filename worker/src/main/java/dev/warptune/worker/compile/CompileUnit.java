@@ -5,10 +5,10 @@ import dev.warptune.worker.source.SourceTree;
 import java.time.Duration;
 
 /**
- * All that decides what a compile gives, so that variants with equal units are compiled once.
+ * Everything that determines a compile's result, so that variants with equal units are compiled once.
  *
  * @param config only the parameters that reach the compiler
- * @param call what the compiler is told of the arguments, or a question about them, in words that it chooses itself
+ * @param call a description of the arguments or a question about them, in a form that the toolchain chooses
  */
 public record CompileUnit(Compiler compiler, SourceTree tree, Config config, String arch, String call, Duration limit) {
     boolean canShare(CompileUnit other) {

@@ -42,7 +42,7 @@ public sealed interface Compiled {
 
     /**
      * @param fillable whether the host can write it
-     * @param mutable whether the kernel can
+     * @param mutable whether the kernel can write it
      */
     record Variable(String symbol, long bytes, boolean fillable, boolean mutable) {}
 

@@ -10,16 +10,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The seam for a toolchain: it words requests for its compiler's process, and reads the answers. */
+/** The interface to a toolchain: it builds requests for its compiler's process, and parses the answers. */
 @Internal
 public interface Compiler {
-    /** As its language's dialect lists it. */
+    /** The toolchain's name, as listed in its language's dialect. */
     String name();
 
-    /** Its {@code main} hands a {@link Tool} to {@link CompilerMain#serve}. */
+    /** The main class of the compiler's process. It hands a {@link Tool} to {@link CompilerMain#serve}. */
     Class<?> process();
 
-    /** Variables to set in that process. */
+    /** Environment variables for the compiler's process. */
     default Map<String, String> environment() {
         return Map.of();
     }
@@ -48,12 +48,12 @@ public interface Compiler {
     Map<Integer, ElementType> pointees(List<Formal> formals, Map<Integer, ElementType> given, Pointees.Probe probe)
             throws DeviceFault, InterruptedException;
 
-    /** Why the compiler that was found has no such target, and what to do about it. */
+    /** If the compiler that was found cannot compile for the target: why, and what to do about it. */
     default Optional<String> lackOf(String target, Toolchain found) {
         return Optional.empty();
     }
 
-    /** For a compiler that can answer and still lack a part of itself. */
+    /** Detects an incomplete installation of a compiler that does start. */
     default void requireWorking(CompilePool pool, BlobFolder blobs, String target)
             throws DeviceFault, InterruptedException {}
 

@@ -16,12 +16,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One toolchain's process at one place in the pool. It starts when first needed, and again after it has crashed or been ended. */
+/** One toolchain's process in one slot of the pool. It starts on first use, and again after a crash or a kill. */
 public final class CompilerProcess implements AutoCloseable {
     private static final Duration START = Duration.ofSeconds(60);
     private static final int MOST_TRIES = 3;
 
-    /** Before another try, so that a shortage of memory can pass. */
+    /** The wait before a retry, so that a shortage of memory can pass. */
     private static final Duration PAUSE = Duration.ofMillis(250);
 
     private static final Pattern UNCAUGHT = Pattern.compile("Exception in thread \"[^\"]*\" (?:[\\w.$]+: )?(.*)");
@@ -44,7 +44,7 @@ public final class CompilerProcess implements AutoCloseable {
         }
     }
 
-    /** The machine got in the way of one try. */
+    /** One attempt failed because of the machine, not the source. */
     private static final class Disturbed extends Exception {
         private final transient OutsideCause cause;
 
@@ -120,8 +120,8 @@ public final class CompilerProcess implements AutoCloseable {
     }
 
     /**
-     * A source can need more memory than the machine has. Were that the device's fault, its job would go round for
-     * ever. So it is the source's if an empty one compiles.
+     * Blames the source if an empty source compiles. A source can need more memory than the machine has, and blaming
+     * the device for that would have its job retried for ever.
      */
     private Lost blame(OutsideCause cause, CompilerProtocol.Request request, Duration limit)
             throws Lost, DeviceFault, InterruptedException {
@@ -143,7 +143,7 @@ public final class CompilerProcess implements AutoCloseable {
 
     private CompilerProtocol.Answer attempt(CompilerProtocol.Request request, Duration limit)
             throws Disturbed, Lost, DeviceFault, InterruptedException {
-        // Only a second crash is the source's doing: an earlier source may have left the process in a bad state.
+        // Only a second crash is blamed on the source: an earlier source may have left the process in a bad state.
         for (boolean again = false; ; again = true) {
             if (child == null) {
                 start();

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What a compiler's process is asked and answers. It is not JSON, because a JSON library would double its start-up. */
+/** The messages to and from a compiler's process. Not JSON, because a JSON library would double the start-up time. */
 public final class CompilerProtocol {
     private CompilerProtocol() {}
 
@@ -36,7 +36,7 @@ public final class CompilerProtocol {
                     string(parts.get(5)));
         }
 
-        /** The same, for a source with nothing in it. */
+        /** The same request with an empty source. */
         Request emptied() {
             return new Request(folder, file, "", options, List.of(), target);
         }

@@ -65,7 +65,7 @@ public final class Elf {
         return sections;
     }
 
-    /** Those that can be looked up once the image is loaded. */
+    /** The variables that can be looked up once the image is loaded. */
     public List<Variable> variables() {
         List<Variable> variables = new ArrayList<>();
         symbols().ifPresent(table -> {
@@ -80,7 +80,7 @@ public final class Elf {
         return variables;
     }
 
-    /** Hashes what the sections will hold once loaded, and the other facts. */
+    /** Hashes what the sections will hold once loaded, together with {@code facts}. */
     public Hash digest(Stream<Section> chosen, String facts) {
         ByteArrayOutputStream content = new ByteArrayOutputStream();
         StringBuilder layout = new StringBuilder(facts);
@@ -94,7 +94,7 @@ public final class Elf {
         return Hash.of(content.toByteArray());
     }
 
-    /** Those whose addresses the loader fills in. */
+    /** The symbols whose addresses the loader writes into the section. */
     List<String> symbolsUsedBy(Section user) {
         return relocations(user).stream().map(Relocation::symbol).toList();
     }
@@ -105,7 +105,7 @@ public final class Elf {
         for (Section list : sections) {
             boolean full = list.type() == RELOCATIONS && list.name().equals(".rela" + target.name());
             if (full || (list.type() == SHORT_RELOCATIONS && list.name().equals(".rel" + target.name()))) {
-                // Not the section that the list links to, which NVRTC 12.0 gets wrong.
+                // Ignore the relocation section's link to its symbol table, which NVRTC 12.0 gets wrong.
                 Section table = symbols().orElseThrow();
                 int stride = full ? ENTRY_BYTES : SHORT_ENTRY_BYTES;
                 for (int at = list.offset(); at < list.offset() + list.size(); at += stride) {

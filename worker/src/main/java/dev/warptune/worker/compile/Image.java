@@ -12,7 +12,7 @@ public final class Image {
         hash = Hash.of(bytes);
     }
 
-    /** Not to be changed. */
+    /** The caller must not change the array. */
     public byte[] bytes() {
         return bytes;
     }

@@ -26,7 +26,7 @@ public final class Instructions {
                 .filter(section -> section.name().startsWith(TEXT))
                 .forEach(section -> functions.put(section.name().substring(TEXT.length()), section));
         ByteArrayOutputStream text = new ByteArrayOutputStream();
-        // What is called lies within the kernel's own section, except under -G.
+        // Called functions lie within the kernel's own section, except under -G.
         for (Deque<String> called = new ArrayDeque<>(List.of(binary.entry())); !called.isEmpty(); ) {
             Elf.Section function = functions.remove(called.remove());
             if (function != null) {

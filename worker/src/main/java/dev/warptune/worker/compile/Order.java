@@ -5,7 +5,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 
-/** One variant's claim on a compile. Closing the last claim takes a compile that has not begun off the queue. */
+/** One variant's request for a compile. Closing the last order for a compile that has not begun cancels it. */
 public final class Order implements AutoCloseable {
     private final CompletableFuture<Compiled> result;
     private final Runnable withdrawal;
@@ -15,7 +15,7 @@ public final class Order implements AutoCloseable {
         this.withdrawal = withdrawal;
     }
 
-    /** Calls back once {@link #await} would not wait. */
+    /** Runs the callback once {@link #await} would return at once. */
     @SuppressWarnings("FutureReturnValueIgnored")
     public void whenReady(Runnable callback) {
         result.whenComplete((compiled, fault) -> callback.run());

@@ -20,7 +20,7 @@ import java.util.TreeMap;
  */
 public final class Pointees {
 
-    /** An array whose elements are not those that its parameter points to. */
+    /** An array whose element type differs from the type that its parameter points to. */
     public record Mismatch(Argument array, int parameter, ElementType pointee) {}
 
     /** Compiles the kernel with this as its unit's {@code call}. */
@@ -31,7 +31,7 @@ public final class Pointees {
 
     private Pointees() {}
 
-    /** Passes over arrays of bytes, and pointers to bytes, vectors, structs or void, which can hold anything. */
+    /** Skips arrays of bytes, and pointers to bytes, vectors, structs or void, which can hold anything. */
     public static List<Mismatch> mismatches(
             CompilePool pool, Workload workload, Kernel kernel, Config config, String arch, Limits limits)
             throws DeviceFault, InterruptedException {

@@ -6,7 +6,7 @@ import java.io.IOException;
 public interface Tool {
     Toolchain describe();
 
-    /** Pays what the first compile costs extra, while the devices are still being found. */
+    /** Pays the extra cost of the first compile early, while the devices are still being found. */
     default void warmUp() throws IOException {}
 
     /** @throws IOException when the machine is at fault, and not the source */

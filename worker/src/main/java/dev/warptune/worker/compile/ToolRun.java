@@ -10,10 +10,10 @@ import java.nio.file.Path;
 /**
  * One run of a compiler that is a program of its own.
  *
- * @param log what it printed, and then what it could not say itself: that it was killed, or that the disk is full
+ * @param log the compiler's output, plus a note if it was killed or the disk is full
  */
 public record ToolRun(boolean succeeded, String log) {
-    /** With less room than this, a tool may have been given a file that the one before it could not finish. */
+    /** With less free space than this, an earlier stage of the compiler may have left a truncated file. */
     private static final long LEAST_ROOM_BYTES = 1 << 20;
 
     private static final int MAX_OUTPUT_BYTES = 1 << 20;

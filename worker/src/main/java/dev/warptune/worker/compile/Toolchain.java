@@ -17,7 +17,7 @@ public record Toolchain(String version, String location, String headers, List<St
                 .toList());
     }
 
-    /** A process that found no compiler sends one text instead, which says so. */
+    /** A frame with a single text is the error message of a process that found no compiler. */
     static Toolchain decode(byte[] frame) throws DeviceFault {
         List<String> texts = CompilerProtocol.texts(frame);
         if (texts.size() == 1) {

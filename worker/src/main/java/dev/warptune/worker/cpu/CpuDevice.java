@@ -27,7 +27,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 
-/** Calls C functions in this process. A fault in one ends the process, and the parent reads the cause from that. */
+/** Calls C functions in this process. A fault ends the process, and the parent works out the cause from its exit. */
 final class CpuDevice implements Device {
     private static final int RTLD_NOW = 2;
     private static final long LARGEST_PAGE = 64 << 10;
@@ -49,7 +49,7 @@ final class CpuDevice implements Device {
         HarnessLibrary.warptune_free(address, bytes);
     }
 
-    /** Every allocation lies between unmapped pages, so it only has to fill its own. */
+    /** Every allocation already lies between unmapped pages, so this only rounds the size up to whole pages. */
     @Override
     public Optional<Fenced> allocateFenced(long bytes) {
         long whole = (bytes + LARGEST_PAGE - 1) / LARGEST_PAGE * LARGEST_PAGE;
@@ -195,7 +195,7 @@ final class CpuDevice implements Device {
             return Math.max(1, HarnessLibrary.warptune_time(entry, arguments)) / 1e3;
         }
 
-        /** A first call also pays for loading its code and starting its threads, which has no bound. */
+        /** Gives no time: a first call also loads code and starts threads, which can take arbitrarily long. */
         @Override
         public OptionalDouble runRoughlyTimed() {
             start();

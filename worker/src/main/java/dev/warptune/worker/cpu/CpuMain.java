@@ -7,11 +7,11 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 
-/** The CPU's process. */
+/** The device process of the CPU back end. */
 public final class CpuMain {
     private CpuMain() {}
 
-    /** @param arguments the slate's file */
+    /** @param arguments the {@code Slate}'s file */
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Service.warmUp();
         Parent parent = Parent.attach();

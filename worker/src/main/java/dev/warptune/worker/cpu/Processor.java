@@ -6,7 +6,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
-/** This host's processor. */
 public final class Processor {
     private Processor() {}
 

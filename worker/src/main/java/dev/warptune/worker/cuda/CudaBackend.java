@@ -63,9 +63,9 @@ public final class CudaBackend implements HardwareBackend {
         return ComputeSanitizer.find().isPresent() ? Optional.empty() : Optional.of(ComputeSanitizer.MISSING);
     }
 
-    /** At least one. */
+    /** Never empty. */
     public static List<CudaHardware> gpus(DeviceProcess process) throws DeviceFault, InterruptedException {
-        // The first use of JSON is slow, and the process is still starting.
+        // Warm up the JSON reader, whose first use is slow, while the process is still starting.
         Json.mapper().readerFor(Inventory.class);
         Inventory inventory = Json.read(process.greeting(), Inventory.class);
         if (inventory.gpus().isEmpty()) {

@@ -49,7 +49,7 @@ final class CudaCall implements Device.Call {
         LoadedKernel kernel = new LoadedKernel(gpu, lease, program, launch, verdict);
         function = kernel.function;
         resources = kernel.resources;
-        // A grid that the device worked out has not been held to its limits yet.
+        // A grid that was computed on the device has not been checked against the GPU's limits yet.
         Optional<Outcome.Failed> refusal = gpu.refusal(launch);
         if (refusal.isPresent()) {
             throw Failure.contained(Status.LAUNCH_ERROR, refusal.get().message());

@@ -30,7 +30,7 @@ final class CudaDevice implements Device {
     private static final int THREADS = 256;
     /** A kernel has at most 32 KB of parameters, and so no more arrays than this. */
     private static final int MOST_RESULTS = 8192;
-    /** L2 does not replace strictly the oldest line, so once its size is not enough. */
+    /** L2 does not evict strictly the oldest line, so a flush needs more than the cache's size. */
     private static final int FLUSH_TIMES_L2 = 2;
 
     private final Gpu gpu;

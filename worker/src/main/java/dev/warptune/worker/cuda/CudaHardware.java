@@ -13,7 +13,7 @@ import dev.warptune.worker.runner.DeviceFault;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** A GPU with the driver that it runs under. Each message says what to do when they do not go with a compiler. */
+/** A GPU and its driver. If they do not work with a compiler, the error says what to do. */
 public record CudaHardware(Gpu gpu, Inventory inventory) implements Hardware {
     @Override
     public int ordinal() {

@@ -29,7 +29,7 @@ import jcuda.driver.CUresult;
 import jcuda.driver.CUuuid;
 import jcuda.driver.JCudaDriver;
 
-/** A GPU's process. */
+/** The device process of one GPU. */
 public final class CudaMain {
     private static final Executor APART = task -> new Thread(task).start();
 
@@ -48,7 +48,7 @@ public final class CudaMain {
             return;
         }
         Gpu gpu = inventory.gpus().get(ordinal);
-        // Made now, while the parent is still compiling the harness. Opening the device reports any error.
+        // Create the context now, while the parent compiles the harness. Opening the device reports any error.
         Driver.enter(gpu);
         Sensors sensors = inventory.nvml() ? Nvml.sensors(gpu.uuid()) : Sensors.NONE;
         Service.serve(parent, Path.of(arguments[0]), gpu.uuid(), harness -> new CudaDevice(gpu, harness), sensors);

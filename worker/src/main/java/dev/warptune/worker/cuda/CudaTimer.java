@@ -18,7 +18,7 @@ import jcuda.driver.JCudaDriver;
 
 /** Times a launch between two events, all three queued while a gate kernel holds the stream. */
 final class CudaTimer {
-    /** About 50 ms. A sample whose gate gave up only has launch latency added, as an outlier. */
+    /** About 50 ms. If the gate times out, the sample only includes launch latency and becomes an outlier. */
     private static final long GATE_CYCLES = 100_000_000;
 
     private static final long SPIN_CYCLES = 2_000_000;
@@ -60,12 +60,12 @@ final class CudaTimer {
         Driver.launch(nothing, 1, 1);
     }
 
-    /** In microseconds. Only after {@link #wake}. */
+    /** Returns microseconds. Call only after {@link #wake}. */
     double time(Work work) throws Failure, DeviceFault {
         return Math.max(SHORTEST_US, between(work) - overheadUs);
     }
 
-    /** With no gate, and so fit for a kernel's first launch. */
+    /** Uses no gate kernel, so it is safe for a kernel's first launch. */
     double timeWithLatency(Work work) throws Failure, DeviceFault {
         enqueueBetweenEvents(work);
         return elapsed();

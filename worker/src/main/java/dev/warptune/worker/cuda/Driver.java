@@ -69,7 +69,7 @@ final class Driver {
         }
     }
 
-    /** JCuda has no name for these two. */
+    /** JCuda has no constants for these two error codes. */
     private static final int TENSOR_MEMORY_LEAK = 721;
 
     static final int UNSUPPORTED_DEVSIDE_SYNC = 225;
@@ -92,7 +92,7 @@ final class Driver {
         return new Opened(pointer).address();
     }
 
-    /** The driver takes from each parameter's eight bytes as many as the kernel declares. */
+    /** Each parameter has eight bytes, of which the driver reads as many as the kernel declares. */
     static Pointer parameters(long... values) {
         Pointer[] each = new Pointer[values.length];
         Arrays.setAll(each, i -> Pointer.to(new long[] {values[i]}));

@@ -25,7 +25,7 @@ final class FencedMemory {
 
     private FencedMemory() {}
 
-    /** Empty where the GPU is full, or its driver does not map memory by hand. */
+    /** Empty if the GPU is full, or its driver lacks virtual memory management. */
     static Optional<Device.Fenced> allocate(Gpu gpu, long bytes) throws Failure, DeviceFault {
         if (Driver.attribute(gpu.ordinal(), CUdevice_attribute.CU_DEVICE_ATTRIBUTE_VIRTUAL_MEMORY_MANAGEMENT_SUPPORTED)
                 != 1) {

@@ -24,7 +24,7 @@ public record Gpu(
     private static final int FIRST_WITH_CLUSTERS = 90;
     private static final int LARGEST_CLUSTER = 16;
 
-    /** Why no kernel could have this launch. */
+    /** A failure if the launch exceeds the GPU's limits, whatever the kernel. */
     public Optional<Outcome.Failed> refusal(Launch launch) {
         return beyond("block", launch.block(), block)
                 .or(() -> beyond("grid", launch.grid(), grid))

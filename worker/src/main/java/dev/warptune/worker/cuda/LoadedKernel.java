@@ -24,7 +24,7 @@ import jcuda.driver.CUdevice_attribute;
 import jcuda.driver.CUfunction;
 import jcuda.driver.JCudaDriver;
 
-/** A kernel in its module, with the attributes that a launch asks for. Its grid and arguments are still open. */
+/** A kernel in its module, with the attributes that a launch asks for. Its grid and arguments are not set yet. */
 final class LoadedKernel {
     private static final int WARP = 32;
     /** The most blocks in a cluster that every GPU with clusters allows. */

@@ -11,7 +11,7 @@ import java.util.Map;
 import jcuda.driver.CUmodule;
 import jcuda.driver.JCudaDriver;
 
-/** Loaded images. The variants of one image share its module, unless one could leave something in it for the next. */
+/** Loaded images. Variants of one image share its module, unless one could leave state in it for the next. */
 final class Modules {
     private static final int MOST_KEPT = 64;
 
@@ -31,7 +31,7 @@ final class Modules {
     }
 
     Lease lease(Program program, byte[] image, Launch launch, StatusHandler verdict) throws Failure, DeviceFault {
-        // A cluster and a carveout are set on the kernel itself, and stay.
+        // Cluster and carveout settings persist on the kernel, so its module cannot be shared.
         if (program.keepsState() || launch.cluster() != null || launch.carveout() != null) {
             return load(image, verdict);
         }

@@ -45,7 +45,7 @@ final class Nvml implements Sensors {
         return nvmlDeviceGetHandleByUUID(uuid, device) == SUCCESS ? new Nvml(device[0]) : Sensors.NONE;
     }
 
-    /** A GPU often names a reason while hardly slowed, and a pinned low clock names none. */
+    /** Judges by the clock: a GPU often reports a reason while barely slowed, and none when its clock is pinned low. */
     static boolean throttled(int clockMhz, int peakMhz, long reasons) {
         return clockMhz < peakMhz * ((reasons & SLOWDOWNS) != 0 ? 0.95 : 0.6);
     }
@@ -72,7 +72,7 @@ final class Nvml implements Sensors {
                 throttled(clock[0], peakMhz, reasons[0])));
     }
 
-    /** Only the count is used, because in a container the ids are not those that we see. One of them is ours. */
+    /** Counts processes, including this one, because in a container NVML's process ids differ from ours. */
     @Override
     public boolean sharedBeyond(int known) {
         int[] count = {0};

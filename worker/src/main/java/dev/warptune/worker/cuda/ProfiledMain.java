@@ -10,7 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import jcuda.driver.JCudaDriver;
 
-/** The process that Nsight Compute starts. The profiler has its standard streams, so it takes its order from files. */
+/** The process that Nsight Compute starts. It reads its request from files, as the profiler has stdin and stdout. */
 public final class ProfiledMain {
     private ProfiledMain() {}
 

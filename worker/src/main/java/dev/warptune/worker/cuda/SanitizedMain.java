@@ -8,7 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import jcuda.driver.JCudaDriver;
 
-/** The process that compute-sanitizer starts. It has no context on the GPU, and so disturbs no timing, until it is used. */
+/** The process that compute-sanitizer starts. It opens no GPU context until first used, so it disturbs no timing. */
 public final class SanitizedMain {
     private SanitizedMain() {}
 

@@ -36,7 +36,7 @@ public final class Backends {
                 .orElseThrow();
     }
 
-    /** @throws Problem when it names no device of any back end */
+    /** @throws Problem when no back end has such a device */
     public static Backend owning(String device) {
         return ALL.stream()
                 .filter(backend -> backend.owns(device))

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The devices of one back end that this host lends.
+ * The devices of one back end on this host.
  *
  * @deprecated {@code Rig} opens devices of any back end
  */

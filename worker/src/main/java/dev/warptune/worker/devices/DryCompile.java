@@ -29,7 +29,7 @@ public final class DryCompile implements AutoCloseable {
     private final String arch;
 
     /**
-     * @param arch such as "sm_90"; a toolchain that compiles for this machine passes over it
+     * @param arch such as "sm_90"; a toolchain that compiles for this machine ignores it
      * @param scratch an empty private folder, which the caller deletes
      */
     public DryCompile(Language language, Limits limits, String arch, Blobs blobs, Path scratch) {
@@ -48,7 +48,7 @@ public final class DryCompile implements AutoCloseable {
         }
     }
 
-    /** Empty too when the reference is not a kernel of its own. */
+    /** Also empty when the reference is not a separate kernel. */
     public Optional<Outcome.Failed> referenceFailure(Workload workload) {
         Workload.Reference reference = workload.reference();
         return reference != null

@@ -13,7 +13,7 @@ public record Finding(String subject, boolean ok, String detail, String fix) {
         return new Finding(subject, true, detail, "");
     }
 
-    /** From a fault's message, whose first sentence is the cause and whose rest is the fix. */
+    /** Splits a fault's message: the first sentence is the cause, and the rest is the fix. */
     public static Finding missing(String subject, DeviceFault fault) {
         List<String> parts = List.of(String.valueOf(fault.getMessage()).split("\\. (?=[A-Z])", 2));
         return new Finding(subject, false, parts.get(0), parts.size() > 1 ? parts.get(1) : "");

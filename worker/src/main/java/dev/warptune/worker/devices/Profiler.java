@@ -57,7 +57,7 @@ public final class Profiler implements AutoCloseable {
     }
 
     /**
-     * @param model of the GPU that the variants were measured on, since they stall for other reasons on another
+     * @param model the GPU model that the variants were measured on, since stalls differ between models
      * @param scratch an empty private folder, which the caller deletes after closing this
      */
     public static Profiler open(Nsight nsight, String model, Blobs files, Path scratch) throws InterruptedException {

@@ -19,14 +19,14 @@ import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** This process's devices, at work for one coordinator from the moment it is made. */
+/** This process's devices, which work for one coordinator from construction on. */
 public final class Crew {
     private static final Duration TO_LEAVE = Duration.ofSeconds(5);
 
     private final List<FleetMember> members;
     private final AtomicReference<@Nullable Instant> firstJob = new AtomicReference<>();
 
-    /** @param fatal hears when the coordinator refuses the crew, as for a wrong token */
+    /** @param fatal called when the coordinator refuses these workers, as for a wrong token */
     public record Setting(Roster roster, String host, Consumer<RuntimeException> fatal) {}
 
     public Crew(List<Runner> runners, Setting setting) {
@@ -42,7 +42,7 @@ public final class Crew {
                 .toList();
     }
 
-    /** Asks no name server, which can take seconds. */
+    /** Avoids a DNS look-up, which can take seconds. */
     public static String hostName() throws IOException {
         return Files.readAllLines(Path.of("/proc/sys/kernel/hostname")).get(0);
     }
@@ -72,7 +72,7 @@ public final class Crew {
                 .dividedBy(members.size());
     }
 
-    /** Hands back its jobs and tells the coordinator, as far as a few seconds allow. */
+    /** Hands back all jobs and tells the coordinator, waiting a few seconds at most. */
     public void leave() throws InterruptedException {
         members.forEach(FleetMember::beginToLeave);
         long deadline = System.nanoTime() + TO_LEAVE.toNanos();

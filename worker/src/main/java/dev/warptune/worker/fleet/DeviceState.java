@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What one device's heartbeats and lanes share: where its queue is, which jobs it holds, and whether it is fit. */
+/** State shared by one device's heartbeats and job consumers: its queue's address, its jobs, and any fault. */
 final class DeviceState {
     private static final Logger LOG = LoggerFactory.getLogger(DeviceState.class);
     private static final Duration FIRST_REST = Duration.ofSeconds(5);
@@ -37,7 +37,7 @@ final class DeviceState {
         return address;
     }
 
-    /** A coordinator that has no address just now is starting, or has lost the broker. The old one may well be good. */
+    /** Keeps the old address if the assignment has none: the coordinator is only starting, or has lost the broker. */
     synchronized void follow(Assignment assignment) {
         if (assignment.queue() != null) {
             address = assignment.queue();
@@ -89,7 +89,7 @@ final class DeviceState {
         return running == 0 ? Duration.ofNanos(System.nanoTime() - lastBusy) : Duration.ZERO;
     }
 
-    /** The device is tried again after a rest, which doubles until a job succeeds. */
+    /** The device is tried again after a pause, which doubles each time until a job succeeds. */
     synchronized void setAside(String why) {
         if (fault() == null && !leaving) {
             LOG.warn("{} is set aside for {} s: {}", label, rest.toSeconds(), why);

@@ -16,11 +16,10 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One device as a member of the fleet. */
 final class FleetMember {
     private static final Logger LOG = LoggerFactory.getLogger(FleetMember.class);
 
-    /** A new member asks this often for its queue, for as long as a broker usually takes to start. */
+    /** How often a new member asks for its queue, for as long as a broker usually takes to start. */
     private static final Duration EAGER_INTERVAL = Duration.ofMillis(25);
 
     private static final int EAGER_BEATS = 400;
@@ -53,7 +52,7 @@ final class FleetMember {
         return deviceState.idleFor();
     }
 
-    /** The mean over its job consumers. */
+    /** The mean time that this device's job consumers have waited for Kafka. */
     Duration transport() {
         return Duration.ofNanos(transport.sum() / lanes.size());
     }
@@ -92,7 +91,7 @@ final class FleetMember {
     private void keepBeating() throws InterruptedException {
         boolean answered = true;
         for (long beats = 0; ; beats++) {
-            // With no way to report on its jobs, it stops vouching for them, and they are redone elsewhere.
+            // Without Kafka no report can be sent, so the heartbeat lists no jobs and they are redone elsewhere.
             List<Job.Id> holding = outbox.connected() ? deviceState.holding() : List.of();
             try {
                 deviceState.follow(setting.roster().heartbeat(heartbeat(state(holding), holding)));

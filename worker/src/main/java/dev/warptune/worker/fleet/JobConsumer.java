@@ -23,8 +23,8 @@ record JobConsumer(DeviceState deviceState, JobExecutor executor, Runnable onJob
     private static final Logger LOG = LoggerFactory.getLogger(JobConsumer.class);
 
     /**
-     * A job that runs longer is acknowledged, and from then on only heartbeats vouch for it. Renewing its lock instead
-     * would stall the whole queue some thousands of jobs later.
+     * A job that runs longer is acknowledged early, and from then on only heartbeats show that it is alive. Renewing
+     * its lock instead would stall the whole queue some thousands of jobs later.
      */
     private static final Duration LONGEST_HOLD = Clients.JOB_LOCK.minusSeconds(5);
 
@@ -64,7 +64,7 @@ record JobConsumer(DeviceState deviceState, JobExecutor executor, Runnable onJob
         Thread handling = Threads.start("job", () -> handle(record));
         try {
             handling.join(LONGEST_HOLD.toMillis());
-            // If this is lost, the job is delivered again and the coordinator sorts it out.
+            // If the acknowledgement is lost, the job is redelivered and the coordinator handles the duplicate.
             jobs.acknowledge(record, AcknowledgeType.ACCEPT);
             jobs.commitSync(BRIEFLY);
         } finally {
@@ -77,7 +77,7 @@ record JobConsumer(DeviceState deviceState, JobExecutor executor, Runnable onJob
         try {
             job = Wire.decode(record, Job.class);
         } catch (IOException e) {
-            // The coordinator cannot read it either, and so counts it and sets it aside.
+            // Send the unreadable job back. The coordinator counts it and sets it aside.
             executor.outbox().deliver(topic -> new ProducerRecord<>(topic, record.value()));
             return;
         }

@@ -28,10 +28,10 @@ import org.slf4j.LoggerFactory;
 final class Outbox implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Outbox.class);
 
-    /** After this long with no answer the connection is made anew, and the coordinator hears that it is down. */
+    /** After this long with no answer, the outbox reconnects and the coordinator is told that Kafka is unreachable. */
     private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-    /** Results wait this long for company, or until their job ends: each request costs the broker and the store. */
+    /** Results are batched for this long, or until their job ends, since each request loads the broker and store. */
     private static final Duration GATHER = Duration.ofMillis(600);
 
     private final DeviceState deviceState;
@@ -40,7 +40,7 @@ final class Outbox implements AutoCloseable {
     private final Thread sender;
     private volatile boolean connected;
 
-    /** @param record for a topic's name */
+    /** @param record builds the record for a given topic name */
     private record Letter(Function<String, ProducerRecord<byte[], byte[]>> record, CountDownLatch sent) {}
 
     Outbox(DeviceState deviceState) {
@@ -62,7 +62,7 @@ final class Outbox implements AutoCloseable {
 
     private CountDownLatch enqueue(Function<String, ProducerRecord<byte[], byte[]>> record) {
         Letter letter = new Letter(record, new CountDownLatch(1));
-        // An interrupt means that the job is to stop, not that what it found is to be dropped.
+        // An interrupt stops the job, but the results that it already has must still be sent.
         while (!letters.offer(letter)) {
             LockSupport.parkNanos(1_000_000);
         }

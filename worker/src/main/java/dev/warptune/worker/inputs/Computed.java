@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.IntStream;
 
-/** Contents whose every element follows from its index, made on all processors at once. */
+/** Contents in which each element is a function of its index, computed on all processors. */
 final class Computed implements Contents {
     private static final int PART = 1 << 15;
 

@@ -42,8 +42,8 @@ public interface Contents extends AutoCloseable {
     }
 
     /**
-     * What lies around an array. It differs between arrays, so that a copy that runs over is seen. As a floating-point
-     * number it is small and finite, so that adding to it changes it.
+     * The contents of an array's guard zones. They differ between arrays, so that a copy that overruns is detected. As
+     * floating-point numbers they are small and finite, so that adding to them changes them.
      */
     static Contents guard(Argument.Array array) {
         long seed = SplitMix64.mix(array.name().hashCode());

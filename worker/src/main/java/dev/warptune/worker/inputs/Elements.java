@@ -11,7 +11,7 @@ public final class Elements {
         return type.floating() ? round(type, value.doubleValue()) : value.longValue();
     }
 
-    /** As elements.h numbers the kinds of element. */
+    /** The number that elements.h uses for this kind of element. */
     public static int kind(ElementType type) {
         return switch (type) {
             case FLOAT16 -> 2;

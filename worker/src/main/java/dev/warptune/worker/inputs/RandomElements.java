@@ -56,7 +56,7 @@ final class RandomElements {
         }
     }
 
-    /** Every step is one-to-one within the mask, and repeating it until the value is in range keeps it so. */
+    /** Cycle walking: each step is a bijection within the mask, so repeating it until the value is in range is too. */
     private static long permute(long index, long last, long seed) {
         long mask = mask(last);
         int shift = Math.max(1, Long.bitCount(mask) / 2);

@@ -23,15 +23,15 @@ public interface Device {
 
     void free(long address, long bytes) throws Failure, DeviceFault;
 
-    /** At least so many bytes, with unmapped pages right before and after them. Empty when that cannot be had. */
+    /** Allocates at least this many bytes between two unmapped pages. Empty when the device cannot do so. */
     default Optional<Fenced> allocateFenced(long bytes) throws Failure, DeviceFault {
         return Optional.empty();
     }
 
-    /** What the device holds when nothing else uses it, in bytes. */
+    /** The device's total memory, in bytes. */
     long capacity();
 
-    /** The size of a copy that is several times the largest cache, and so long that its start does not count. */
+    /** A copy size that is several times the largest cache, and large enough that start-up time is negligible. */
     default long bytesForPeakBandwidth() {
         return 512L << 20;
     }
@@ -57,7 +57,7 @@ public interface Device {
 
     long checksum(List<Span> spans) throws Failure, DeviceFault;
 
-    /** A CPU has its processors, and one block on each. The launch's grid plays no part. */
+    /** The default is for a CPU: one block on each processor. The launch's grid is ignored. */
     default Residency residency(Program program, byte[] image, Launch launch) throws Failure, DeviceFault {
         return new Residency(Runtime.getRuntime().availableProcessors(), 1);
     }
@@ -68,7 +68,7 @@ public interface Device {
     /** Drives the arrays out of the caches. */
     void evict(List<Span> arrays) throws Failure, DeviceFault;
 
-    /** Brings the clocks up after a time of rest. */
+    /** Raises the clocks after the device has been idle. */
     void wake() throws Failure, DeviceFault;
 
     void finish() throws Failure, DeviceFault;
@@ -82,7 +82,7 @@ public interface Device {
         /** Runs once and gives the positive time in microseconds. Only after {@link #start} has been used once. */
         double time() throws Failure, DeviceFault;
 
-        /** Like {@link #start}, but waits, and gives a time in microseconds if it can tell one to about 20 of them. */
+        /** Like {@link #start}, but waits. Returns the time in microseconds, if accurate to about 20 microseconds. */
         OptionalDouble runRoughlyTimed() throws Failure, DeviceFault;
 
         Optional<Resources> resources();
@@ -91,7 +91,6 @@ public interface Device {
         void close();
     }
 
-    /** Something to do on a device. */
     interface Step {
         void take() throws Failure, DeviceFault;
     }

@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A device with all that lasts from one request to the next. */
+/** A device and the state that lasts from one request to the next. */
 final class DeviceSession {
     private static final int STAGING_BYTES = 4 << 20;
     /** After this long with nothing to do, a device may have lowered its clocks. */
@@ -29,7 +29,7 @@ final class DeviceSession {
     private final ByteBuffer staging = ByteBuffer.allocateDirect(STAGING_BYTES);
     private long usedAt = System.nanoTime() - REST_NANOS;
 
-    /** The sole use of the device. */
+    /** Exclusive use of the device. */
     final class Turn implements AutoCloseable {
         private final FileLock held;
 
@@ -71,7 +71,7 @@ final class DeviceSession {
                 new UnguardedProbe(device, slate, toolLog, staging, request, probe).run(this::report);
             }
         }
-        // A warning about another size must not go out with the next variant that is timed.
+        // Discard the warnings, so that one about another size is not reported with the next timed variant.
         throttleMonitor.warnings();
     }
 
@@ -119,7 +119,7 @@ final class DeviceSession {
         replies.accept(new Reply.Measured(slot, outcome, throttleMonitor.warnings()));
     }
 
-    /** The outcome of a failure that harms no other variant. Any other is thrown on. */
+    /** Turns a failure that affects no other variant into an outcome, and rethrows any other failure. */
     static Outcome.Failed contain(Failure failure) throws Failure {
         if (failure.spoilsProcess()) {
             throw failure;
@@ -127,7 +127,7 @@ final class DeviceSession {
         return failure.outcome();
     }
 
-    /** A workload that no such device can run fails as its reference would. */
+    /** If this kind of device cannot run the workload, the failure is attributed to the reference. */
     private Workspace open(Workload workload) throws Failure, DeviceFault {
         try {
             if (workload.timing().energy() && !energy.measurable()) {

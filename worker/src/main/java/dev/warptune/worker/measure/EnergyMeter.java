@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.WeakHashMap;
 
 /**
- * The energy of one run. A GPU's counter moves about ten times a second, so the kernel is repeated from one step of it
- * to a later one, and what restoring the arrays costs, measured the same way, is taken off.
+ * Measures the energy of one run. A GPU's counter advances about ten times a second, so the kernel is repeated between
+ * two counter updates. The energy of restoring the arrays is measured the same way and subtracted.
  */
 final class EnergyMeter {
     private static final long WINDOW_NANOS = Duration.ofMillis(150).toNanos();

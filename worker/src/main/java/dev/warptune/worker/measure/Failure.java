@@ -3,7 +3,7 @@ package dev.warptune.worker.measure;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
 
-/** What went wrong with the variant in hand. */
+/** A failure of the current variant. */
 public final class Failure extends Exception {
     private final Status status;
     private final boolean spoilsProcess;
@@ -19,7 +19,7 @@ public final class Failure extends Exception {
         return new Failure(status, message, false);
     }
 
-    /** Nothing more that this process measures can be believed. */
+    /** A failure after which no measurement in this process can be trusted. */
     public static Failure spoiling(Status status, String message) {
         return new Failure(status, message, true);
     }

@@ -19,7 +19,7 @@ import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 
-/** Verifies the leaders on fresh inputs, then times them in rounds, each round in a new order. */
+/** Verifies the finalists on fresh inputs, then times them in rounds, each round in a new order. */
 final class FinalRoundSampler {
     private static final int FRESH_INPUTS = 3;
 
@@ -76,12 +76,12 @@ final class FinalRoundSampler {
         outcomes.forEach(session::report);
     }
 
-    /** Binds these candidates, in place of those that stand, to the arrays of a request. */
+    /** Unloads the current candidates, and binds the ones in {@code slots} to the request's arrays. */
     private Workspace load(Request placed, List<Integer> slots) throws IOException, Failure, DeviceFault {
         unload();
         Workspace workspace = session.prepare(placed, 0);
         if (request.workload().arguments().stream().anyMatch(Argument.Scratch.class::isInstance)) {
-            // Only once the scratch memory has grown to fit them all do they get the same addresses.
+            // Bind twice: the candidates get the same addresses only once the scratch memory has grown to fit all.
             bind(workspace, slots);
             unload();
         }
@@ -146,7 +146,7 @@ final class FinalRoundSampler {
         }
     }
 
-    /** Every sample is verified, which gives a race many chances to show. */
+    /** Verifies every sample, which gives a data race many chances to show. */
     private Map<LoadedVariant, Double> round() throws Failure, DeviceFault {
         Map<LoadedVariant, Double> times = new HashMap<>();
         everyone("in the final round, ", contender -> {
@@ -156,7 +156,7 @@ final class FinalRoundSampler {
         return times;
     }
 
-    /** In a new order. Whoever fails is out. */
+    /** Runs the step for every finalist, in a new order. A finalist that fails is dropped. */
     private void everyone(String when, Step step) throws Failure, DeviceFault {
         Collections.shuffle(standing, random);
         for (Iterator<Contender> next = standing.iterator(); next.hasNext(); ) {

@@ -122,7 +122,7 @@ final class GuardedArray {
         return array.output() != null;
     }
 
-    /** Of the first element that a kernel sees. */
+    /** The address of the first element that a kernel sees. */
     long address() {
         return working + GUARD_BYTES;
     }
@@ -131,7 +131,7 @@ final class GuardedArray {
         return new Device.Span(working, bytes);
     }
 
-    /** What no kernel is given, and all verification rests on. */
+    /** The pristine and right-answer copies, which no kernel is given and which verification relies on. */
     Stream<Device.Span> masters() {
         return LongStream.of(pristine, expected).distinct().mapToObj(address -> new Device.Span(address, bytes));
     }
@@ -160,7 +160,7 @@ final class GuardedArray {
         device.copy(working, pristine, bytes);
     }
 
-    /** Enough when the guards are known to be whole. Zeros take half the traffic of a copy. */
+    /** Restores the elements but not the guards. Zero-filling takes half the memory traffic of a copy. */
     void restoreElements() throws Failure, DeviceFault {
         if (array.fill() instanceof Fill.Zeros) {
             device.zero(address(), array.bytes());
@@ -177,7 +177,7 @@ final class GuardedArray {
         device.copy(address(), variable, array.bytes());
     }
 
-    /** Until {@link #restoreGuards}, so that a kernel that reads them shows it in its outputs. */
+    /** Fills the guards with NaN until {@link #restoreGuards}, so that reading them shows in a kernel's outputs. */
     void poisonGuards(List<Side> sides) throws Failure, DeviceFault {
         for (Side side : sides) {
             repeat(NAN_BYTE, working + guard(side).address(), guard(side).bytes());
@@ -196,7 +196,7 @@ final class GuardedArray {
         repeat(value, address(), array.bytes());
     }
 
-    /** Small ones, because a kernel that reads an integer output may use it as an index or a count. */
+    /** The integers are small, because a kernel that reads an integer output may use it as an index or a count. */
     void overwriteWithSmallIntegers() throws Failure, DeviceFault {
         device.generate(address(), array.length(), new Uniform(array.type(), 0, 1, 3));
     }
@@ -207,7 +207,7 @@ final class GuardedArray {
                 : elementsWithin(tolerance.rtol(), tolerance.atol(), thorough);
     }
 
-    /** For an output whose guards are whole. It leaves zeros in the working copy. */
+    /** Call only for an output whose guards are intact. Leaves zeros in the working copy. */
     boolean answerIsZero() throws Failure, DeviceFault {
         device.zero(address(), array.bytes());
         return device.compare(List.of(elementsWithin(0, 0, false)))[0] < 0;
@@ -238,13 +238,13 @@ final class GuardedArray {
                         .orElse("");
     }
 
-    /** For an output whose right answer is known. It leaves zeros in the working copy. */
+    /** Call only for an output whose right answer is known. Leaves zeros in the working copy. */
     void fitTolerance() throws Failure, DeviceFault {
         device.zero(address(), array.bytes());
         Objects.requireNonNull(tolerance).fit(array.length(), new Expected());
     }
 
-    /** The right answer, while the working copy holds zeros. */
+    /** A view of the right answer, valid while the working copy holds zeros. */
     private final class Expected implements Tolerance.Answer {
         private final int width = array.type().bytes();
 

@@ -11,8 +11,8 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 
 /**
- * Keeps the measurements of all processes of a host from overlapping on one device. The system lets go of it when its
- * holder dies, and the holder is the device's process, so a suspended worker does not keep it.
+ * Keeps the processes of a host from measuring on one device at the same time. The operating system releases the lock
+ * when its holder dies. The holder is the device's process, so a suspended worker does not keep the lock.
  */
 final class HostLock implements AutoCloseable {
     /** Unlike /tmp, this is the same folder for every user and service. */
@@ -26,18 +26,18 @@ final class HostLock implements AutoCloseable {
         try {
             Files.setPosixFilePermissions(Files.createFile(path), PosixFilePermissions.fromString("rw-rw-rw-"));
         } catch (FileAlreadyExistsException e) {
-            // It is never removed: two processes could then hold locks on two files.
+            // The lock file is never deleted: two processes could then hold locks on two different files.
         }
         file = FileChannel.open(path, StandardOpenOption.READ, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
         this.slate = slate;
     }
 
-    /** The parent holds the deadline. */
+    /** Waits without a deadline, because the parent process enforces one. */
     FileLock acquire() throws IOException {
         return acquire(false);
     }
 
-    /** @param shared for work that is not timed, which may overlap with more of its kind */
+    /** @param shared true for untimed work, which may overlap with other untimed work */
     FileLock acquire(boolean shared) throws IOException {
         slate.begin(Slate.Activity.WAITING);
         FileLock lock = file.lock(0, Long.MAX_VALUE, shared);

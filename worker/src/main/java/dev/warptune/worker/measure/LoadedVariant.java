@@ -69,7 +69,7 @@ final class LoadedVariant implements AutoCloseable {
         slate.begin(Slate.Activity.PREPARING);
     }
 
-    /** Works out what the campaign left to the device. */
+    /** Computes the launch and scalars that depend on the device's sm_count and blocks_per_sm. */
     static Variant settle(Device device, Workload workload, Request.Candidate candidate, byte[] image)
             throws Failure, DeviceFault {
         Variant sent = new Variant(Config.EMPTY, candidate.launch(), candidate.scalars());
@@ -117,7 +117,7 @@ final class LoadedVariant implements AutoCloseable {
         workspace.learnAnswer();
     }
 
-    /** Gives what {@link #run} does. */
+    /** Runs once and verifies the outputs. Returns the rough time, as {@link #run} does. */
     OptionalDouble verify() throws Failure, DeviceFault {
         long start = System.nanoTime();
         OptionalDouble roughUs = run();

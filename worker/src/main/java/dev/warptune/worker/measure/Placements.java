@@ -8,14 +8,14 @@ import dev.warptune.common.workload.Workload;
 import java.util.stream.Stream;
 
 /**
- * Moves a request's arrays. With a cold cache, a GPU kernel can take some tenths of a microsecond more or less by where in
- * memory they lie, and not the same for each variant. One place could therefore decide a short kernel's time and rank.
+ * Moves a request's arrays to other addresses. With a cold cache, the arrays' location can change a GPU kernel's time
+ * by some tenths of a microsecond, differently for each variant. One location could thus decide a short kernel's rank.
  */
 final class Placements {
-    /** No more than {@link Workspaces} holds at once, since a further one would get the memory of the first. */
+    /** At most as many as {@link Workspaces} holds at once, since one more would reuse the memory of the first. */
     static final int COUNT = 4;
 
-    /** For a longer kernel, the place changes the time by about 2% at most. */
+    /** For a kernel longer than this, the placement changes the time by about 2% at most. */
     private static final double SHORT_US = 20;
 
     /** Larger arrays would take longer to fill than the final round takes. */
@@ -30,7 +30,7 @@ final class Placements {
                 && Workspace.bytesNeeded(workload) <= MOST_BYTES;
     }
 
-    /** Each workload has arrays of its own, so this adds a constant that no source can name. */
+    /** Adds a dummy constant, which makes a distinct workload that gets arrays of its own. */
     static Request moved(Request request, int placement) {
         Workload workload = request.workload();
         Argument.Array padding = new Argument.Array("(padding)", ElementType.UINT8, placement, new Fill.Zeros(), null);

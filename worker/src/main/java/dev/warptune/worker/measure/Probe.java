@@ -3,9 +3,9 @@ package dev.warptune.worker.measure;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One way to run candidates that can show them wrong. Nothing is timed, and only those that fail are reported.
+ * A way of running candidates that can expose a defect. Nothing is timed, and only failures are reported.
  *
- * @param array the argument that it is about; for the unmapped pages, null stands for all
+ * @param array the argument under test; in a probe with unmapped pages, null means all arrays
  * @param salt for the inputs; 0 gives the campaign's own
  * @param log the file to which the tool that watches this process writes
  */
@@ -16,18 +16,17 @@ public record Probe(
         @Nullable String log) {
 
     public enum Kind {
-        /** Verify the outputs. */
         OUTPUTS,
-        /** Verify them, and again with NaN in the guards. */
+        /** Verify the outputs, and again with NaN in the guards. */
         POISONED_GUARDS,
-        /** Verify them with other initial contents in one output. */
+        /** Verify the outputs with other initial contents in one output. */
         INITIAL_CONTENTS,
         /** Run with an unmapped page after the array. */
         UNMAPPED_AFTER,
         UNMAPPED_BEFORE,
         /** Run on arrays with no guards, and report whatever the tool logs meanwhile. */
         WATCHED,
-        /** The same, for a tool that watches only shared memory. A kernel that has none is not run. */
+        /** Like WATCHED, for a tool that watches only shared memory. A kernel without shared memory is not run. */
         WATCHED_SHARED_MEMORY
     }
 

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.warptune.common.outcome.Outcome;
 import java.util.List;
 
-/** A device process's word on a request. Every kind but {@link Measured} ends the request. */
+/** A device process's reply to a request. Every kind but {@link Measured} ends the request. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.SIMPLE_NAME)
 @JsonSubTypes({
     @JsonSubTypes.Type(Reply.Measured.class),

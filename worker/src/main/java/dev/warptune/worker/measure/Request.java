@@ -12,7 +12,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Variants to verify and time. It is complete, so a process that has just replaced another can take it.
+ * Variants to verify and time. A request is self-contained, so a replacement process can take it over.
  *
  * @param files where the workload's .npy files are, by their hash
  * @param images the machine code of the reference and the candidates, by its hash
@@ -59,6 +59,6 @@ public record Request(
         return Objects.requireNonNull(images.get(candidate.program().image().hex()));
     }
 
-    /** @param code as in {@link Outcome.Passed}; of the machine code alone, where the device settles the launch */
+    /** @param code as in {@link Outcome.Passed}, but of the machine code alone if the device computes the launch */
     public record Candidate(Program program, Launch launch, List<BigDecimal> scalars, Hash code) {}
 }

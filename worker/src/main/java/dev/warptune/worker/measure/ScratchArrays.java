@@ -30,7 +30,7 @@ final class ScratchArrays {
     /**
      * False when the device is too full.
      *
-     * @param answer the workspace's array for its first elements, where they are an output
+     * @param answer the workspace's output array that receives this array's first elements, if any
      */
     boolean add(Argument.Array array, @Nullable GuardedArray answer, ByteBuffer staging)
             throws IOException, Failure, DeviceFault {
@@ -66,7 +66,7 @@ final class ScratchArrays {
         return arrays.values().stream().map(GuardedArray::working);
     }
 
-    /** The guards too, since other variants use the same memory with other lengths. */
+    /** Restores the guards too, since other variants use the same memory with other lengths. */
     void restore() throws Failure, DeviceFault {
         for (GuardedArray array : arrays.values()) {
             array.restore();
@@ -76,7 +76,7 @@ final class ScratchArrays {
         }
     }
 
-    /** Hands the answers to the workspace, and says which guard is broken if one is. */
+    /** Copies the outputs to the workspace, and describes the first overwritten guard, if any. */
     Optional<String> collect() throws Failure, DeviceFault {
         for (Map.Entry<GuardedArray, GuardedArray> answer : answers.entrySet()) {
             answer.getKey().copyFrom(answer.getValue().address());
@@ -91,7 +91,7 @@ final class ScratchArrays {
         try {
             space.giveBack(pristine);
         } catch (Failure | DeviceFault brokenContext) {
-            // The next use of the device reports it.
+            // The next use of the device reports the error.
         }
         pristine.clear();
     }

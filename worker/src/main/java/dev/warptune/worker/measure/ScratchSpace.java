@@ -12,8 +12,8 @@ import java.util.OptionalLong;
 import java.util.stream.Stream;
 
 /**
- * The memory in which a workload's variants find their scratch arrays. They all get the same addresses, since where a
- * few busy words lie in the GPU's cache can move a kernel's time by some percent.
+ * The memory for the scratch arrays of a workload's variants. All variants get the same addresses, since the position
+ * of a few heavily used words in the GPU's cache can change a kernel's time by several percent.
  */
 final class ScratchSpace {
     private final Device device;

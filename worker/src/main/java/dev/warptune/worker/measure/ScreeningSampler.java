@@ -57,12 +57,12 @@ final class ScreeningSampler {
         return loaded.passed(samples, energy, session.throttleMonitor.conditions());
     }
 
-    /** So far that neither a rough time's error nor the state of the caches explains it. */
+    /** Whether the time is so far behind the best that neither timing error nor the state of the caches explains it. */
     private static boolean farBehind(double timeUs, @Nullable Double bestUs) {
         return bestUs != null && timeUs > 1.5 * bestUs + 20;
     }
 
-    /** @param suspect whether the verifying run was far behind, so that one such sample is the second witness */
+    /** @param suspect whether the verifying run was far behind; if the first sample is too, sampling stops */
     private List<Double> sample(LoadedVariant loaded, boolean suspect) throws Failure, DeviceFault {
         List<Double> samples = new ArrayList<>();
         long start = System.nanoTime();

@@ -17,7 +17,7 @@ public interface Sensors {
         return false;
     }
 
-    /** Whether more other processes than these are using it. */
+    /** Whether more than {@code known} other processes are using the device. */
     default boolean sharedBeyond(int known) {
         return shared();
     }

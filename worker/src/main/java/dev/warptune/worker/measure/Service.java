@@ -12,7 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The life of a device's process, once it has its device. */
+/** The request loop of a device's process. */
 public final class Service {
     private Service() {}
 
@@ -21,7 +21,7 @@ public final class Service {
         Device open(byte[] harness) throws IOException, Failure, DeviceFault;
     }
 
-    /** Spends on another thread the fraction of a second that the first use of JSON takes. */
+    /** Loads the JSON library on another thread, since its first use takes a fraction of a second. */
     public static void warmUp() {
         Thread thread = new Thread(() -> {
             Json.mapper().readerFor(Request.class);
@@ -80,7 +80,7 @@ public final class Service {
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
             replies.accept(new Reply.Fault(e.toString()));
         }
-        // The parent hangs up, and that ends whatever users' code has started too.
+        // Wait for the parent to hang up, which also kills any process that users' code has started.
         parent.receive();
     }
 }

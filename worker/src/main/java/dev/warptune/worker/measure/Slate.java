@@ -10,8 +10,8 @@ import java.time.Duration;
 import java.util.stream.Stream;
 
 /**
- * A few bytes of shared memory on which a device's process notes what it is doing. From them the parent holds each
- * launch to its deadline and tells who was running at a crash, at no cost in messages.
+ * A few bytes of shared memory in which a device's process records what it is doing. The parent reads them to enforce
+ * each launch's deadline and to tell which variant was running at a crash, without any messages.
  */
 public final class Slate {
     /** In place of a candidate's slot: none of the user's code is running. */
@@ -32,7 +32,7 @@ public final class Slate {
     public enum Activity {
         /** Our own work, such as making inputs. */
         PREPARING(0),
-        /** For another process to let go of the device. */
+        /** Waiting for another process to release the device. */
         WAITING(1),
         RUNNING(2);
 
@@ -69,7 +69,7 @@ public final class Slate {
         memory.putLong(TIME_NANOS, memory.getLong(TIME_NANOS) + System.nanoTime() - sinceNanos);
     }
 
-    /** For the parent: how many other processes of its own may have the device open. */
+    /** Set by the parent: how many of its other child processes may have the device open. */
     public void siblings(int count) {
         memory.putInt(SIBLINGS, count);
     }

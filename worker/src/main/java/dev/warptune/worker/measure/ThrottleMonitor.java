@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntSupplier;
 
-/** Watches a device for what spoils samples, and decides when to take them again. */
+/** Watches a device for conditions that distort samples, such as throttling, and decides when to retake them. */
 final class ThrottleMonitor {
     /** Sensors are slow to read, and change no faster than this. */
     private static final long FRESH_NANOS = Duration.ofMillis(50).toNanos();
@@ -17,7 +17,7 @@ final class ThrottleMonitor {
     private static final long SHARING_FRESH_NANOS = Duration.ofSeconds(1).toNanos();
     private static final Duration COOLING = Duration.ofMillis(50);
     private static final int MOST_RETAKES = 2;
-    /** Retakes get this much at first, and then a twentieth of the time that passes. */
+    /** The initial time allowed for retakes. It grows by a twentieth of the elapsed time. */
     private static final long ALLOWANCE_NANOS = Duration.ofMillis(500).toNanos();
 
     private final Sensors sensors;
@@ -56,7 +56,7 @@ final class ThrottleMonitor {
         }
     }
 
-    /** Under which the last samples were taken. */
+    /** The conditions under which the last samples were taken. */
     Optional<Conditions> conditions() {
         return conditions;
     }
@@ -65,7 +65,7 @@ final class ThrottleMonitor {
         warnings.add(warning);
     }
 
-    /** Those since the last call. */
+    /** The warnings since the last call. */
     List<String> warnings() {
         List<String> taken = List.copyOf(warnings);
         warnings.clear();

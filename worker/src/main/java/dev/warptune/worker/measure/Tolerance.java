@@ -27,7 +27,7 @@ final class Tolerance {
     interface Answer {
         double element(long index) throws Failure, DeviceFault;
 
-        /** The index of an element that is not zero, and is among the first such from this one on. */
+        /** The index of one of the first non-zero elements at or after {@code index}. */
         OptionalLong nonZeroFrom(long index) throws Failure, DeviceFault;
     }
 
@@ -60,7 +60,7 @@ final class Tolerance {
             values.add(Math.abs(answer.element(length <= ENOUGH_VALUES ? i : places.nextLong(length))));
         }
         if (length > ENOUGH_VALUES && values.size() < FEW_VALUES && values.contains(0.0)) {
-            // Random places miss the elements of a sparse answer.
+            // Random sampling misses the non-zero elements of a sparse answer.
             long from = 0;
             for (int i = 0; i < ENOUGH_VALUES && from < length; i++) {
                 long index = answer.nonZeroFrom(from).orElse(length - 1);
@@ -76,9 +76,9 @@ final class Tolerance {
     }
 
     /**
-     * A sum's rounding error follows the size of its terms, even where they cancel. The typical element shows that
-     * size, so by default an element near zero may be off by half as much as a typical one may. Where a tenth of
-     * the elements are far smaller than the rest, it stays low enough that zeros cannot pass for them.
+     * A sum's rounding error grows with its terms, even if they cancel, and the typical element shows their size. So
+     * the default atol is half the error allowed for a typical element. If a tenth of the elements are far smaller than
+     * the rest, the atol is kept low enough that zeros cannot pass for them.
      */
     double atol() {
         if (!written.atolGuessed() || typical == 0) {

@@ -6,7 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Follows the log of the tool that watches this process. What a launch causes is there by the time it has finished. */
+/** Follows the log of the tool that watches this process. A launch's messages are logged by the time it ends. */
 final class ToolLog {
     private static final int MOST_BYTES = 8192;
 

@@ -25,9 +25,9 @@ import java.util.function.BiConsumer;
  * outside it faults, or is seen by a tool. The outputs are not compared.
  */
 final class UnguardedProbe {
-    /** What the widest vector load needs. An access outside an array but within its last such line meets no fault. */
+    /** What the widest vector load needs, in bytes. An overrun within the last aligned block causes no fault. */
     private static final long ALIGNMENT = 64;
-    /** Around the arrays that are not under suspicion. */
+    /** Bytes of padding around the arrays that are not under test. */
     private static final long PADDING = 1 << 20;
 
     private final Device device;
@@ -152,7 +152,7 @@ final class UnguardedProbe {
         return new Placed(array, address + padding, () -> device.free(address, bytes + 2 * padding));
     }
 
-    /** The tool knows an array only by its address. */
+    /** Adds the arrays' names to the log, since the tool knows only their addresses. */
     private String withNames(String logged) {
         String named = logged;
         for (Placed placed : arrays.values()) {

@@ -11,7 +11,6 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.function.Function;
 
-/** Writes arrays' contents to a device. */
 record Uploader(Device device, ByteBuffer staging) {
 
     /** Writes the elements that the array's fill gives it. */

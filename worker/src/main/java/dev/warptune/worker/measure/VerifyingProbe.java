@@ -42,7 +42,7 @@ final class VerifyingProbe {
         }
     }
 
-    /** NaN shows in arithmetic, even times zero. A large number shows in a maximum, which passes over NaN. */
+    /** Tries NaN, which survives any arithmetic, and a large number, which shows in a maximum that ignores NaN. */
     private void verifyFromOtherContents(LoadedVariant loaded) throws Failure, DeviceFault {
         GuardedArray output = loaded.arrays().stream()
                 .filter(each -> each.array().name().equals(probe.array()))

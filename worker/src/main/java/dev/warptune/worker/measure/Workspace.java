@@ -132,7 +132,7 @@ final class Workspace {
         return answerIsTrivial;
     }
 
-    /** Those whose right answer is all zeros, for the campaign's own inputs. */
+    /** The outputs whose right answer is all zeros, for the campaign's own inputs. */
     List<String> zeroOutputs() {
         return Objects.requireNonNullElse(zeroOutputs, List.of());
     }
@@ -146,7 +146,7 @@ final class Workspace {
         return workload;
     }
 
-    /** Empty, for one variant, which frees them. */
+    /** An empty set of scratch arrays for one variant, which must free them. */
     ScratchArrays scratch() {
         return new ScratchArrays(device, scratchSpace);
     }
@@ -174,7 +174,7 @@ final class Workspace {
         return ParameterPacker.of(workload.formals(), bits);
     }
 
-    /** The variant is to blame for a full device only if this campaign wants most of it. */
+    /** Fails the variant if this campaign needs over half the device's memory, and otherwise blames the device. */
     private void refuse(Argument.Array scratch) throws Failure, DeviceFault {
         String cause = "the scratch array " + scratch.name() + ", of " + scratch.bytes()
                 + " bytes and kept twice, does not fit in the device's memory";

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The workloads that a device holds, so that jobs of a few sizes or campaigns can take turns without setting up anew. */
+/** Keeps a few workloads on the device, so that jobs of different sizes or campaigns can alternate without setup. */
 final class Workspaces {
     private static final int MOST = 4;
 
@@ -29,7 +29,7 @@ final class Workspaces {
             workspace = allocate(workload);
             held.put(workload, workspace);
         } else if (!workspace.equals(last)) {
-            // A kernel of another workload may have strayed into it.
+            // A kernel of another workload may have written into this workspace.
             workspace.restoreAll();
         }
         last = workspace;

@@ -7,16 +7,16 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 
-/** The seam for a back end: it finds devices, and gives a runner for each. */
+/** The interface to a back end: it finds devices, and gives a runner for each. */
 public interface Backend {
     DeviceKind.Backend id();
 
-    /** What the names of its devices begin with. */
+    /** The prefix of its devices' names. */
     default String name() {
         return id().name().toLowerCase(Locale.ROOT);
     }
 
-    /** Whether this value of {@code --device} is one of its own. */
+    /** Whether this value of {@code --device} belongs to this back end. */
     boolean owns(String device);
 
     /**

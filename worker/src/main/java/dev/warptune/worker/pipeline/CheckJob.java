@@ -16,7 +16,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Makes every {@link FinalistCheck} of a job's variants. The caller has the device for the whole of it. */
+/** Runs every {@link FinalistCheck} on a job's variants. The caller must hold the device throughout. */
 final class CheckJob {
     private final ExclusiveDevice exclusive;
     private final CompiledJob.Compilers compilers;

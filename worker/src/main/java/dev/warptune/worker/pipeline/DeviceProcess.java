@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class DeviceProcess implements AutoCloseable {
     private static final Duration START = Duration.ofSeconds(60);
     private static final Duration LOOK = Duration.ofMillis(20);
-    /** For one step of our own, or a wait for another worker's turn on the device. */
+    /** The deadline for one step of our own code, or for a wait while another worker uses the device. */
     private static final Duration OWN_WORK = Duration.ofMinutes(10);
     /** As the JVM reports a fault in native code. */
     private static final Pattern SIGNAL = Pattern.compile("(?m)^#\\s+(SIG[A-Z]+) \\(0x");
@@ -52,7 +52,7 @@ public final class DeviceProcess implements AutoCloseable {
      */
     record Loss(int slot, Outcome.Failed failure, boolean certain) {}
 
-    /** Hears of each result, and also, with none, that a little time has passed. */
+    /** Called with each result, and at short intervals with an empty one. */
     interface Listener {
         void heard(Optional<Reply.Measured> result);
     }
@@ -119,7 +119,7 @@ public final class DeviceProcess implements AutoCloseable {
         }
     }
 
-    /** So that the next request has a process in which nothing has run. */
+    /** Ends the process, so that the next request gets a fresh one. */
     public void discard() {
         Child old = child;
         child = null;
@@ -174,7 +174,7 @@ public final class DeviceProcess implements AutoCloseable {
                 reply = asked.receive(LOOK).map(frame -> Json.read(frame, Reply.class));
             } catch (Child.Ended e) {
                 requireOpen();
-                // A kill can come from outside, so only the third in a row is laid on a variant.
+                // A kill can come from outside, so only the third in a row is blamed on a variant.
                 if (fresh && OutsideCause.in(String.valueOf(e.getMessage())).isPresent()) {
                     fresh = ++killsInARow % 3 == 0;
                 }
@@ -183,7 +183,7 @@ public final class DeviceProcess implements AutoCloseable {
                 return crash(asked, "it wrote over the link to its process");
             }
             if (reply.isEmpty()) {
-                // Counted in looks, not by the clock, so that a suspended machine times nothing out.
+                // Counted in polls, not by the clock, so that suspending the machine causes no timeout.
                 stalled = slate.step() == step ? stalled.plus(LOOK) : Duration.ZERO;
                 step = slate.step();
                 if (stalled.compareTo(limit) >= 0

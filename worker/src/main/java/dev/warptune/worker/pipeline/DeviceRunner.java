@@ -54,7 +54,7 @@ final class DeviceRunner implements Runner {
     private final Consumer<DeviceRunner> onClose;
     private final ExecutorService ordering = background();
     private final ExecutorService measuring = background();
-    /** Goes up when measuring the jobs anticipated so far has lost its point. */
+    /** Incremented to cancel the measuring of all jobs anticipated so far. */
     private final AtomicLong hintEra = new AtomicLong();
 
     /** What the runners of one host share. */
@@ -102,7 +102,7 @@ final class DeviceRunner implements Runner {
         long era = hintEra.get();
         BooleanSupplier wanted = () -> hintEra.get() == era;
         ordering.execute(() -> quietly(() -> {
-            // It stays open, so that its compiles stay queued.
+            // The pipeline stays open, so that its compiles stay queued.
             Pipeline pipeline = new Pipeline(job, Urgency.AHEAD, pool, hardware);
             measuring.execute(() -> quietly(() -> {
                 if (wanted.getAsBoolean()) {
@@ -254,7 +254,7 @@ final class DeviceRunner implements Runner {
         try {
             hint.follow();
         } catch (NoReference | DeviceFault | InterruptedException e) {
-            // The real job will meet the same and report it. Other hints would only delay that.
+            // The real job will hit the same error and report it. Other anticipated jobs would only delay that.
             hintEra.incrementAndGet();
         }
     }

@@ -37,12 +37,12 @@ public final class ExclusiveDevice {
         this.harness = harness;
     }
 
-    /** Waits a moment for the device. Every other method needs this to have succeeded, and then {@link #leave}. */
+    /** Waits a moment for the device. Call the other methods only after this succeeds, and then {@link #leave}. */
     public boolean enter(Duration patience) throws InterruptedException {
         return turn.tryLock(patience.toNanos(), TimeUnit.NANOSECONDS);
     }
 
-    /** Waits for the device as long as it takes, since whoever has it is held to deadlines. */
+    /** Waits for the device without a deadline, since the job that holds it has deadlines of its own. */
     public void enter() throws InterruptedException {
         turn.lockInterruptibly();
     }
@@ -86,7 +86,7 @@ public final class ExclusiveDevice {
                 heard.ifPresent(settle);
                 results.sendIfDue();
             });
-            // Otherwise an earlier variant may have done the damage, and this one goes first in the next process.
+            // If uncertain, an earlier variant may be at fault, so the suspect goes first in the next process.
             loss.filter(DeviceProcess.Loss::certain)
                     .ifPresent(lost -> settle.accept(new Reply.Measured(lost.slot(), lost.failure(), List.of())));
         }
@@ -108,7 +108,7 @@ public final class ExclusiveDevice {
                 return;
             } else if (loss.isPresent()) {
                 CompiledEntry suspect = standing.get(loss.get().slot());
-                // One that is lost twice, though it passes by itself, still cannot be the winner.
+                // A variant whose process is lost twice fails, even if it passes when run alone.
                 Optional<Outcome.Failed> guilt = loss.get().certain() || !cleared.add(suspect.index())
                         ? Optional.of(loss.get().failure())
                         : failureAlone(plan, suspect, memory);
@@ -123,7 +123,7 @@ public final class ExclusiveDevice {
     /**
      * The failure of each entry that fails the probe, by its index.
      *
-     * @param trusted whether the reference is expected to run, so that its loss is looked into before it is believed
+     * @param trusted whether the reference is expected to run, so that an uncertain crash in it is retried
      */
     public Map<Long, Outcome.Failed> probe(JobSetup plan, List<CompiledEntry> entries, Probe probe, boolean trusted)
             throws NoReference, DeviceFault, InterruptedException {
@@ -177,7 +177,7 @@ public final class ExclusiveDevice {
                         .findFirst());
     }
 
-    /** Gives only the loss of a candidate. After any other loss that may not happen again, it gives none. */
+    /** Returns a loss only if a candidate was running. Any other loss throws or, if uncertain, gives empty. */
     private Optional<DeviceProcess.Loss> ask(
             JobSetup plan, List<CompiledEntry> entries, OutcomeCache memory, DeviceProcess.Listener listener)
             throws NoReference, DeviceFault, InterruptedException {

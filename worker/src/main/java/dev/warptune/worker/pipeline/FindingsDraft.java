@@ -30,12 +30,12 @@ public final class FindingsDraft {
         return passed.contains(check);
     }
 
-    /** The first reason stands. */
+    /** Only the first reason is kept. */
     public void cannotMake(FinalistCheck check, String why) {
         unmade.putIfAbsent(check, why);
     }
 
-    /** The first rejection stands. */
+    /** Only the first rejection is kept. */
     public void reject(FinalistCheck check, String why) {
         reject(check.rejection(why));
     }

@@ -36,7 +36,7 @@ public interface Hardware {
 
     int ordinal();
 
-    /** As {@code --device} names it. */
+    /** The device's name in {@code --device}. */
     String label();
 
     String model();
@@ -50,7 +50,7 @@ public interface Hardware {
         return arch();
     }
 
-    /** Why no kernel could have this launch. */
+    /** A failure if the launch exceeds the device's limits, whatever the kernel. */
     default Optional<Outcome.Failed> refusal(Launch launch) {
         return Optional.empty();
     }

@@ -11,9 +11,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** A back end that compiles variants and runs them. It supplies what is its own, and the pipeline does the rest. */
+/** A back end that compiles and runs variants. It supplies the device-specific parts; the pipeline does the rest. */
 public interface HardwareBackend extends Backend {
-    /** No device has it, so a process that is started with it lists the devices and uses none. */
+    /** An ordinal that no device has. A process started with it only lists the devices. */
     int NO_ORDINAL = Integer.MAX_VALUE;
 
     /** New instances, in the order of its language's dialect. */
@@ -22,7 +22,7 @@ public interface HardwareBackend extends Backend {
     /** How many compilers may run at once on this host. */
     int compilerCount();
 
-    /** Of the process that owns one device; it gets the slate's file and the device's ordinal, and serves a {@code Device}. */
+    /** The main class of a device's process. It gets the slate's file and an ordinal, and serves a {@code Device}. */
     Class<?> process();
 
     /**
@@ -34,7 +34,7 @@ public interface HardwareBackend extends Backend {
 
     Harness.Source harness();
 
-    /** What {@code doctor} says of it. */
+    /** What {@code doctor} reports about this back end. */
     List<Finding> diagnose(BlobFolder blobs, Path scratch) throws InterruptedException;
 
     /** Why finalists cannot run under a sanitizer on this host; empty if they can. */
@@ -46,7 +46,7 @@ public interface HardwareBackend extends Backend {
         return id().language().orElseThrow();
     }
 
-    /** Does not wait for it. */
+    /** Starts the device's process and does not wait for it. */
     default DeviceProcess start(int ordinal, Path scratch) throws DeviceFault {
         return new DeviceProcess(process(), List.of(Integer.toString(ordinal)), scratch);
     }
@@ -56,7 +56,7 @@ public interface HardwareBackend extends Backend {
         return device.matches(name() + "(:\\d{1,4})?");
     }
 
-    /** Empty if any of them is the bare name. */
+    /** Empty if any of the devices is the back end's bare name, with no ordinal. */
     default List<Integer> ordinals(List<String> devices) {
         return devices.contains(name())
                 ? List.of()

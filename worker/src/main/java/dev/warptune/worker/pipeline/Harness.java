@@ -29,7 +29,7 @@ public final class Harness {
      */
     public record Source(String file, String function, List<String> options) {}
 
-    /** Starts compiling it. */
+    /** Starts compiling the harness. */
     public Harness(HardwareBackend backend, String target, CompilePool pool, BlobFolder blobs) throws DeviceFault {
         this.pool = pool;
         this.target = target;

@@ -22,9 +22,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
-/** The devices of one back end that this host lends, and the compilers that they share. */
+/** The devices of one back end on this host, and the compilers that they share. */
 public final class HostDevices implements OpenDevices {
-    /** Each takes about 200 MB, and this many outrun any host's GPUs on all but the heaviest kernels. */
+    /** A compiler takes about 200 MB. This many keep any host's GPUs busy on all but the heaviest kernels. */
     private static final int MOST_COMPILERS = 64;
 
     private final long startedAt = System.nanoTime();
@@ -52,7 +52,7 @@ public final class HostDevices implements OpenDevices {
         int likely = ordinals.isEmpty() ? 0 : Math.max(0, ordinals.get(0));
         HostDevices unfinished = null;
         try {
-            // Before the compilers, which can do nothing until it has named their target.
+            // Start the device's process first, since the compilers cannot work until it reports the architecture.
             DeviceProcess first = backend.start(likely, scratch);
             HostDevices devices = new HostDevices(backend, blobs, scratch, first);
             unfinished = devices;
@@ -78,7 +78,7 @@ public final class HostDevices implements OpenDevices {
         }
     }
 
-    /** Closing the last of them stops the compilers too. */
+    /** Closing the last runner stops the compilers too. */
     @Override
     public List<Runner> runners() {
         return List.copyOf(runners);

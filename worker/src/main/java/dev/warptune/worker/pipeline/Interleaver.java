@@ -64,7 +64,7 @@ public final class Interleaver implements AutoCloseable {
                 scratch);
     }
 
-    /** Each call has a new process, so that what is peculiar to one process is not measured twice. */
+    /** Each call uses a new process, so that one process's timing bias is not measured twice. */
     public List<Result> hold(List<Round> wanted) throws DeviceFault, InterruptedException {
 
         List<Entrants> all = new ArrayList<>();
@@ -120,7 +120,7 @@ public final class Interleaver implements AutoCloseable {
 
         Result measure(ExclusiveDevice exclusive) throws DeviceFault, InterruptedException {
             try {
-                // Its plan is not used, but making it adds the launches that the device refuses to the results.
+                // The return value is unused: the call adds the launches that the device refuses to the results.
                 later.plan(blobs, results);
                 exclusive.finalRound(earlier.plan(blobs, results), built, results);
             } catch (NoReference none) {

@@ -11,9 +11,9 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** Gives a job's results their machine code: each kernel's once, with the first variant that passes with it. */
+/** Attaches machine code to a job's results: each kernel's code once, to the first variant that passes with it. */
 final class MachineCodeReporter {
-    /** In one report, which Kafka limits. */
+    /** The most characters of machine code in one report, since Kafka limits a message's size. */
     private static final int MOST_CHARS = 4 << 20;
 
     private final Map<Long, Hash> byIndex = new HashMap<>();
@@ -21,7 +21,7 @@ final class MachineCodeReporter {
     private final Map<Hash, MachineCode> unsent = new HashMap<>();
     private int chars;
 
-    /** Packs it now, since the job does not hold the device while it takes what is compiled. */
+    /** Packs the code now, while the job does not hold the device. */
     void compiled(long index, Compiled.Binary binary) {
         byIndex.put(index, binary.code());
         if (seen.add(binary.code())) {

@@ -7,7 +7,6 @@ import java.util.Map;
 
 /** The devices that one back end has opened on this host. */
 public interface OpenDevices extends AutoCloseable {
-    /** One for each device. */
     List<Runner> runners();
 
     /** The names of the toolchains that its devices can offer besides their usual one. */

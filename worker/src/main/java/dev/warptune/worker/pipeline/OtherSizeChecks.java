@@ -59,7 +59,7 @@ final class OtherSizeChecks {
                 checkAwkward(size, size.varied());
             }
         }
-        // A reference may well need a least size, so that it fails at the small one is no gap in the check.
+        // A reference may need a minimum size, so its failure at the small size does not make the check incomplete.
         obstacles.keySet().removeIf(axis -> done.contains(axis) || axis.varied().small());
         obstacles.forEach((axis, why) -> draft(axis.index()).cannotMake(CHECK, why));
         drafts.values().stream()

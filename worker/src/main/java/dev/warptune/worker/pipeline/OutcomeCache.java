@@ -72,7 +72,7 @@ final class OutcomeCache {
         return bestUs;
     }
 
-    /** A reference that ran before and now fails points at the device, until the device has had time to recover. */
+    /** If a reference that ran before now fails, the device is blamed until it has had time to recover. */
     boolean deviceMayExplainFailedReference() {
         if (referenceFailedAt == null) {
             referenceFailedAt = System.nanoTime();

@@ -79,7 +79,7 @@ final class Pipeline implements AutoCloseable {
         return awaited == 0;
     }
 
-    /** Takes all that is compiled, waiting a moment if nothing is. Those that failed go straight to the results. */
+    /** Takes all compiled entries, waiting a moment if there are none. Failed entries go straight to the results. */
     List<CompiledEntry> take(Duration patience, ResultBatcher results) throws DeviceFault, InterruptedException {
         List<CompiledEntry> built = new ArrayList<>();
         for (Ordered next = ready.poll(patience.toNanos(), TimeUnit.NANOSECONDS); next != null; next = ready.poll()) {

@@ -31,7 +31,7 @@ record Probes(ExclusiveDevice exclusive, JobSetup plan, boolean trusted) {
         return messages(run(entries, Probe.of(Probe.Kind.POISONED_GUARDS, null)));
     }
 
-    /** The indices of the entries whose outputs depend on what this one held at first. */
+    /** The indices of the entries whose results depend on the initial contents of {@code output}. */
     Set<Long> needingContentsOf(Argument.Array output, List<CompiledEntry> entries)
             throws NoReference, DeviceFault, InterruptedException {
         return run(entries, Probe.of(Probe.Kind.INITIAL_CONTENTS, output.name()))
@@ -73,7 +73,7 @@ record Probes(ExclusiveDevice exclusive, JobSetup plan, boolean trusted) {
         return failures;
     }
 
-    /** Finds the array by leaving the unmapped page beside only one at a time. */
+    /** Finds which array was overrun, by putting the unmapped page beside one array at a time. */
     private Outcome.Failed located(CompiledEntry entry, Probe.Kind side, Outcome.Failed fault)
             throws NoReference, DeviceFault, InterruptedException {
         String array = "an array";

@@ -40,7 +40,7 @@ final class ResultBatcher {
         return new ResultBatcher(job, report -> {}, false);
     }
 
-    /** For a job whose variants are only compiled here: it hears of those that cannot be. */
+    /** For a job whose variants are only compiled here. {@code failures} receives those that do not compile. */
     static ResultBatcher ofCompiling(Job job, Consumer<Report> failures) {
         return new ResultBatcher(job, failures, false);
     }

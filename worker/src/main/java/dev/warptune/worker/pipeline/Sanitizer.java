@@ -17,19 +17,19 @@ public interface Sanitizer extends AutoCloseable {
 
     /** While it is held, the tool's processes stay. */
     interface Lease extends AutoCloseable {
-        /** Does not wait for them. */
+        /** Starts the job's checks and does not wait for them. */
         Checks start(CompiledJob.Compilers compilers, CompiledJob job) throws DeviceFault;
 
         @Override
         void close();
     }
 
-    /** Those of one job. */
+    /** The running checks of one job. */
     interface Checks {
         /** Waits for the tool, and notes what it found. */
         void finish(Map<Long, FindingsDraft> drafts) throws DeviceFault, InterruptedException;
 
-        /** What it says against the memory accesses of entries of any workload, by index. */
+        /** The tool's objections to the entries' memory accesses, by index. The entries may be of any workload. */
         Map<Long, Objection> memcheck(JobSetup plan, List<CompiledEntry> entries) throws InterruptedException;
     }
 

@@ -1,4 +1,4 @@
-/** Takes jobs through compilers and a device. It knows back ends and toolchains only by their seams: {@code Backend}, {@code Hardware}, {@code Compiler} and {@code Device}. */
+/** Takes jobs through compilers and a device. It knows back ends and toolchains only through their interfaces. */
 @Internal
 package dev.warptune.worker.pipeline;
 

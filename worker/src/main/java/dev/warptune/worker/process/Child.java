@@ -64,7 +64,7 @@ public final class Child implements AutoCloseable {
         return new Child(launcher.start(), folder);
     }
 
-    /** Lets the calling thread, and what it starts, give way to every other process. */
+    /** Lowers the priority of the calling thread and of the processes that it starts. */
     public static void giveWay() {
         Libc.nice(10);
     }
@@ -74,7 +74,7 @@ public final class Child implements AutoCloseable {
         try {
             Frames.write(process.getOutputStream(), frame);
         } catch (IOException childIsGone) {
-            // The next receive reports it, with the cause.
+            // The next receive reports the failure, with its cause.
         }
     }
 
@@ -102,7 +102,7 @@ public final class Child implements AutoCloseable {
         try {
             process.getOutputStream().close();
         } catch (IOException childIsGone) {
-            // That is the aim.
+            // The child is already gone, which is the aim.
         }
     }
 
@@ -110,7 +110,7 @@ public final class Child implements AutoCloseable {
     public void close() {
         boolean interrupted = Thread.interrupted();
         if (!heard) {
-            // Still starting, so it would not notice the hang-up yet.
+            // The child is still starting, so it would not notice the hang-up.
             killGroup();
         }
         hangUp();
@@ -170,7 +170,7 @@ public final class Child implements AutoCloseable {
                 tail = text.substring(Math.max(0, text.length() - TAIL_CHARS));
             }
         } catch (IOException childIsGone) {
-            // The tail keeps what came before.
+            // The output that was read so far is kept.
         }
     }
 
@@ -179,7 +179,7 @@ public final class Child implements AutoCloseable {
             files.sorted(Comparator.reverseOrder())
                     .forEach(file -> file.toFile().delete());
         } catch (IOException | UncheckedIOException e) {
-            // It goes with the scratch folder.
+            // The folder is deleted later, with the scratch folder.
         }
     }
 

@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 
-/** Messages on a pipe, each behind its length. */
+/** Length-prefixed messages on a pipe. */
 final class Frames {
     private Frames() {}
 

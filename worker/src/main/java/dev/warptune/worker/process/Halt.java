@@ -8,14 +8,14 @@ public final class Halt {
 
     private Halt() {}
 
-    /** Worth its cost, which is paid on another thread, only in a process that will have such threads. */
+    /** Loads the C library on another thread. Worthwhile only in a process that will have threads in native code. */
     public static void prepare() {
         Threads.start("halt", () -> {
             try {
                 Libc.getpid();
                 ready = true;
             } catch (LinkageError e) {
-                // The devices need the same library, and report it.
+                // The devices need the same library, and will report the error.
             }
         });
     }

@@ -3,7 +3,7 @@ package dev.warptune.worker.process;
 import com.sun.jna.Native;
 import com.sun.jna.Platform;
 
-/** The system calls that Java has no words for. The constants are Linux's. */
+/** The system calls that Java has no API for. The constants are Linux's. */
 final class Libc {
     static final int SIGKILL = 9;
     static final int O_RDONLY = 0;

@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 public final class Nsight {
     private static final Pattern STALL =
             Pattern.compile("smsp__average_warps_issue_stalled_(\\w+)_per_issue_active\\.ratio");
-    /** The cycle in which a warp does issue. */
+    /** Nsight's name for the cycles in which a warp issues an instruction, which are not stalls. */
     private static final String ISSUING = "selected";
 
     private static final String NOT_PERMITTED = "ERR_NVGPUCTRPERM";
@@ -56,7 +56,7 @@ public final class Nsight {
         arguments.addAll(List.of("--section", "WarpStateStats", "--page", "raw", "--csv", "--print-units", "base"));
         arguments.addAll(List.of("--log-file", log.toString()));
         arguments.addAll(program.command());
-        // It writes numbers as the locale has them.
+        // ncu formats numbers by the locale.
         program.environment().put("LC_ALL", "C.UTF-8");
         CudaTool.Ending ending = ncu.run(program.command(arguments), limit, scratch);
         String report = Files.exists(log) ? new String(Files.readAllBytes(log), StandardCharsets.UTF_8) : "";

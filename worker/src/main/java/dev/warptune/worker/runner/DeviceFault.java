@@ -1,6 +1,6 @@
 package dev.warptune.worker.runner;
 
-/** A GPU that is broken or full, a compiler that is gone, a full disk: a failure that is no variant's doing. */
+/** A failure that no variant caused, such as a broken or full GPU, a missing compiler or a full disk. */
 public final class DeviceFault extends Exception {
     public DeviceFault(String message) {
         super(message);

@@ -36,7 +36,7 @@ public final class BlobFolder {
         long askedAt;
     }
 
-    /** No file that is asked for during a lease is deleted before it ends. Its end deletes those long unused. */
+    /** A file requested during a lease is kept until the lease ends. Closing a lease deletes long-unused files. */
     public final class Lease implements AutoCloseable {
         private final long since = nanoTime.getAsLong();
 

@@ -28,7 +28,7 @@ public final class Bundling {
     /** A function in the head would have more callers than it has alone, which can change how it is inlined. */
     private static final Pattern BARS_IN_HEAD =
             Pattern.compile("\\)[\\s\\w]*\\{|\\bnamespace\\s+\\w*\\s*\\{|\\bextern\\s*\"C\"\\s*\\{");
-    /** Each of these reaches outside a namespace, or from one copy into the next. */
+    /** Constructs that prevent bundling, because they reach outside a namespace or from one copy into the next. */
     private static final Pattern BARS_IN_BODY = Pattern.compile(
             "__managed__|__PRETTY_FUNCTION__|_Pragma|\\bnamespace\\s+(std|cuda|cub|thrust|nvcuda)\\s*\\{|#[ \\t]*pragma[ \\t]++(?!unroll)");
 

@@ -114,7 +114,7 @@ public final class SourceTree {
         bundling = rules.bundles() && plain ? Bundling.of(kernel, preamble(), source, compiledIn) : Optional.empty();
     }
 
-    /** Deletes the folder. What the tree knows of the source can still be asked. */
+    /** Deletes the folder. The methods that describe the source still work. */
     public void delete() {
         Scratch.delete(Objects.requireNonNull(root.getParent()));
     }

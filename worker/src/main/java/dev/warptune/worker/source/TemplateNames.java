@@ -26,7 +26,7 @@ final class TemplateNames {
         CONDITIONAL.matcher(code).results().forEach(line -> tested.addAll(Text.words(line.group())));
     }
 
-    /** Those of the parameters that are such names, and that the function's name holds. */
+    /** The parameters that are such template names and occur in the function's name. */
     List<String> among(Collection<String> parameters, String function) {
         Set<String> arguments = Text.words(function);
         return parameters.stream()

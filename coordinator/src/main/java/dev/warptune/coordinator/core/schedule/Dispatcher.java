@@ -25,10 +25,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps each kind's queue supplied, shares it among campaigns, and has lost jobs redone. */
 public final class Dispatcher {
-    /** After so many lost workers, a job's variants are tried one at a time. */
+    /** After this many lost workers, a job's variants are tried one at a time. */
     private static final int LOSSES_TO_ISOLATE = 2;
 
-    /** After so many, an isolated variant has crashed, and a final round or its checks are given up. */
+    /** After this many lost workers, an isolated variant counts as crashed, and a final round or checks are dropped. */
     private static final int LOSSES_TO_CONDEMN = 4;
 
     private final Consumer<Effect> effects;
@@ -56,7 +56,7 @@ public final class Dispatcher {
         return id.number() < firstNumber;
     }
 
-    /** @param targets all of this kind, the older campaigns' first */
+    /** @param targets all targets of this kind, those of older campaigns first */
     public void supply(DeviceKind kind, Fleet.Capacity capacity, List<Target> targets) {
         FairQueue share = share(kind);
         List<Target> wanting = new ArrayList<>(targets);
@@ -68,7 +68,7 @@ public final class Dispatcher {
             Target target = chosen.get();
             Batch batch = target.next(capacity.workers());
             if (batch.candidates().isEmpty()) {
-                // It waits for results. So do the campaign's later sizes, which will start from them.
+                // This target waits for results. The campaign's later sizes wait too, to warm-start from them.
                 wanting.removeIf(
                         other -> other.id().campaign().equals(target.id().campaign()));
             } else {
@@ -112,7 +112,7 @@ public final class Dispatcher {
         return answered;
     }
 
-    /** Publishes what is unanswered of a job as a new one. */
+    /** Publishes the unanswered variants of a job as a new job. */
     public void redo(OpenJob job, boolean workerVanished) {
         close(job);
         Target target = job.target();
@@ -141,7 +141,7 @@ public final class Dispatcher {
         }
     }
 
-    /** A worker of an earlier release cannot read a job of checks. Another worker may, so it is tried a few times. */
+    /** Retries a few times: a worker of an earlier release cannot read a job of checks, but another worker may. */
     public void returned(OpenJob job) {
         job.started();
         redo(job, true);
@@ -159,7 +159,7 @@ public final class Dispatcher {
                 .forEach(this::close);
     }
 
-    /** Closes jobs that others answered, redoes those that are overdue, and charges the time to the targets at work. */
+    /** Closes jobs that other jobs answered, redoes overdue jobs, and charges elapsed time to the active targets. */
     public void sweep(Fleet fleet, Duration now, Duration sinceLast) {
         Set<Target> atWork = new LinkedHashSet<>();
         for (OpenJob job : List.copyOf(open.values())) {

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** How one kind's queue is shared: the next job goes to the campaign with the fewest open, then to the longest unserved. */
+/** Shares one kind's queue: the campaign with the fewest open jobs goes next, then the one that has waited longest. */
 final class FairQueue {
     private final Map<String, Integer> openJobs = new HashMap<>();
     private final Map<String, Long> lastTurn = new HashMap<>();

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The workers, as their heartbeats tell of them. */
+/** The state of the workers, as known from their heartbeats. */
 public final class Fleet {
     private static final Duration LOST_AFTER = Duration.ofSeconds(10);
     private static final Duration GONE_AFTER = Duration.ofMinutes(1);
@@ -18,7 +18,7 @@ public final class Fleet {
     private final Map<String, Member> members = new LinkedHashMap<>();
     private @Nullable Map<DeviceKind, Capacity> capacities;
 
-    /** @param since when it entered its state */
+    /** @param since when the worker entered its current state */
     private record Member(Heartbeat last, Duration heardAt, Duration since) {}
 
     /**
@@ -100,7 +100,7 @@ public final class Fleet {
                                 && now.minus(member.heardAt()).compareTo(GONE_AFTER) <= 0);
     }
 
-    /** Whether the worker fell silent without taking its leave. */
+    /** Whether the worker fell silent without saying that it was leaving. */
     boolean vanished(String id, Duration now) {
         Member member = members.get(id);
         return member == null || vanished(member, now);

@@ -8,14 +8,14 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A job that is not answered yet. Kafka redelivers a job whose worker dies within the job's lock; this covers the
- * rest: a long job, a lost report, a record that the broker lost.
+ * A job that is not answered yet. Kafka redelivers a job if its worker dies while holding the job's lock. This class
+ * detects the other losses: a job that outlasts its lock, a lost report, a record that the broker lost.
  */
 public final class OpenJob {
-    /** Since its worker last named it, in a heartbeat or a report. */
+    /** How long a job may go unmentioned in its worker's heartbeats and reports. */
     private static final Duration SILENCE = Duration.ofSeconds(15);
 
-    /** Since it should have reached a worker. Longer than Kafka's lock, so that Kafka has the first try. */
+    /** How long a job may take to reach a worker. Longer than Kafka's lock, so that Kafka redelivers first. */
     private static final Duration ABSENCE = Duration.ofSeconds(20);
 
     private final long number;
@@ -72,7 +72,7 @@ public final class OpenJob {
         started = true;
     }
 
-    /** Whether the loss of its worker counts against it. Where that could condemn a variant, it must have begun. */
+    /** Whether a lost worker counts against this job. Except in ordinary screening, the job must have started. */
     boolean suspect() {
         return started || batch.purpose() == Job.Purpose.SCREEN;
     }

@@ -6,10 +6,10 @@ import java.util.List;
 /**
  * The variants of one job.
  *
- * @param losses how many workers vanished while they held these
+ * @param losses how many workers vanished while they held these variants
  */
 public record Batch(Job.Purpose purpose, List<Candidate> candidates, int losses) {
-    /** As opposed to a final round or its checks, which are never split into several jobs. */
+    /** False for a final round and its checks, which are never split into several jobs. */
     public boolean screens() {
         return purpose == Job.Purpose.SCREEN || purpose == Job.Purpose.ISOLATE;
     }

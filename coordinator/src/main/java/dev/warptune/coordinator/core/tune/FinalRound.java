@@ -17,7 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** The leaders and the baseline, measured afresh on one device. One variant of each program runs for its twins. */
+/** The leaders and the baseline, measured again on one card. Variants that are the same program run only once. */
 final class FinalRound {
     private final Scoring scoring;
     private final List<List<Leaders.Leader>> finalists;
@@ -105,7 +105,7 @@ final class FinalRound {
                 results));
     }
 
-    /** Contenders share a process, so ranking them needs no margin for it, but whoever reads a figure is in another. */
+    /** Widens the interval by the variation between processes. Ranking omits that, as the finalists share a process. */
     private Estimate published(Ranking ranking, Ranking byTime, int finalist, List<Outcome.Passed> outcomes) {
         // A recording has no code, and its times are the same in every process.
         boolean measuredOnGpu =

@@ -16,9 +16,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a target from the end of screening to its verdict: a final round, and then the checks of what would be handed
- * out. When a finalist fails either, it is struck off and the round is held again. The round is also held a second time,
- * with more entrants, if it shows that screening flattered the leaders.
+ * Takes a target from the end of screening to its verdict: a final round, then the checks of the picks. If a finalist
+ * fails either, it is removed and the round is repeated. The round is also repeated once, with more finalists, if it
+ * shows that the leaders' screening times were too optimistic.
  */
 final class FinalStage {
     private final JobFactory jobFactory;
@@ -29,7 +29,7 @@ final class FinalStage {
     private FinalRound.@Nullable Conclusion unchecked;
     private @Nullable Verdict verdict;
     private double trueCost;
-    /** Once one finalist is rejected others are likely to be, so all entrants are then checked before they are timed. */
+    /** Set once a finalist is rejected. Others may then fail too, so all are checked before they are timed. */
     private boolean checkFirst;
 
     FinalStage(JobFactory jobFactory, ResultRecorder recorder, DeviceKind kind) {
@@ -66,20 +66,20 @@ final class FinalStage {
         return new Batch(Job.Purpose.FINAL, round == null ? List.of() : round.candidates(), 0);
     }
 
-    /** The baseline is given for a size that was not tuned, if a later run finds all the other picks wrong somewhere. */
+    /** The baseline is the fallback for untuned sizes, in case a later run finds every other pick wrong somewhere. */
     private boolean lastResort(Leaders.Leader leader) {
         return leader.result().index() == jobFactory.instance().baseline()
                 && !jobFactory.instance().size().values().isEmpty();
     }
 
-    /** Takes back the verdict if another size has since found one of its picks wrong, and gives whether it did. */
+    /** Withdraws the verdict if one of its picks has since been found wrong at another size. Returns whether it did. */
     boolean reopen() {
         boolean outdated = verdict != null && unchecked != null && checks().learnFromOtherSizes();
         verdict = outdated ? null : verdict;
         return outdated;
     }
 
-    /** Whether a job of its is out. */
+    /** Whether a job of this stage is still unanswered. */
     boolean waiting() {
         return round != null || (checks != null && checks.waiting());
     }
@@ -104,7 +104,7 @@ final class FinalStage {
         return checks;
     }
 
-    /** Whether nothing further is needed. Does nothing unless every finalist is among the measurements. */
+    /** Returns whether the stage is finished. Does nothing unless every finalist is among the measurements. */
     boolean heard(List<Measurement> measurements, String card, Consumer<Outcome.Failed> baselineFailed) {
         FinalRound held = round;
         List<Outcome> outcomes = held == null ? List.of() : held.inOrder(measurements);
@@ -128,7 +128,7 @@ final class FinalStage {
         return passed.size() == outcomes.size() && conclude(held, passed, card);
     }
 
-    /** Gives whether this rejects the variant. */
+    /** Returns whether the findings reject the variant. */
     boolean checked(long index, Findings findings, String card, boolean reused) {
         boolean rejected = checks().heard(index, findings, card, reused);
         if (rejected

@@ -26,9 +26,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which of a target's variants are checked, and keeps what was found. Those are the winner, its ties, and the
- * stand-ins: the best config for each awkward size that the winner cannot serve, and the best that does not need an
- * output's initial contents.
+ * Chooses which of a target's variants are checked, and keeps the findings. It checks the winner, its ties, and the
+ * stand-ins: the best config for each awkward size that the winner cannot serve, and the best config that does not need
+ * an output's initial contents.
  */
 final class FinalistChecks {
     private static final int MOST_IN_A_JOB = 64;
@@ -39,7 +39,7 @@ final class FinalistChecks {
     private final ResultRecorder recorder;
     private final CheckJobs jobs;
     private final Map<Config, Findings> findings = new HashMap<>();
-    /** Those that were checked with the campaign's own setting of {@code sanitize}. */
+    /** The configs that were checked with the campaign's own setting of {@code sanitize}. */
     private final Set<Config> checkedInFull = new HashSet<>();
 
     private final Map<Long, Asked> awaited = new LinkedHashMap<>();
@@ -49,7 +49,7 @@ final class FinalistChecks {
 
     private record Asked(Leaders.Leader leader, Candidate candidate) {}
 
-    /** @param found null if there is none, or the search must wait for the checks of those {@code next} in the ranking */
+    /** @param found the stand-in; null if there is none, or the variants in {@code next} must be checked first */
     private record Search(Leaders.@Nullable Leader found, List<Leaders.Leader> next, boolean oneFailed) {}
 
     FinalistChecks(JobFactory jobFactory, ResultRecorder recorder, DeviceKind kind) {
@@ -71,20 +71,20 @@ final class FinalistChecks {
         return jobs.checking(candidates, askedWith);
     }
 
-    /** Those of the variants that are still to be checked, up to a job's worth. They are awaited from now on. */
+    /** Returns up to one job's worth of the variants that are still unchecked, and marks them as awaited. */
     List<Candidate> askAbout(List<Leaders.Leader> variants) {
         return ask(variants.stream().filter(each -> !checkedInFull.contains(each.config())), jobFactory.sanitize());
     }
 
     /**
-     * The next job's variants: none once these and the stand-ins are all checked.
+     * The next job's variants. Empty once {@code handedOut} and the stand-ins are all checked.
      *
      * @param ranking every variant that may be handed out, the best first
      */
     List<Candidate> askAbout(List<Leaders.Leader> handedOut, List<Leaders.Leader> ranking) {
         learnFromOtherSizes();
         List<Search> searches = searches(ranking);
-        // The sanitizer is slow, so a search that is working down the ranking uses it only on what it finds.
+        // The sanitizer is slow, so after a first failure a search uses it only on the stand-in that it finds.
         List<Candidate> inFull = askAbout(Stream.concat(
                         handedOut.stream(),
                         searches.stream()
@@ -97,7 +97,7 @@ final class FinalistChecks {
                 : inFull;
     }
 
-    /** Gives whether this rejects the variant. Findings that are not awaited change nothing. */
+    /** Returns whether the findings reject the variant. Findings that are not awaited change nothing. */
     boolean heard(long index, Findings found, String card, boolean reused) {
         Asked asked = awaited.remove(index);
         if (asked == null) {
@@ -119,7 +119,7 @@ final class FinalistChecks {
         return found.rejection() != null;
     }
 
-    /** Gives whether another target has found a checked variant to be wrong since this was last called. */
+    /** Returns whether another target has found a checked variant wrong since the last call. */
     boolean learnFromOtherSizes() {
         Map<Config, Findings> changed = new HashMap<>();
         findings.forEach((config, found) -> wrongElsewhere(config)
@@ -145,13 +145,13 @@ final class FinalistChecks {
         return found.whyUnsanitized().filter(why -> askedWith == Sanitize.REQUIRED);
     }
 
-    /** No more is checked, and the answer says why. */
+    /** Stops checking, and records the reason for the verdict. */
     void giveUp(String why) {
         givenUp = why;
         awaited.clear();
     }
 
-    /** The verdict with all that the checks found, which is also where their warnings come from. */
+    /** Adds the checks' findings to the verdict, and raises the warnings that follow from them. */
     Verdict annotate(FinalRound.Conclusion conclusion, List<Leaders.Leader> ranking) {
         Verdict timed = conclusion.verdict();
         Map<Config, Double> finalUs = new HashMap<>();
@@ -204,7 +204,7 @@ final class FinalistChecks {
     private List<Search> searches(List<Leaders.Leader> ranking) {
         List<Search> searches = new ArrayList<>();
         Predicate<Findings> rightElsewhere = found -> found.wrongAt() == null;
-        // One that is checked already stays in a search, which counts it as a failure.
+        // A config that is already checked stays in the search, so that the search counts it as a failure.
         Predicate<Config> worthChecking =
                 config -> findings.containsKey(config) || wrongElsewhere(config).isEmpty();
         searches.add(search(ranking, worthChecking, rightElsewhere));

@@ -3,7 +3,7 @@ package dev.warptune.coordinator.core.tune;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Indices of variants, 64 neighbours to a word: a million that were taken in order fit in a megabyte. */
+/** A sparse bit set of variant indices, 64 to a long. A million consecutive indices fit in a megabyte. */
 final class IndexSet {
     private final Map<Long, Long> words = new HashMap<>();
     private long size;

@@ -19,7 +19,7 @@ import dev.warptune.coordinator.history.Remembered;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What a target tunes: one size of a campaign on one kind of device. Makes its variants, keys and jobs. */
+/** Makes the variants, keys and jobs of one target. */
 public final class JobFactory {
     private static final int FEWEST_UNRACED_SAMPLES = 3;
 
@@ -51,9 +51,9 @@ public final class JobFactory {
     }
 
     /**
-     * A failed baseline is tried again, since it stops a campaign and its cause may have passed. So is a time that was
-     * throttled, or that was cut short for being slow when a slow variant can now win. So is a wrong result that older
-     * default tolerances may have caused, and a failure that came from outside the variant, such as a killed compiler.
+     * Whether a stored outcome can replace a measurement. These are measured again: a failed baseline, since it stops a
+     * campaign and its cause may be gone; a throttled time; a time cut short as slow, if a slow variant can now win; a
+     * wrong result under older default tolerances; and a failure from outside the variant, such as a killed compiler.
      */
     public boolean reusable(long index, Remembered remembered) {
         if (remembered.outcome() instanceof Outcome.Passed passed) {
@@ -84,7 +84,7 @@ public final class JobFactory {
                 purpose == Job.Purpose.FINAL ? new Checking(sanitize(), List.of()) : null);
     }
 
-    /** @param baselinePassed where files give all the answers, the baseline then shows what a right kernel needs */
+    /** @param baselinePassed if so, the baseline serves as the reference when all right answers come from files */
     Job checkJob(Job.Id id, List<Candidate> candidates, Checking checking, boolean baselinePassed) {
         Workload workload = instance.workload();
         return new Job(

@@ -24,7 +24,7 @@ public final class JobSize {
         size = Math.max(1, Math.min(Math.min(MOST, size * 4), variants * aim / seconds));
     }
 
-    /** While the store answers everything, more is asked of it at a time. */
+    /** Doubles the size of the next look-up for as long as the store has every result. */
     public void recalled(int asked, int missing) {
         lookahead = missing == 0 ? Math.min(MOST, 2 * asked) : 0;
     }

@@ -22,14 +22,14 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The cheapest results of a target, from which its finalists are drawn. The order of arrival makes no difference. */
+/** A target's lowest-cost results, from which its finalists are drawn. The order of arrival makes no difference. */
 final class Leaders {
     private static final int KEPT = 2048;
 
-    /** Screening takes few samples, so a variant that seems this much behind may still be the best. */
+    /** Screening takes few samples, so a variant within this factor of the leader may still be the best. */
     private static final double REACH = 1.10;
 
-    /** How much slower a throttled GPU may have been. */
+    /** The factor by which throttling may have slowed a sample. */
     private static final double THROTTLING = 2;
 
     private static final double FLATTERY = 1.05;
@@ -40,7 +40,7 @@ final class Leaders {
     /** A finalist runs at least ten times, so this keeps the final round of a slow kernel near half a minute. */
     private static final double MOST_US_IN_A_ROUND = 3e6;
 
-    /** So many of each card's own best join the finalists, lest a slightly faster card fill every place. */
+    /** This many of each card's best become finalists, so that a slightly faster card cannot fill every place. */
     private static final int FROM_EACH_CARD = 2;
 
     private final Scoring scoring;
@@ -91,7 +91,7 @@ final class Leaders {
         return leaders.isEmpty() ? null : leaders.first().timeUs();
     }
 
-    /** Every leader and the baseline: a final round's winner and ties, and then the others by the best figure that each has. */
+    /** Ranks the leaders and the baseline: the round's winner and ties first, then the rest by their best cost. */
     List<Leader> ranking(FinalRound.Conclusion round) {
         Map<Config, Double> finalUs = new HashMap<>();
         round.results().forEach(result -> finalUs.put(result.config(), Objects.requireNonNull(result.finalUs())));
@@ -106,7 +106,7 @@ final class Leaders {
         return ranking;
     }
 
-    /** The leader so far, by the very samples that chose it. */
+    /** The leader so far, as an unconfirmed verdict based on its screening samples. */
     @Nullable
     Verdict provisional() {
         return leaders.isEmpty()
@@ -120,16 +120,16 @@ final class Leaders {
                         0);
     }
 
-    /** Whether a winner that costs this much in the final round shows that screening flattered the leaders. */
+    /** Whether the winner's cost in the final round shows that the screening times were too optimistic. */
     boolean flattered(double finalCost) {
         return finalCost > leaders.first().cost() * FLATTERY
                 && finalists(finalCost).size() > finalists(0).size();
     }
 
     /**
-     * Each finalist is the variants that are one program, in the order of the space. The baseline is in one.
+     * Each finalist is a list of variants that are the same program, in space order. The baseline is included.
      *
-     * @param trueCost of the best, where an earlier final round has shown it; otherwise 0
+     * @param trueCost the winner's cost in an earlier final round; 0 if there was none
      */
     List<List<Leader>> finalists(double trueCost) {
         Map<String, List<Leader>> programs = new LinkedHashMap<>();

@@ -8,7 +8,7 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** Decides which of a target's machine code the store keeps: each kernel once, and past a limit only the finalists'. */
+/** Chooses which machine code the store keeps: each kernel once and, past a size limit, only that of finalists. */
 final class MachineCodeFilter {
     private static final long MOST_CHARS = 256L << 20;
 
@@ -20,7 +20,7 @@ final class MachineCodeFilter {
         this.effects = effects;
     }
 
-    /** A job sends each kernel only once, so this is for every measurement, even one that is no longer wanted. */
+    /** Call for every measurement, even an unwanted one, because a job sends each kernel's code only once. */
     void offer(Measurement measurement, boolean finalist) {
         MachineCode code = measurement.code();
         if (code != null && (finalist || chars < MOST_CHARS) && kept.add(code.hash())) {

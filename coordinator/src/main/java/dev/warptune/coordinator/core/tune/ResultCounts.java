@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A target's results in sum, and its warnings. */
+/** A target's result totals and warnings. */
 final class ResultCounts {
     private static final int MOST_WARNINGS = 20;
 

@@ -32,17 +32,17 @@ import org.jspecify.annotations.Nullable;
  * needs a new {@link #VERSION}.
  */
 public final class ResultKeys {
-    /** The first value in every key. A new one makes all stored results unusable. */
+    /** The first value in every key. Changing it makes all stored results unusable. */
     static final int VERSION = Timing.METHOD;
 
-    /** A new one has every finalist checked again, and keeps all times. */
+    /** Raising this has every finalist checked again, and keeps all stored times. */
     private static final int CHECKS_VERSION = 1;
 
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
     private ResultKeys() {}
 
-    /** What all variants of one size on one kind of device share. */
+    /** The part of the key that all variants of a target share. */
     public static Hash target(DeviceKind kind, Config size, Workload workload) {
         return hash(
                 NODES.arrayNode().add(VERSION).add(kind(kind)).add(config(size)).add(workload(workload)));
@@ -52,7 +52,7 @@ public final class ResultKeys {
         return hash(NODES.arrayNode().add(target.hex()).add(variant(variant)));
     }
 
-    /** Samples are paired by round, so they can be reused only by a round with the very same entrants. */
+    /** Samples are paired by round, so only a final round with the same finalists can reuse them. */
     public static Hash finalRound(List<Hash> entrants, boolean peak) {
         return hash(NODES.arrayNode().add(peak ? "final with peak" : "final").add(hashes(entrants)));
     }

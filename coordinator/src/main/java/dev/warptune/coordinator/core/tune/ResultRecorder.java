@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
 
-/** Every result of a target passes through here once, on its way to the store, the tally and the leaders. */
+/** Passes each result of a target, once, to the store, the counts and the leaders. */
 final class ResultRecorder {
     private static final double DISTURBED = 1.10;
 
@@ -83,7 +83,7 @@ final class ResultRecorder {
         effects.accept(new Effect.Remember(candidate.key(), jobFactory.remembered(outcome, card)));
     }
 
-    /** A variant that passed screening failed in the final round, and that is now its result. */
+    /** Replaces a variant's screening pass with its failure in the final round. */
     void overturn(Leaders.Leader leader, Outcome.Failed failure, String card) {
         reject(leader, failure, card, false);
         resultCounts.warn(
@@ -92,7 +92,7 @@ final class ResultRecorder {
         remember(candidate(leader), failure, card);
     }
 
-    /** Makes the failure a leader's result in this run alone: another run may ask for other checks. */
+    /** Records a failed check as the leader's result in this run only, since another run may ask for other checks. */
     void reject(Leaders.Leader leader, Outcome.Failed failure, String card, boolean reused) {
         Result passed = leader.result();
         Result failed = new Result(passed.index(), passed.config(), failure, card, reused, null);
@@ -109,7 +109,7 @@ final class ResultRecorder {
         effects.accept(new Effect.Remember(checked.key(), new Remembered(leader.passed(), card, null, null, findings)));
     }
 
-    /** A screening that the final round shows to have been far too slow must not keep the variant out of later ones. */
+    /** Corrects a screening time that the final round found far too high, so later runs still pick the variant. */
     void correctIfDisturbed(Leaders.Leader leader, Outcome.Passed inFinalRound, String card) {
         if (Estimate.location(inFinalRound.samplesUs()) * DISTURBED < leader.timeUs()) {
             remember(candidate(leader), inFinalRound, card);

@@ -30,7 +30,7 @@ public record Scoring(Objective objective, Instance instance) {
         return costs.isEmpty() ? OptionalDouble.empty() : OptionalDouble.of(Estimate.location(costs));
     }
 
-    /** A metric may depend on the config, so under one the same program can have two costs. */
+    /** False when the objective is a metric, which may depend on the config and not only on the program. */
     boolean sameProgramCostsTheSame() {
         return !(objective instanceof Objective.Metric);
     }

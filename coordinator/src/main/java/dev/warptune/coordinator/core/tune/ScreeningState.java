@@ -13,12 +13,12 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Which variants of a target are answered, which are out being measured, and how many more may be. */
+/** Which variants of a target have a result, which are being measured, and how many more the budget allows. */
 public final class ScreeningState {
-    /** Variants that are out at once, to keep one worker's compilers busy. */
+    /** Pending variants for each worker, enough to keep its compilers busy. */
     private static final int AHEAD_FOR_EACH = 16;
 
-    /** A small budget is spread over at least so many rounds of results. */
+    /** A small budget is spread over at least this many rounds of results. */
     private static final int ROUNDS = 8;
 
     private final Deque<Long> retraced = new ArrayDeque<>();
@@ -45,8 +45,8 @@ public final class ScreeningState {
     }
 
     /**
-     * How large the next job may be. A strategy that learns is asked only so far ahead of its results that every worker
-     * has a job waiting, and further as it knows more.
+     * The size limit of the next job. A strategy that learns runs only far enough ahead of its results to keep a job
+     * waiting for every worker. The lead grows with the number of results.
      */
     int mostInAJob(int workers) {
         if (!strategy.learns() || !retraced.isEmpty()) {
@@ -61,7 +61,7 @@ public final class ScreeningState {
         return baselineDue() || (room() > 0 && !strategy.exhausted());
     }
 
-    /** The baseline comes first. The caller makes each of them pending or answered before it asks again. */
+    /** Proposes the baseline first. The caller must mark each index as pending or answered before it calls again. */
     public List<Long> propose(int size) {
         Set<Long> proposed = new LinkedHashSet<>();
         if (baselineDue()) {
@@ -92,7 +92,7 @@ public final class ScreeningState {
         return pending.get(index);
     }
 
-    /** Whether a result that nobody asked for, as from before a restart, is new and fits the budget. */
+    /** Whether an unrequested result, such as one from before a restart, is new and fits the budget. */
     boolean hasRoomFor(long index) {
         return !known(index) && (index == baseline || room() > (baselineDue() ? 1 : 0));
     }

@@ -110,7 +110,7 @@ public final class Target {
         }
     }
 
-    /** For one that is done: goes back to its checks if it needs another stand-in, and gives whether it did. */
+    /** Sends a finished target back to its checks if it needs another stand-in. Returns whether it did. */
     public boolean reopen() {
         if (stop == null && finalStage.reopen()) {
             stage = TargetRecord.Stage.FINAL_ROUND;
@@ -205,7 +205,7 @@ public final class Target {
         }
     }
 
-    /** The first answer for a variant stands. */
+    /** Only the first result for a variant counts. */
     public void screened(Measurement measurement, String card) {
         codeFilter.offer(measurement, false);
         Candidate candidate = stage == TargetRecord.Stage.SCREENING ? awaited(measurement.index()) : null;
@@ -215,12 +215,12 @@ public final class Target {
         }
     }
 
-    /** The evidence is only circumstantial, as the workers may have been preempted, so no later campaign reuses it. */
+    /** Fails a variant whose workers were lost. They may only have been preempted, so no later run reuses this. */
     public void condemn(Candidate candidate, String why) {
         accept(candidate.result(new Outcome.Failed(Status.CRASHED, Outcome.Phase.RUN, why), "", false));
     }
 
-    /** Ends a target that nobody asked for by name and that has no result. */
+    /** Ends the target if it has no result and the request named no devices. */
     public void dropIfUntouched() {
         if (plan.request().on().isEmpty()
                 && recorder.resultCounts().progress(null).done() == 0) {

@@ -10,12 +10,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Where the targets of one run have found each config to be wrong, so that none picks it for the sizes around its own. */
+/** The sizes at which a run found each config wrong, so that no target of the run offers it for untuned sizes. */
 public final class WrongSizes {
-    /** Two are enough to have one other than any given size. */
+    /** With two sizes kept, at least one differs from any size that is asked about. */
     private static final int KEPT_FOR_A_CONFIG = 2;
 
-    /** Answers come from the store, which knows the rest; only a stand-in may then be missing. */
+    /** Bounds memory. Queries read the store, which has the rest, so past this limit only a stand-in may be missed. */
     private static final int MOST_CONFIGS = 100_000;
 
     private final boolean shared;

@@ -29,7 +29,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses the config for a match: one device's winner, or the least worst slowdown over an architecture's devices. */
+/** Chooses a match's config: one device's winner, or the portable config of an architecture's devices. */
 public final class ConfigChooser {
     private final Store store;
     private final QueryCache cache;
@@ -94,7 +94,7 @@ public final class ConfigChooser {
                         + CurrentResults.listed(match.allCurrent()))));
     }
 
-    /** The same answer, with what may serve at the sizes around it. */
+    /** The answer of {@link #best}, plus the alternatives for nearby untuned sizes. */
     public Best withAlternatives(List<String> notes) {
         Best best = best(notes);
         return best.size().values().isEmpty() ? best : best.with(eligibility().alternatives());
@@ -148,7 +148,7 @@ public final class ConfigChooser {
         return eligibility;
     }
 
-    /** With the checks that the config passed on any of the devices, in the newest run that made any. */
+    /** Adds the config's checks: its own, or else the newest that any of the devices recorded. */
     private Pick withChecks(CurrentResults.Answer answer, Pick pick) {
         Stream<Pick> recorded = match.allCurrent().stream()
                 .flatMap(current -> current.entries().stream())
@@ -185,7 +185,7 @@ public final class ConfigChooser {
                         warnings.add(pick.config() + " is wrong at " + size + ", so use it only at " + target.size()));
     }
 
-    /** A final round keeps intervals only for its winner and the ties, so this one is as wide as screening's. */
+    /** Only the winner and ties keep a final-round interval, so any other pick gets one as wide as screening's. */
     private Pick pick(Slowdowns device, long key) {
         Result result = device.result(key).orElseThrow();
         Outcome.Passed passed = (Outcome.Passed) result.outcome();

@@ -31,7 +31,7 @@ final class Eligibility {
     private final Supplier<SlowdownMatrix> matrix;
     private final Map<Long, Config> configs = new HashMap<>();
 
-    /** @param allCurrent of one size */
+    /** @param allCurrent the current results of one size */
     Eligibility(List<CurrentResults> allCurrent, KnownWrong wrong, QueryCache cache, Supplier<SlowdownMatrix> matrix) {
         this.allCurrent = allCurrent;
         this.wrong = wrong;
@@ -44,7 +44,7 @@ final class Eligibility {
         return instance.isPresent();
     }
 
-    /** @param asked a value for some of the sizes; the others keep theirs */
+    /** @param asked values for some of the sizes; the others keep their tuned values */
     Predicate<Config> withinConstraints(Config asked) {
         Map<String, Value> size = new LinkedHashMap<>(tuned().values());
         size.putAll(asked.values());
@@ -57,7 +57,7 @@ final class Eligibility {
         return wrong.elsewhere(config, tuned());
     }
 
-    /** The key of the best config that fits and is not known to be wrong. On one device, one that was checked comes first. */
+    /** The key of the best config that fits and is not known to be wrong. On one device, checked configs come first. */
     Optional<Long> best(Predicate<Config> fits) {
         Predicate<Config> eligible = fits.and(config -> wrongAt(config).isEmpty());
         return checked()
@@ -69,8 +69,8 @@ final class Eligibility {
     }
 
     /**
-     * What {@link #best} gives at the awkward sizes near the tuned one, in its order of preference. The first that a size
-     * allows is then the one to use there.
+     * The configs that {@link #best} gives at the awkward sizes near the tuned one, in order of preference. At any
+     * size, use the first whose constraints hold.
      */
     List<Alternative> alternatives() {
         Map<Long, Config> found = new LinkedHashMap<>();

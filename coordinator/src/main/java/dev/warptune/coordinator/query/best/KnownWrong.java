@@ -26,7 +26,7 @@ public final class KnownWrong {
     private final Map<Long, Set<Config>> byChecks = new HashMap<>();
     private final Map<Long, Set<Config>> known = new HashMap<>();
 
-    /** @param allCurrent of one source and one origin */
+    /** @param allCurrent the current results of one source and one origin */
     public KnownWrong(Store store, List<CurrentResults> allCurrent) {
         this.store = store;
         runs = allCurrent.stream()

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The results that answer a question best: of one size, one origin, and one device or one architecture.
  *
- * @param size that was asked for, where it is not theirs; else empty
+ * @param size the size that was asked for, if the results have another; otherwise empty
  * @param fallback in words; null when the match is exact
  */
 public record Match(
@@ -60,7 +60,7 @@ public record Match(
         } else if (exact || current.isEmpty()) {
             throw runs.nothingFor(selection, "");
         }
-        // A device on which nothing passes is not helped by another's config.
+        // If nothing passes on the requested device, do not fall back to another device's config.
         List<CurrentResults> passed = passed(asked);
         if (!asked.isEmpty() && passed.isEmpty()) {
             throw runs.nothingPassed(asked.get(0));

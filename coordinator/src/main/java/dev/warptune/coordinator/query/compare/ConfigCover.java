@@ -13,15 +13,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** The fewest configs that keep every device within a limit and, of such sets, one with the least worst slowdown. */
+/** The smallest set of configs that keeps every device within a limit. Ties go to the lowest worst slowdown. */
 final class ConfigCover {
-    /** Set cover is NP-hard. Twenty kinds of device rarely need a thousandth of this. */
+    /** Bounds the search, since set cover is NP-hard. Twenty kinds of device rarely need a thousandth of this. */
     private static final long MOST_STEPS = 2_000_000;
 
     private final SlowdownMatrix matrix;
     private final int devices;
 
-    /** The slowdown on each device, of the configs that are within the limit on some. */
+    /** For each config that is within the limit on some device, its slowdown on every device. */
     private final Map<Long, double[]> candidates = new LinkedHashMap<>();
 
     private long steps;
@@ -56,7 +56,7 @@ final class ConfigCover {
         return new Comparison.Cover(withinPercent, fewest, covering.assigned(covering.tightened(keys, limit)));
     }
 
-    /** Bisects for the lowest limit that as few configs can meet. */
+    /** Bisects for the lowest limit that the same number of configs can meet. */
     private List<Long> tightened(List<Long> keys, double limit) {
         double[] limits = candidates.values().stream()
                 .flatMapToDouble(Arrays::stream)
@@ -79,7 +79,7 @@ final class ConfigCover {
         return tightest;
     }
 
-    /** One config for each set of devices that some config serves, the widest first. */
+    /** One config for each distinct set of devices served, the largest sets first. */
     private List<Option> options(double limit) {
         Map<BitSet, Long> first = new LinkedHashMap<>();
         candidates.forEach((key, slowdowns) -> {
@@ -134,7 +134,7 @@ final class ConfigCover {
         return Optional.empty();
     }
 
-    /** Each device takes the one that is best for it. */
+    /** Assigns each device the config that is best for it. */
     private List<Comparison.Shared> assigned(List<Long> keys) {
         Map<Long, List<Cell>> served = new LinkedHashMap<>();
         for (Slowdowns device : matrix.devices()) {

@@ -117,7 +117,7 @@ public final class DeviceComparer {
         return chosen;
     }
 
-    /** Of those that the most devices have, the largest. */
+    /** The size that the most devices have; in a tie, the largest. */
     private Config commonestSize(List<CurrentResults> allCurrent) {
         Map<Config, Long> devices = allCurrent.stream()
                 .map(CurrentResults::size)
@@ -136,7 +136,7 @@ public final class DeviceComparer {
         return commonest;
     }
 
-    /** Some formats have no place for a size, and whoever imports such a file under this name means it to be compared. */
+    /** Also accepts results with no size: some formats cannot record one, yet the import is meant to be compared. */
     private List<CurrentResults> atTheSize(List<CurrentResults> allCurrent) {
         List<CurrentResults> there = new ArrayList<>();
         allCurrent.stream()

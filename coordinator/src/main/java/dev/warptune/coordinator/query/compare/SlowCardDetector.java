@@ -23,21 +23,21 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /**
- * Finds a card that is slower than the others of its kind. Cards share out the variants, so their times cannot simply
- * be averaged. The evidence is programs that two cards both ran or, for want of those, the steps from one value of a
- * parameter to the next: a slow card makes a step onto it dearer, and a step off it cheaper, than the step is elsewhere.
+ * Finds a card that is slower than the others of its kind. Cards run different variants, so their times cannot simply
+ * be averaged. The evidence is programs that two cards both ran or, failing that, steps from one value of a parameter
+ * to the next: a step onto a slow card adds more time than the same step elsewhere, and a step off it adds less.
  */
 public final class SlowCardDetector {
     private static final double SLOWER = Math.log(1.05);
 
-    /** What most of the evidence must show, by a sign test. */
+    /** The log slowdown that most of the evidence must exceed, by a sign test. */
     private static final double AT_LEAST = Math.log(1.02);
 
     private static final double CHANCE_OF_PROGRAMS = 1 / 8.0;
     private static final double CHANCE_OF_STEPS = 1 / 64.0;
     private static final int MOST_RUNS = 4;
 
-    /** The first so many variants are evidence enough, and a comparison stays quick. */
+    /** Only this many variants of a run are read, which is enough evidence and keeps a comparison quick. */
     private static final int MOST_OF_A_RUN = 20_000;
 
     /** Log times by card, for each program. */
@@ -58,7 +58,7 @@ public final class SlowCardDetector {
 
     private SlowCardDetector() {}
 
-    /** Runs before a {@code --fresh} count too, as that is how two cards come to run the same variants. So do cards with another driver, within one run. */
+    /** Includes runs before a {@code --fresh}, where cards repeat variants, and a run's cards with another driver. */
     static List<CurrentResults.Entry> evidence(Runs runs, CurrentResults current) {
         List<CurrentResults.Entry> alike = current.imported()
                 ? current.entries()
@@ -161,7 +161,7 @@ public final class SlowCardDetector {
         return gaps;
     }
 
-    /** The rises of the pairs that lie wholly on the card, or wholly off it. */
+    /** The rises of the pairs whose variants both ran on the card, or both on other cards. */
     private static List<Double> level(List<List<Pair>> steps, String card) {
         return steps.stream()
                 .flatMap(List::stream)
@@ -197,7 +197,7 @@ public final class SlowCardDetector {
         return pairs;
     }
 
-    /** That at least so many gaps would be over the threshold if each were as likely to be under it. */
+    /** The sign test's p-value: the chance of this many gaps over the threshold if each were a coin toss. */
     private static double chance(List<Double> gaps) {
         long under = gaps.stream().filter(gap -> gap <= AT_LEAST).count();
         double logTerm = -gaps.size() * Math.log(2);

@@ -29,7 +29,7 @@ public record SlowdownMatrix(List<Slowdowns> devices, String objective, List<Str
      * A config across the devices.
      *
      * @param missing how many devices have not measured it
-     * @param worst of the other devices
+     * @param worst the worst slowdown on the devices that have measured it
      */
     public record Score(long key, int missing, double worst, double sum) {
         static final Comparator<Score> BEST_FIRST = Comparator.comparingInt(Score::missing)
@@ -76,13 +76,13 @@ public record SlowdownMatrix(List<Slowdowns> devices, String objective, List<Str
         return new SlowdownMatrix(devices, objective, warnings);
     }
 
-    /** The least worst slowdown, of the configs that failed nowhere and that the most devices have measured. */
+    /** The config with the least worst slowdown, among those that failed nowhere and ran on the most devices. */
     public Optional<Score> portable(LongPredicate allowed) {
         Search search = new Search(allowed);
         devices.forEach(device -> search.offer(Costs.key(device.winner().config())));
         for (Slowdowns device : devices) {
             device.within(search::limit, search::offer);
-            // A config that all have measured is among any one's, so none can do better.
+            // Any one device lists every config that all have measured, so no other can add a better one.
             if (search.limit() < Double.MAX_VALUE) {
                 break;
             }

@@ -24,15 +24,15 @@ public final class Slowdowns {
     private final CurrentResults.Answer answer;
     private final List<Layer> layers = new ArrayList<>();
 
-    /** The winner and its ties, which keep their figures from its final round whatever has screened them since. */
+    /** The winner and its ties. They keep their final-round figures, even if a later run screened them again. */
     private final Map<Long, Pick> picks = new LinkedHashMap<>();
 
     private final Map<Long, Double> ofPicks = new HashMap<>();
 
-    /** @param unit the winner's cost in this very run if its final round had it, as cards and days differ */
+    /** @param unit the winner's cost, from this run's final round if it took part, since cards and days differ */
     private record Layer(CurrentResults.Entry run, Costs costs, double unit) {}
 
-    /** @param costs of each run, under one objective */
+    /** @param costs each run's costs, under one objective */
     Slowdowns(
             Store store,
             CurrentResults current,
@@ -67,7 +67,7 @@ public final class Slowdowns {
         return answer.verdict().best();
     }
 
-    /** At least 1. Infinite if it failed here, and NaN if it was never measured here. */
+    /** The slowdown, at least 1. Infinite if the config failed here, and NaN if it was never measured here. */
     public double of(long key) {
         Double known = ofPicks.get(key);
         if (known != null) {
@@ -92,7 +92,7 @@ public final class Slowdowns {
                 .isPresent();
     }
 
-    /** Offers every config that may be within the limit, the winner first, and perhaps some twice. The limit may fall meanwhile. */
+    /** Visits each config that may be within the limit, the winner first and some perhaps twice. The limit may fall. */
     void within(DoubleSupplier limit, LongConsumer keys) {
         picks.keySet().forEach(keys::accept);
         for (Layer layer : layers) {
@@ -130,7 +130,7 @@ public final class Slowdowns {
         return layers.stream().filter(layer -> layer.costs.find(key) >= 0).findFirst();
     }
 
-    /** A lucky sample from screening does not beat the winner of the final round. */
+    /** At least 1, so that a lucky screening sample cannot beat the winner of the final round. */
     private static double ratio(double cost, double unit) {
         return Double.isFinite(cost) ? Math.max(1, cost / unit) : cost;
     }

@@ -46,7 +46,7 @@ public final class RegressionDetector {
                 CurrentResults.preferred(after.matching(selection)));
     }
 
-    /** @param history all that has the run's name */
+    /** @param history all runs with the same name as {@code run} */
     public Drift sincePrevious(Runs history, Runs run, Selection selection) {
         List<CurrentResults> later = run.matching(selection);
         Map<List<Object>, CurrentResults> earlier = new LinkedHashMap<>();
@@ -148,7 +148,7 @@ public final class RegressionDetector {
         return List.of(current.device(), current.arch(), current.size());
     }
 
-    /** A stored interval may cover only the noise within its own process. */
+    /** Widens a GPU's stored interval, which may cover only the noise within one process. */
     private static Estimate estimate(CurrentResults.Answer answer, boolean byCost) {
         Pick best = answer.verdict().best();
         Estimate stored = byCost

@@ -40,7 +40,7 @@ public final class ArchiveSections {
         Optional<CurrentResults.Answer> answer = current.answer(store);
         CurrentResults.Entry leading =
                 answer.map(CurrentResults.Answer::run).orElse(current.entries().get(0));
-        // The runs share one space, and the newest has the latest word on bytes.
+        // The runs share one space. Use the newest run's campaign for the byte counts.
         Optional<Instance> instance = instance(current.entries().get(0));
         List<Result> results = new ArrayList<>();
         current.results(store, (entry, result) -> results.add(result));

@@ -25,8 +25,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * What is current for one device at one size: the newest run there, and before it those of the same question on the
- * very same kind of device, back to the last {@code --fresh}. An import stands alone, apart from what was measured here.
+ * The results that count for one device at one size: the newest run, and earlier runs of the same question on the same
+ * kind of device, back to the last {@code --fresh}. An import is never merged with results measured here.
  *
  * @param entries the newest first
  */
@@ -36,7 +36,7 @@ public record CurrentResults(List<Entry> entries) {
             return IntStream.range(0, run.targets().size()).mapToObj(place -> new Entry(run, place));
         }
 
-        /** Rather than filled in another run. */
+        /** False if the run only filled in another run's missing results. */
         public boolean searched() {
             return campaign.request().fill() == null;
         }
@@ -56,7 +56,7 @@ public record CurrentResults(List<Entry> entries) {
 
     private record Place(String device, String arch, boolean replayed, boolean imported, Config size) {}
 
-    /** @param runs of one source, the oldest first */
+    /** @param runs the runs of one source, the oldest first */
     public static List<CurrentResults> of(List<CampaignRecord> runs) {
         Map<Place, List<Entry>> places = new LinkedHashMap<>();
         for (CampaignRecord run : runs) {
@@ -81,7 +81,7 @@ public record CurrentResults(List<Entry> entries) {
                 .toList();
     }
 
-    /** A fill counts only as long as the run that it fills does. */
+    /** A run that fills in another run counts only as long as that run does. */
     private static void add(List<Entry> entries, Entry entry) {
         CampaignRecord run = entry.campaign();
         Supplement fill = run.request().fill();
@@ -131,7 +131,7 @@ public record CurrentResults(List<Entry> entries) {
         return newest().size();
     }
 
-    /** The newest that was a search. The oldest always is one. */
+    /** The newest entry that was a search, not a fill. The oldest entry always is a search. */
     public Entry search() {
         return entries.stream().filter(Entry::searched).findFirst().orElseThrow();
     }
@@ -140,7 +140,7 @@ public record CurrentResults(List<Entry> entries) {
         return search().campaign();
     }
 
-    /** Whatever its driver and compiler. */
+    /** Whether the entry has the same device and size, whatever its driver and compiler. */
     public boolean sharesPlaceWith(Entry other) {
         DeviceKind kind = other.target().kind();
         return kind.device().equals(device())
@@ -171,7 +171,7 @@ public record CurrentResults(List<Entry> entries) {
         return entries.get(0).campaign().origin() != null;
     }
 
-    /** Of several results for one variant, only the newest. */
+    /** Visits only the newest result of each variant. */
     public void results(Store store, BiConsumer<Entry, Result> results) {
         Set<Long> seen = new HashSet<>();
         for (Entry entry : entries) {
@@ -183,10 +183,10 @@ public record CurrentResults(List<Entry> entries) {
         }
     }
 
-    /** @param run the one that found it */
+    /** @param run the run that found the verdict */
     public record Answer(Entry run, Verdict verdict) {}
 
-    /** A fill sees too little of the space to judge it. */
+    /** Takes the warnings from a search, since a fill sees too little of the space to judge it. */
     public List<String> warnings(Answer answer) {
         return Stream.concat(Stream.of(answer.run()), entries.stream())
                 .filter(Entry::searched)
@@ -197,8 +197,8 @@ public record CurrentResults(List<Entry> entries) {
     }
 
     /**
-     * The newest confirmed answer, unless an older run, with a larger budget say, found a clearly better one that no
-     * later run has seen fail.
+     * The newest confirmed answer, unless an older run (say, with a larger budget) found a clearly better config that
+     * has not failed in any later run.
      */
     public Optional<Answer> answer(Store store) {
         Answer chosen = null;
@@ -216,7 +216,7 @@ public record CurrentResults(List<Entry> entries) {
         return Optional.ofNullable(chosen);
     }
 
-    /** Those of the verdict's best and ties that any of the runs saw fail. */
+    /** The configs among the verdict's best and ties that failed in any of the runs. */
     private static Set<Config> failedIn(Store store, List<Entry> runs, Verdict verdict) {
         List<Costs> times = runs.stream()
                 .filter(run -> !run.target().progress().failures().isEmpty())

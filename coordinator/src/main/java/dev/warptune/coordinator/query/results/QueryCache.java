@@ -24,7 +24,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What is dear to work out from runs, kept between questions: their campaigns, costs other than time, and slow cards. */
+/** Caches what is expensive to compute from runs: their campaigns, costs other than time, and slow cards. */
 public final class QueryCache {
     private static final String ENERGY = "energy";
 
@@ -62,13 +62,13 @@ public final class QueryCache {
         return at(run, size).map(campaign -> campaign.instances().get(0));
     }
 
-    /** Whether {@link #costs} can follow its objective. */
+    /** Whether {@link #costs} can compute the objective of these results. */
     public boolean canRank(CurrentResults current) {
         return Set.of(Method.TIME, ENERGY).contains(current.run().objective())
                 || at(current.run(), current.size()).isPresent();
     }
 
-    /** Lower is better. Only times are stored ready for this; other costs take a reading of every result. */
+    /** Lower is better. Only times are stored in this form; any other cost requires reading every result. */
     public Costs costs(CurrentResults.Entry run, String objective) {
         TargetRecord target = run.target();
         return objective.equals(Method.TIME)

@@ -22,7 +22,7 @@ public record Runs(String name, List<CampaignRecord> all) {
         return last(all).orElse(all.get(all.size() - 1));
     }
 
-    /** An import neither outdates our own source nor is outdated by it. */
+    /** An import never makes measured results outdated, nor the other way round. */
     public List<CurrentResults> current() {
         return CurrentResults.of(all.stream().filter(ofLatestSource()).toList());
     }
@@ -52,7 +52,7 @@ public record Runs(String name, List<CampaignRecord> all) {
                 name + has + outdated(selection).map(note -> "\n" + note).orElse(""));
     }
 
-    /** Says so if a device and size that match have results for an older source and none for the latest. */
+    /** A message if a matching device and size have results for an older source but none for the latest. */
     public Optional<String> outdated(Selection selection) {
         List<CurrentResults> older = older();
         Set<String> renewed = older.isEmpty()

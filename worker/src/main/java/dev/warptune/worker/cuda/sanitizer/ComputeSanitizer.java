@@ -69,7 +69,7 @@ public final class ComputeSanitizer implements Sanitizer {
         }
     }
 
-    /** @param timing the slate of the process that times on this GPU, which must not take the tools for strangers */
+    /** @param timing the timing process's slate, so that it does not count the tools as other users of the GPU */
     public ComputeSanitizer(CudaTool program, Gpu gpu, Harness harness, Slate timing, Path scratch) {
         this.program = program;
         this.gpu = gpu;

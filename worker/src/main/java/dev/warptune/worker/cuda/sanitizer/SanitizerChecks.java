@@ -32,7 +32,7 @@ import java.util.stream.Stream;
 final class SanitizerChecks implements Sanitizer.Checks {
     /** Racecheck runs a kernel thousands of times slower, and a race in shared memory needs only one block to show. */
     private static final long BLOCKS_FOR_RACES = 8;
-    /** A kernel that names one of these may work differently, or never end, in a smaller grid. */
+    /** A kernel that uses one of these names may work differently, or never end, in a smaller grid. */
     private static final Pattern SEES_ITS_GRID = Pattern.compile("gridDim|nctaid|this_grid|__cluster_dims__");
 
     private final ComputeSanitizer.ToolLease sanitizer;
@@ -76,7 +76,7 @@ final class SanitizerChecks implements Sanitizer.Checks {
         return await(start(FinalistCheck.MEMORY, plan, entries));
     }
 
-    /** The binary that was timed has no line numbers, so a faulty one is built again with them, to name the place. */
+    /** Recompiles each faulty variant with line numbers, which the timed binary lacks, so the report names the line. */
     private Map<Long, Sanitizer.Objection> withLineNumbers(
             FinalistCheck check, Map<Long, Sanitizer.Objection> objections) throws DeviceFault, InterruptedException {
         Job asked = job.plan().job();

@@ -30,7 +30,6 @@ final class SanitizerReport {
         return Optional.of(String.join(" ", record.subList(0, Math.min(lines, record.size()))));
     }
 
-    /** The first thing that the text says. */
     static String firstLine(String logged) {
         return lines(logged).filter(line -> !line.isEmpty()).findFirst().orElse("");
     }

@@ -69,7 +69,7 @@ final class SanitizerTool {
         exclusive = new ExclusiveDevice(process, harness);
     }
 
-    /** By index, for each entry that did not run clean. */
+    /** The objection to each entry that did not run clean, by index. */
     Map<Long, Sanitizer.Objection> run(JobSetup plan, List<CompiledEntry> entries) throws InterruptedException {
         exclusive.enter();
         try {
@@ -125,7 +125,7 @@ final class SanitizerTool {
         return process;
     }
 
-    /** Gives the objection for every entry of that program. */
+    /** Stops at the first faulty program, and returns the objection for every entry that has that program. */
     private Map<Long, Sanitizer.Objection> upToFirstObjection(JobSetup plan, List<CompiledEntry> entries)
             throws InterruptedException {
         Map<Long, Sanitizer.Objection> objections = new HashMap<>();

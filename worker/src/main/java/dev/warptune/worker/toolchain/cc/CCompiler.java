@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 
 /** Builds a shared library from a C source and a generated call to its function. */
 public final class CCompiler implements Compiler {
-    /** C has no bfloat16, and some compilers no float16: call.c then makes them integers, which must be tried first. */
+    /** C has no bfloat16, and some compilers no float16. call.c uses integers for them, so integers are tried first. */
     private static final List<ElementType> POINTEES = List.of(
             ElementType.INT16,
             ElementType.INT32,
@@ -65,7 +65,7 @@ public final class CCompiler implements Compiler {
         return call(formals, Map.of());
     }
 
-    /** C cannot name a parameter's type, so this tries pointers of each type on those that do not fit. */
+    /** C cannot report a parameter's type, so this compiles calls with each pointer type until one fits. */
     @Override
     public Map<Integer, ElementType> pointees(
             List<Formal> formals, Map<Integer, ElementType> given, Pointees.Probe probe)
@@ -122,7 +122,7 @@ public final class CCompiler implements Compiler {
                 List.of("-iquote", Path.of(kernel.source()).resolveSibling(".").toString()));
         options.addAll(tree.includeOptions());
         options.addAll(kernel.options());
-        // An undefined symbol is an error now, and the source's own names win over those of the C library.
+        // Make an undefined symbol a link error, and let the source's own names override those of the C library.
         options.addAll(List.of("-lm", "-Wl,-z,defs", "-Wl,-Bsymbolic"));
         String text = PRELUDE + tree.unit(unit.config())
                 + "\n#define WARPTUNE_FUNCTION " + function.replace('\n', ' ')
@@ -165,7 +165,7 @@ public final class CCompiler implements Compiler {
                     "the campaign's arguments do not fit " + function + ": "
                             + error.group(2).replace("warptune_function", function));
         }
-        // A message's first line is the one that a summary shows.
+        // Start at the first error, because a summary shows only a message's first line.
         return Compiled.Rejected.of(Outcome.Phase.COMPILE, log.substring(error.start()));
     }
 }

@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The C compiler that {@code CC} names, or else {@code cc}. The parent holds the deadline for each run of it. */
+/** The C compiler that {@code CC} names, or else {@code cc}. The parent process enforces each run's deadline. */
 final class SystemCc implements Tool {
 
     private final List<String> command;

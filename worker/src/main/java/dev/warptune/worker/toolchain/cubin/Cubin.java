@@ -43,8 +43,8 @@ public final class Cubin {
     }
 
     /**
-     * Whether sharing a translation unit has moved nothing. A variable of one variant would shift those of the next,
-     * and the order of several addresses depends on which kernel uses one first.
+     * Whether bundling left the layout as it is for a variant compiled alone. One variant's variables would shift the
+     * next one's, and the order of addresses depends on which kernel uses them first.
      */
     public boolean laidOutAsIfAlone() {
         return (!usesAddresses || addresses() <= 1)
@@ -56,7 +56,7 @@ public final class Cubin {
     public List<Compiled> binaries() {
         Image image = new Image(answer.image());
         List<Compiled.Variable> symbols = variables.stream()
-                // Those with a dollar sign are string literals.
+                // Symbols with a dollar sign are string literals.
                 .map(variable -> new Compiled.Variable(
                         variable.name(),
                         variable.size(),

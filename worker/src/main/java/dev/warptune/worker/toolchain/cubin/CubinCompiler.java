@@ -116,7 +116,7 @@ public abstract class CubinCompiler implements Compiler {
         return new CompilerProtocol.Request(unit.tree().root().toString(), kernel.source(), text, options, functions);
     }
 
-    /** A message's first line is the one that a summary shows. */
+    /** Starts at the first error, because a summary shows only a message's first line. */
     public static String fromFirstError(String log) {
         Matcher error = FIRST_ERROR.matcher(log);
         return error.find() ? log.substring(error.start()) : log;

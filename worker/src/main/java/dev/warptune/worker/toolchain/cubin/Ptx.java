@@ -19,14 +19,14 @@ public record Ptx(String text) {
     private static final Pattern FUNCTION = Pattern.compile("\\.(?:entry|func)\\s+(?:\\([^)]*\\)\\s*)?([\\w$]+)");
     private static final Pattern CALL = Pattern.compile("\\bcall(?:\\.uni)?\\s+(?:\\([^)]*\\)\\s*,\\s*)?([\\w$]+)");
 
-    /** Ends the name of the instruction that widens a float. Alone it is no arithmetic: printf needs it. */
+    /** The suffix of the instruction that widens a float. Widening alone is not double arithmetic: printf needs it. */
     private static final String WIDENING = ".f64.f32";
 
     /** Leaves out the product with pi / 2^65 that sinf and cosf use for huge angles. */
     private static final Pattern DOUBLE_ARITHMETIC = Pattern.compile(
             "\\b(?:add|sub|mul|fma|div|rcp|sqrt|rsqrt)(?:\\.[a-z]+)*\\.f64\\s(?![^;]*0d3BF921FB54442D19)");
 
-    /** @param kernels their symbols; one that is not a kernel's gets an empty declaration */
+    /** @param kernels the kernels' symbols; a symbol that is not a kernel gets an empty declaration */
     public CompilerProtocol.Answer answer(byte[] cubin, String log, List<String> kernels) {
         Map<String, String> bodies = text.contains(WIDENING) ? bodies() : Map.of();
         return new CompilerProtocol.Answer(
@@ -56,7 +56,7 @@ public record Ptx(String text) {
         return unused;
     }
 
-    /** Each runs up to the next function. A definition follows its prototype, and so replaces it. */
+    /** A body extends to the next function. A definition follows its prototype, and so replaces it in the map. */
     private Map<String, String> bodies() {
         List<MatchResult> heads = FUNCTION.matcher(text).results().toList();
         Map<String, String> bodies = new HashMap<>();

@@ -15,15 +15,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * One run of nvcc, from within a compiler's process: the parent holds its deadline, and ends it with that process.
+ * One run of nvcc, from within a compiler's process: the parent enforces the deadline by ending that process.
  *
- * <p>It goes in two steps. The source takes the kernel's address, which instantiates a template and puts the mangled
- * name in the PTX. The address is then struck out, so that the machine code is that of a kernel which is only launched.
+ * <p>There are two steps. The source takes the kernel's address, which instantiates a template and puts the mangled
+ * name in the PTX. The address is then removed, so that the machine code is that of a kernel which is only launched.
  */
 final class Nvcc {
     private static final Pattern ADDRESS = Pattern.compile("(\\.u64 warptune_entry) = ([\\w$]+)");
 
-    /** Faults of the installation, which would otherwise be laid on every variant. */
+    /** Faults of the installation, which would otherwise be blamed on every variant. */
     private static final Pattern NOT_THE_SOURCE = Pattern.compile(
             "(?m)^.*(Failed to preprocess host compiler"
                     + "|unsupported (GNU|clang) version|cannot execute '?cc1plus|\\b(cicc|ptxas|cudafe\\+\\+): (command )?not found).*");

@@ -70,7 +70,7 @@ record NvccProgram(Toolchain describe) implements Tool {
         }
     }
 
-    /** Each answer is a few lines, which the pipe holds until the process has ended. */
+    /** The output is only a few lines, so it fits in the pipe and can be read after the process ends. */
     private static String ask(Path program, String option) throws IOException, InterruptedException {
         Process process = new ProcessBuilder(program.toString(), option)
                 .redirectErrorStream(true)

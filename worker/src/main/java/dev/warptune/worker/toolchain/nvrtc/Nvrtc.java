@@ -49,7 +49,7 @@ final class Nvrtc implements Tool {
         int[] major = {0};
         int[] minor = {0};
         nvrtcVersion(major, minor);
-        // NVRTC asks the loader for this by name, which fails when their folder is not on the loader's path.
+        // NVRTC loads its builtins by name, which fails when their folder is not on the loader's path.
         Path builtins = toolkit.library().resolveSibling("libnvrtc-builtins.so." + major[0] + "." + minor[0]);
         if (Files.exists(builtins)) {
             System.load(builtins.toString());
@@ -119,7 +119,7 @@ final class Nvrtc implements Tool {
             options.remove(MINIMAL);
         }
         if (major > 12 || minor >= 9) {
-            // Its disk cache would make every compiler's process start the driver.
+            // NVRTC's disk cache would make every compiler's process start the driver.
             options.add("--no-cache");
         }
         Path headers = toolkit.headers();

@@ -53,7 +53,7 @@ public final class NvrtcCompiler extends CubinCompiler {
         List<String> header = headerOptions(tree);
         CompilerProtocol.Answer answer = process.ask(request(unit, text, function, header), unit.limit());
         if (!answer.compiled() && !FIRST_ERROR.matcher(answer.log()).find()) {
-            // The assembler's report takes the place of its errors in the log.
+            // Compile again without the assembler's report, which replaces its errors in the log.
             answer = process.ask(request(unit, text, function, header).without(REPORT), unit.limit());
         } else if (!answer.compiled()
                 && !header.isEmpty()
