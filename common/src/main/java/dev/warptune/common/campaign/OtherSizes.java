@@ -1,5 +1,6 @@
 package dev.warptune.common.campaign;
 
+import dev.warptune.common.Internal;
 import dev.warptune.common.campaign.definition.Definition;
 import dev.warptune.common.campaign.definition.Dimension;
 import dev.warptune.common.campaign.definition.EvaluationBudget;
@@ -28,6 +29,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The other sizes at which an instance's finalists are checked, and which of its configs are valid there. */
+@Internal
 public final class OtherSizes {
     /** Above this size, a sum that drops a few terms can stay within its tolerance, so small sizes are tried too. */
     private static final long LARGE = 1024;

@@ -1,5 +1,6 @@
 package dev.warptune.common.expression;
 
+import dev.warptune.common.Internal;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -18,6 +19,7 @@ import java.util.function.Consumer;
  * Restates a condition as an expression of 64-bit integers that means the same to C++ and to the C preprocessor. Some
  * names become variables, which are never negative; the others have values.
  */
+@Internal
 public final class CCondition {
     private static final int MOST_ITEMS = 256;
     private static final int MOST_CHARS = 20_000;

@@ -1,5 +1,6 @@
 package dev.warptune.common.message;
 
+import dev.warptune.common.Internal;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.workload.Sanitize;
 import dev.warptune.common.workload.Workload;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param otherSizes in the order in which they are to be tried
  */
+@Internal
 public record Checking(Sanitize sanitize, List<OtherSize> otherSizes) {
     public Checking {
         Objects.requireNonNull(sanitize, "sanitize");

@@ -1,11 +1,13 @@
 package dev.warptune.common.outcome;
 
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.warptune.common.Internal;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
 /** What a variant must pass, besides giving the right outputs while it is timed, before it is handed out. */
+@Internal
 public enum FinalistCheck {
     /** Its outputs are right for random inputs that it has not seen. */
     FRESH_INPUTS,

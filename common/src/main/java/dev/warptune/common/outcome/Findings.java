@@ -1,6 +1,7 @@
 package dev.warptune.common.outcome;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.warptune.common.Internal;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.outcome.Outcome.Failed;
 import java.util.Collections;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param needsContents the outputs whose initial contents it needs, and the reference does not
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
+@Internal
 public record Findings(
         List<FinalistCheck> passed,
         Map<FinalistCheck, String> unmade,

@@ -1,5 +1,6 @@
 package dev.warptune.common.outcome;
 
+import dev.warptune.common.Internal;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -9,6 +10,7 @@ import java.util.regex.Pattern;
  *
  * @param line the line of the log that shows the cause
  */
+@Internal
 public record OutsideCause(Kind kind, String line) {
     public enum Kind {
         FULL_DISK("No space left on device|Disk quota exceeded|File too large|File size limit exceeded|signal 25\\b"),

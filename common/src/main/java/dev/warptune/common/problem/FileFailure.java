@@ -1,5 +1,6 @@
 package dev.warptune.common.problem;
 
+import dev.warptune.common.Internal;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -8,6 +9,7 @@ import java.nio.file.NotDirectoryException;
 import java.util.regex.Pattern;
 
 /** Describes a failed read or write to a user. Java gives some causes only as the name of an exception class. */
+@Internal
 public final class FileFailure {
     private static final Pattern NO_ROOM =
             Pattern.compile("No space left on device|Disk quota exceeded|File too large");

@@ -1,9 +1,12 @@
 package dev.warptune.common.statistics;
 
+import dev.warptune.common.Internal;
+
 /**
  * The hash of the SplitMix64 generator. Stored keys, seeded inputs and the order of a resumed search depend on its exact
  * bits, which Java's own generators do not promise to keep. Internal.
  */
+@Internal
 public final class SplitMix64 {
     /** 2^64 over the golden ratio. It is odd, so multiplying by it gives no two numbers the same product. */
     public static final long GAMMA = 0x9e3779b97f4a7c15L;

@@ -1,8 +1,10 @@
 package dev.warptune.common.workload;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.warptune.common.Internal;
 
 /** Whether finalists run under compute-sanitizer. */
+@Internal
 public enum Sanitize {
     /** Use the tool if it is installed and works. */
     @JsonProperty("auto")

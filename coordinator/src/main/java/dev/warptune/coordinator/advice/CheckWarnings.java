@@ -1,5 +1,6 @@
 package dev.warptune.coordinator.advice;
 
+import dev.warptune.common.Internal;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.outcome.Findings;
 import dev.warptune.common.workload.Fill;
@@ -17,6 +18,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Warnings about variants that are right as they were tuned, but that a check found unsafe in some other use. */
+@Internal
 public final class CheckWarnings {
     private CheckWarnings() {}
 

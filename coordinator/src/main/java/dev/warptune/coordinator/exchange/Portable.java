@@ -1,5 +1,6 @@
 package dev.warptune.coordinator.exchange;
 
+import dev.warptune.common.Internal;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.outcome.FinalistCheck;
 import dev.warptune.common.outcome.Status;
@@ -15,6 +16,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Each target's best config that is not wrong at any size, for formats whose readers fall back between sizes. */
+@Internal
 public final class Portable {
     private final Archive archive;
     private final Map<Config, Set<Config>> wrongAt = new HashMap<>();

@@ -1,5 +1,6 @@
 package dev.warptune.coordinator.store;
 
+import dev.warptune.common.Internal;
 import dev.warptune.common.problem.Problem;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import org.rocksdb.RocksDBException;
 import org.rocksdb.Status;
 
 /** What is wrong with a store's files. It is the cause of a {@link Problem}, whose message adds the remedy. */
+@Internal
 public final class Damage extends Exception {
     private static final Pattern FILE = Pattern.compile("\\d{6,}\\.(sst|blob|log)|MANIFEST-\\d+|CURRENT");
     private static final Pattern UNREADABLE = Pattern.compile("No such file or directory|Input/output error");

@@ -1,5 +1,6 @@
 package dev.warptune.coordinator.store;
 
+import dev.warptune.common.Internal;
 import dev.warptune.common.content.Scratch;
 import dev.warptune.common.problem.FileFailure;
 import dev.warptune.common.problem.Problem;
@@ -18,6 +19,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a new store from a damaged one, which it only reads, and then moves the damaged one aside. */
+@Internal
 public final class Repair {
     private Repair() {}
 

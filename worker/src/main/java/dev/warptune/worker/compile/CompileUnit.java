@@ -1,5 +1,6 @@
 package dev.warptune.worker.compile;
 
+import dev.warptune.common.Internal;
 import dev.warptune.common.config.Config;
 import dev.warptune.worker.source.SourceTree;
 import java.time.Duration;
@@ -10,6 +11,7 @@ import java.time.Duration;
  * @param config only the parameters that reach the compiler
  * @param call a description of the arguments or a question about them, in a form that the toolchain chooses
  */
+@Internal
 public record CompileUnit(Compiler compiler, SourceTree tree, Config config, String arch, String call, Duration limit) {
     boolean canShare(CompileUnit other) {
         return tree.equals(other.tree)

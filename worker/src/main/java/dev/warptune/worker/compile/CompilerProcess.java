@@ -1,5 +1,6 @@
 package dev.warptune.worker.compile;
 
+import dev.warptune.common.Internal;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.OutsideCause;
 import dev.warptune.common.outcome.Status;
@@ -17,6 +18,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One toolchain's process in one slot of the pool. It starts on first use, and again after a crash or a kill. */
+@Internal
 public final class CompilerProcess implements AutoCloseable {
     private static final Duration START = Duration.ofSeconds(60);
     private static final int MOST_TRIES = 3;

@@ -1,5 +1,6 @@
 package dev.warptune.worker.compile;
 
+import dev.warptune.common.Internal;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -7,6 +8,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The messages to and from a compiler's process. Not JSON, because a JSON library would double the start-up time. */
+@Internal
 public final class CompilerProtocol {
     private CompilerProtocol() {}
 

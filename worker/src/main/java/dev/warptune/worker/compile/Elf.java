@@ -1,5 +1,6 @@
 package dev.warptune.worker.compile;
 
+import dev.warptune.common.Internal;
 import dev.warptune.common.content.Hash;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
@@ -11,6 +12,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The sections and symbols of a cubin or a shared library. Both are 64-bit little-endian ELF. */
+@Internal
 public final class Elf {
     private static final int SYMBOL_TABLE = 2;
     private static final int RELOCATIONS = 4;

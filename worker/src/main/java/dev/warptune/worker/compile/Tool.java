@@ -1,8 +1,10 @@
 package dev.warptune.worker.compile;
 
+import dev.warptune.common.Internal;
 import java.io.IOException;
 
 /** A compiler, as seen from within the process that runs it. */
+@Internal
 public interface Tool {
     Toolchain describe();
 

@@ -1,5 +1,6 @@
 package dev.warptune.worker.compile;
 
+import dev.warptune.common.Internal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
  *
  * @param log the compiler's output, plus a note if it was killed or the disk is full
  */
+@Internal
 public record ToolRun(boolean succeeded, String log) {
     /** With less free space than this, an earlier stage of the compiler may have left a truncated file. */
     private static final long LEAST_ROOM_BYTES = 1 << 20;

@@ -1,5 +1,6 @@
 package dev.warptune.worker.cuda;
 
+import dev.warptune.common.Internal;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.workload.Launch;
 import dev.warptune.worker.compile.Compiler;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /** A GPU and its driver. If they do not work with a compiler, the error says what to do. */
+@Internal
 public record CudaHardware(Gpu gpu, Inventory inventory) implements Hardware {
     @Override
     public int ordinal() {

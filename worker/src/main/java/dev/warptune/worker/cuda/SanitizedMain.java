@@ -1,5 +1,6 @@
 package dev.warptune.worker.cuda;
 
+import dev.warptune.common.Internal;
 import dev.warptune.common.json.Json;
 import dev.warptune.worker.measure.Service;
 import dev.warptune.worker.process.Parent;
@@ -9,6 +10,7 @@ import java.nio.file.Path;
 import jcuda.driver.JCudaDriver;
 
 /** The process that compute-sanitizer starts. It opens no GPU context until first used, so it disturbs no timing. */
+@Internal
 public final class SanitizedMain {
     private SanitizedMain() {}
 

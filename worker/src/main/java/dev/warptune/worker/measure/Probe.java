@@ -1,5 +1,6 @@
 package dev.warptune.worker.measure;
 
+import dev.warptune.common.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param salt for the inputs; 0 gives the campaign's own
  * @param log the file to which the tool that watches this process writes
  */
+@Internal
 public record Probe(
         Kind kind,
         @Nullable String array,
