@@ -52,7 +52,7 @@ class CompilerChoiceTest {
         assertThat(Objects.requireNonNull(both.reference()).kernel().nvcc()).isTrue();
         assertThat(Json.read(Json.write(both), Workload.class)).isEqualTo(both);
         assertThat(alone.kernel().nvcc()).isFalse();
-        assertThat(alone.needsNvcc()).isTrue();
+        assertThat(alone.extraToolchain().isPresent()).isTrue();
     }
 
     @Test

@@ -12,7 +12,7 @@ class HeartbeatTest {
 
     @Test
     void aGpuThatServesTwoQueuesIsListedOnceWithBothCompilers() {
-        DeviceKind withNvcc = GPU.withNvcc("nvcc 13.0.88");
+        DeviceKind withNvcc = GPU.withToolchain("nvcc 13.0.88");
         List<Heartbeat> members = List.of(
                 member("a", withNvcc, Heartbeat.State.BUSY),
                 member("b", GPU, Heartbeat.State.IDLE),
@@ -23,7 +23,8 @@ class HeartbeatTest {
                 .containsExactly(
                         tuple("a", "NVRTC 13.0, nvcc 13.0.88", Heartbeat.State.BUSY),
                         tuple("b", "NVRTC 13.0", Heartbeat.State.IDLE));
-        assertThat(withNvcc.id()).isNotIn(GPU.id(), GPU.withNvcc("nvcc 13.1.80").id());
+        assertThat(withNvcc.id())
+                .isNotIn(GPU.id(), GPU.withToolchain("nvcc 13.1.80").id());
     }
 
     private static Heartbeat member(String device, DeviceKind kind, Heartbeat.State state) {

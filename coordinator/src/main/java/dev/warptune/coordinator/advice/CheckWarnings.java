@@ -50,7 +50,7 @@ public final class CheckWarnings {
         return warnings;
     }
 
-    /** Of the best or, if that is free of the trait, of its first tie that is not. */
+    /** Warns of the winner if it has the trait, and otherwise of the first tie that has it. */
     private static Optional<String> warning(
             Verdict verdict,
             Map<Config, Findings> findings,

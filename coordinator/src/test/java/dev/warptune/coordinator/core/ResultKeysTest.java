@@ -46,7 +46,7 @@ class ResultKeysTest {
 
     @Test
     void anNvccCampaignWithEveryLaunchAttributeKeepsItsKey() throws Exception {
-        assertThat(key(GPU.withNvcc("nvcc 13.0"), """
+        assertThat(key(GPU.withToolchain("nvcc 13.0"), """
                 kernel: {source: k.cu, function: k, compiler: nvcc}
                 sizes: {n: 4096}
                 parameters: {BLOCK: [128]}

@@ -257,7 +257,7 @@ class WarningsTest {
         assertThat(world.campaign(id).waiting()).containsExactly("a worker with a CUDA GPU and nvcc");
         assertThat(world.published).isEmpty();
 
-        DeviceKind withNvcc = GPU.withNvcc("nvcc 13.0.88");
+        DeviceKind withNvcc = GPU.withToolchain("nvcc 13.0.88");
         world.hire(withNvcc, (job, index) -> Campaigns.passed(100));
         assertThat(world.runToEnd(id).targets()).extracting(TargetRecord::kind).containsExactly(withNvcc);
         assertThat(world.runToEnd(world.submit(Campaigns.plan(campaign(CLEAN), false)))

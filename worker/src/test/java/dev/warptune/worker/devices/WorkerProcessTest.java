@@ -19,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** What only shows from outside a worker's process. */
 @Timeout(120)
+@SuppressWarnings("deprecation") // So that the released Devices is tested too.
 class WorkerProcessTest {
     @TempDir
     Path folder;
