@@ -35,7 +35,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(description = "Validate a campaign and count its variants. Needs no GPU.")
 final class CheckCommand implements Callable<Integer> {
-    static final String USUAL_ARCH = "sm_90";
 
     /** The time allowed for the compiles that look for parameters with no effect. */
     private static final Duration MOST_PROBING = Duration.ofSeconds(20);
@@ -54,8 +53,11 @@ final class CheckCommand implements Callable<Integer> {
                     "Also compile the baseline and the reference, match the arguments to them, and warn of what the code shows.")
     private boolean compile;
 
-    @Option(names = "--arch", paramLabel = "ARCH", description = "What to compile CUDA for. Default: sm_90.")
-    private String arch = USUAL_ARCH;
+    @Option(
+            names = "--arch",
+            paramLabel = "ARCH",
+            description = "What to compile for. Default: sm_90 for CUDA, and otherwise this machine.")
+    private String arch = "";
 
     record Counts(String name, BigInteger combinations, BigInteger variants, List<String> warnings) {}
 

@@ -75,11 +75,6 @@ final class InitCommand implements Callable<Integer> {
         LocalCampaign read = LocalCampaign.read(draft, List.of());
         Instance instance = read.campaign().instances().get(0);
         return DryCompile.compile(
-                instance.workload(),
-                instance.baselineVariant(),
-                read.campaign().limits(),
-                CheckCommand.USUAL_ARCH,
-                read.blobs(),
-                scratch);
+                instance.workload(), instance.baselineVariant(), read.campaign().limits(), "", read.blobs(), scratch);
     }
 }

@@ -119,7 +119,13 @@ class InterchangeTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"run-MI250X.json, '', unknown", "run.json, gfx90a, unknown", "run-A100.json, '', cuda"})
+    @CsvSource({
+        "run-MI250X.json, '', unknown",
+        "run.json, gfx90a, unknown",
+        "Intel Arc A770.json, '', unknown",
+        "run-A100.json, '', cuda",
+        "run.json, '', cuda"
+    })
     void anImportFromAnotherMakersGpuIsNotStoredAsCudas(String file, String arch, String backend) throws Exception {
         in(
                 "a",

@@ -61,8 +61,11 @@ public record DeviceKind(
         }
 
         /** Guesses the back end of imported results whose file names none. */
-        public static Backend ofImport(boolean replayed, String arch) {
-            return replayed ? REPLAY : arch.matches("sm_.*|unknown") ? CUDA : UNKNOWN;
+        public static Backend ofImport(boolean replayed, String device, String arch) {
+            boolean nvidia = arch.startsWith("sm_")
+                    || (arch.equals("unknown")
+                            && !device.matches("(?is).*\\b(intel|amd|radeon|apple|mali|adreno)\\b.*"));
+            return replayed ? REPLAY : nvidia ? CUDA : UNKNOWN;
         }
 
         boolean replays() {

@@ -20,6 +20,7 @@ import java.nio.LongBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
@@ -129,7 +130,8 @@ public final class Foreign {
         String device = heading.device().isEmpty() ? stem : heading.device();
         String arch = labels.arch(heading.arch().isEmpty() ? Architectures.of(device) : heading.arch());
         Section target = new Section(
-                DeviceKind.Backend.ofImport(heading.replayed(), arch),
+                DeviceKind.Backend.ofImport(
+                        heading.replayed(), Objects.requireNonNullElse(labels.device(), device), arch),
                 device,
                 arch,
                 UNKNOWN,

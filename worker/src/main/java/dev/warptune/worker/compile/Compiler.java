@@ -26,6 +26,11 @@ public interface Compiler {
 
     SourceTree.Rules sourceRules();
 
+    /** What to compile for where no device and no user names a target. */
+    default String usualTarget() {
+        return "";
+    }
+
     /** What a compile must know of the workload's arguments; see {@link CompileUnit}. */
     default String call(List<Formal> formals) {
         return "";

@@ -29,13 +29,13 @@ public final class DryCompile implements AutoCloseable {
     private final String arch;
 
     /**
-     * @param arch such as "sm_90"; a toolchain that compiles for this machine ignores it
+     * @param arch such as "sm_90", or empty for the toolchain's usual one; C ignores it
      * @param scratch an empty private folder, which the caller deletes
      */
     public DryCompile(Language language, Limits limits, String arch, Blobs blobs, Path scratch) {
         pool = new CompilePool(Backends.of(language).toolchains(), 1, new BlobFolder(blobs, scratch), scratch);
         this.limits = limits;
-        this.arch = arch;
+        this.arch = arch.isEmpty() ? pool.compiler(Optional.empty()).usualTarget() : arch;
     }
 
     /** Compiles the variant and the workload's reference, and gives the first failure if there is one. */

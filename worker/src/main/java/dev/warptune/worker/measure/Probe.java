@@ -26,6 +26,8 @@ public record Probe(
         /** Run with an unmapped page after the array. */
         UNMAPPED_AFTER,
         UNMAPPED_BEFORE,
+        /** Run with 1 MB of random bytes on both sides of each array, and see whether any has changed. */
+        WIDE_GUARDS,
         /** Run on arrays with no guards, and report whatever the tool logs meanwhile. */
         WATCHED,
         /** Like WATCHED, for a tool that watches only shared memory. A kernel without shared memory is not run. */

@@ -3,9 +3,11 @@ package dev.warptune.worker.measure;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.workload.Argument;
+import dev.warptune.common.workload.ElementType;
 import dev.warptune.common.workload.Variant;
 import dev.warptune.common.workload.Workload;
 import dev.warptune.worker.inputs.Elements;
+import dev.warptune.worker.inputs.Uniform;
 import dev.warptune.worker.runner.DeviceFault;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -38,7 +40,13 @@ final class UnguardedProbe {
     private final Probe probe;
     private final Map<String, Placed> arrays = new LinkedHashMap<>();
 
-    private record Placed(Argument.Array array, long address, Device.Step release) {}
+    private record Placed(Argument.Array array, long address, Device.Step release) {
+        List<Device.Span> padding() {
+            return List.of(
+                    new Device.Span(address - PADDING, PADDING),
+                    new Device.Span(address + paddedBytes(array), PADDING));
+        }
+    }
 
     UnguardedProbe(Device device, Slate slate, ToolLog log, ByteBuffer staging, Request request, Probe probe) {
         this.device = device;
@@ -104,10 +112,20 @@ final class UnguardedProbe {
             }
             if (probe.kind() != Probe.Kind.WATCHED_SHARED_MEMORY
                     || call.resources().filter(used -> used.sharedBytes() == 0).isEmpty()) {
+                Map<String, Long> padding = probe.kind() == Probe.Kind.WIDE_GUARDS ? randomisePadding() : Map.of();
                 device.finish();
                 slate.begin(Slate.Activity.RUNNING);
                 call.start();
                 device.finish();
+                for (Map.Entry<String, Long> before : padding.entrySet()) {
+                    if (device.checksum(Objects.requireNonNull(arrays.get(before.getKey()))
+                                    .padding())
+                            != before.getValue()) {
+                        throw Failure.contained(
+                                Status.WRONG_RESULT,
+                                "wrote outside " + before.getKey() + ", beyond its guards and within 1 MB of it");
+                    }
+                }
             }
         } finally {
             slate.begin(Slate.Activity.PREPARING);
@@ -133,9 +151,27 @@ final class UnguardedProbe {
         return placed.address();
     }
 
+    /** Gives the checksum of each array's padding, by the array's name. */
+    private Map<String, Long> randomisePadding() throws Failure, DeviceFault {
+        Map<String, Long> checksums = new LinkedHashMap<>();
+        for (Placed placed : arrays.values()) {
+            for (Device.Span side : placed.padding()) {
+                device.generate(side.address(), side.bytes(), new Uniform(ElementType.UINT8, side.address(), 1, 255));
+            }
+            checksums.put(placed.array().name(), device.checksum(placed.padding()));
+        }
+        return checksums;
+    }
+
+    /** A device works on multiples of 16 bytes. */
+    private static long paddedBytes(Argument.Array array) {
+        return (array.bytes() + 15) / 16 * 16;
+    }
+
     private Placed place(Argument.Array array) throws Failure, DeviceFault {
         long bytes = Math.max(1, array.bytes());
-        if (!probe.watched() && (probe.array() == null || probe.array().equals(array.name()))) {
+        boolean wide = probe.kind() == Probe.Kind.WIDE_GUARDS;
+        if (!probe.watched() && !wide && (probe.array() == null || probe.array().equals(array.name()))) {
             Device.Fenced memory = device.allocateFenced(bytes)
                     .orElseThrow(() -> Failure.contained(
                             Status.LAUNCH_ERROR,
@@ -146,10 +182,11 @@ final class UnguardedProbe {
                     array, span.address() + (probe.kind() == Probe.Kind.UNMAPPED_AFTER ? slack : 0), memory.release());
         }
         long padding = probe.watched() ? 0 : PADDING;
-        long address = device.allocate(bytes + 2 * padding)
+        long whole = (wide ? paddedBytes(array) : bytes) + 2 * padding;
+        long address = device.allocate(whole)
                 .orElseThrow(() -> Failure.contained(
                         Status.LAUNCH_ERROR, "the device has no room for another copy of " + array.name()));
-        return new Placed(array, address + padding, () -> device.free(address, bytes + 2 * padding));
+        return new Placed(array, address + padding, () -> device.free(address, whole));
     }
 
     /** Adds the arrays' names to the log, since the tool knows only their addresses. */

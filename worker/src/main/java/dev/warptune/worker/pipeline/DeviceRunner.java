@@ -130,7 +130,8 @@ final class DeviceRunner implements Runner {
             reports.accept(new Report.ReferenceFailed(job.id(), none.failure()));
         } catch (DeviceFault fault) {
             // Reading or writing a file ends this way when the thread is interrupted.
-            if (Thread.interrupted()) {
+            // So does a job that is still running when the device is closed.
+            if (Thread.interrupted() || ordering.isShutdown()) {
                 throw new InterruptedException(fault.getMessage());
             }
             throw fault;

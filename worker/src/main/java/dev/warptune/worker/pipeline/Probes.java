@@ -70,6 +70,14 @@ record Probes(ExclusiveDevice exclusive, JobSetup plan, boolean trusted) {
                 }
             }
         }
+        // Where the device cannot unmap pages, wide guards still find stray writes.
+        run(
+                        entries.stream()
+                                .filter(entry -> failures.containsKey(entry.index())
+                                        && failures.get(entry.index()).status() == Status.LAUNCH_ERROR)
+                                .toList(),
+                        Probe.of(Probe.Kind.WIDE_GUARDS, null))
+                .forEach(failures::put);
         return failures;
     }
 

@@ -66,6 +66,11 @@ public abstract class CubinCompiler implements Compiler {
     }
 
     @Override
+    public String usualTarget() {
+        return "sm_90";
+    }
+
+    @Override
     public Compiled compile(CompileUnit unit, CompilerProcess process)
             throws CompilerProcess.Lost, DeviceFault, InterruptedException {
         String function = unit.tree().function(unit.config());
