@@ -13,6 +13,7 @@ parameters:
     - wrong_result_loses_term
     - wrong_result_reads_past_end
     - wrong_result_reads_before_start
+    - wrong_result_writes_far
     - wrong_result_at_also_at
     - passed_drops_tail    # wins, but must not be given for another size
     - passed_needs_zeros   # stands in for it, but must not pass the check of initial contents

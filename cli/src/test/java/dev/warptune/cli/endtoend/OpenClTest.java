@@ -48,7 +48,7 @@ class OpenClTest {
         JsonNode checks = user.ask("selftest", "--device", "opencl");
 
         assertThat(User.list(checks))
-                .hasSize(34)
+                .hasSize(35)
                 .allMatch(check -> check.get("ok").asBoolean());
         assertThat(User.list(user.ask("doctor")))
                 .anyMatch(finding -> finding.get("subject").asText().equals("OpenCL opencl:0")
@@ -133,6 +133,20 @@ class OpenClTest {
                         .toList());
         user.start("export", "add", "-o", "add.json").exits(0);
         assertThat(Files.readString(user.file("add.json"))).contains("\"backend\":\"opencl\"");
+    }
+
+    @Test
+    void anotherMachinesArchitectureIsRefusedAndAFailingBaselineIsNotBlamedOnTheDevice() throws Exception {
+        user.write("add.cl", "kernel void add(global int* out, int n) { out[get_global_id(0) + 1] = P; }");
+        user.write("add.yaml", CAMPAIGN.replace("[1, 2, 3]", "'range(1, 60)'"));
+
+        assertThat(user.start("check", "add.yaml", "--compile", "--arch", "gfx0")
+                        .exits(2)
+                        .err())
+                .contains("gfx0", "this machine has ");
+        assertThat(user.start("tune", "add.yaml").exits(1).err())
+                .contains("wrote past the end of out")
+                .doesNotContain("set aside");
     }
 
     @Test

@@ -44,7 +44,8 @@ record CommandQueue(long device, long context, long id) {
     }
 
     /** The caller releases the kernel, which alone holds its program. */
-    long kernel(byte[] binary, String name) throws Failure, DeviceFault {
+    long kernel(KernelImage image, String name) throws Failure, DeviceFault {
+        byte[] binary = image.binary();
         int[] status = {0};
         long program;
         try (Memory bytes = new Memory(binary.length)) {
@@ -58,9 +59,13 @@ record CommandQueue(long device, long context, long id) {
                     0,
                     status);
         }
+        if (status[0] == OpenCl.INVALID_BINARY) {
+            throw new DeviceFault(
+                    "the driver refuses a binary of its own making; it may have been updated since the worker started");
+        }
         OpenCl.check(status[0]);
         try {
-            int built = OpenCl.clBuildProgram(program, 1, new long[] {device}, "", 0, 0);
+            int built = OpenCl.clBuildProgram(program, 1, new long[] {device}, image.options(), 0, 0);
             if (built == OpenCl.BUILD_PROGRAM_FAILURE || built == OpenCl.OUT_OF_RESOURCES) {
                 throw Failure.contained(Status.LAUNCH_ERROR, "the driver cannot load it: " + OpenCl.explain(built));
             }

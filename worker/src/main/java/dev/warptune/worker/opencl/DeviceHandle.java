@@ -18,6 +18,7 @@ import java.util.stream.IntStream;
 record DeviceHandle(long platform, long id) {
     private static final int MOST = 256;
     private static final long TYPE_CPU = 1 << 1;
+    private static final long TYPE_GPU = 1 << 2;
     private static final long TYPE_ALL = 0xffffffffL;
     private static final int CONTEXT_PLATFORM = 0x1084;
     private static final int PLATFORM_NAME = 0x0902;
@@ -119,7 +120,9 @@ record DeviceHandle(long platform, long id) {
                 OpenCl.text((capacity, value, size) ->
                                 OpenCl.clGetPlatformInfo(platform, PLATFORM_NAME, capacity, value, size))
                         + " " + text(DRIVER_VERSION),
-                isCpu(),
+                isCpu()
+                        ? OpenClHardware.Type.CPU
+                        : (number(TYPE) & TYPE_GPU) != 0 ? OpenClHardware.Type.GPU : OpenClHardware.Type.OTHER,
                 number(MAX_WORK_GROUP_SIZE),
                 axes.remaining() < 3 ? Launch.Extent.ONE : new Launch.Extent(axes.get(), axes.get(), axes.get()),
                 number(LOCAL_MEM_SIZE),

@@ -27,17 +27,17 @@ final class HarnessKernels {
     private final long compare;
     private final long checksum;
 
-    HarnessKernels(CommandQueue queue, Buffers buffers, DeviceHandle handle, OpenClHardware hardware, byte[] binary)
+    HarnessKernels(CommandQueue queue, Buffers buffers, DeviceHandle handle, OpenClHardware hardware, KernelImage image)
             throws Failure, DeviceFault {
         this.queue = queue;
         this.buffers = buffers;
         // A CPU runs a group's items one after another, and is fastest when one of them reads memory in order.
-        items = hardware.cpu() ? 1 : Math.min(MOST_ITEMS, hardware.itemsPerGroup());
+        items = hardware.type() == OpenClHardware.Type.CPU ? 1 : Math.min(MOST_ITEMS, hardware.itemsPerGroup());
         mostGroups = GROUPS_PER_UNIT * handle.computeUnits();
         perGroup = buffers.allocate(Long.BYTES * mostGroups).orElseThrow(() -> new DeviceFault("the device is full"));
-        generate = queue.kernel(binary, "generate");
-        compare = queue.kernel(binary, "compare");
-        checksum = queue.kernel(binary, "checksum");
+        generate = queue.kernel(image, "generate");
+        compare = queue.kernel(image, "compare");
+        checksum = queue.kernel(image, "checksum");
     }
 
     void generate(long address, long count, Uniform uniform) throws Failure, DeviceFault {

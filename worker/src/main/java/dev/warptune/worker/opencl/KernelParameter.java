@@ -18,19 +18,24 @@ record KernelParameter(Kind kind, String type, int bytes) {
     private static final int ADDRESS_QUALIFIER = 0x1196;
     private static final int TYPE_NAME = 0x1198;
     private static final int ADDRESS_LOCAL = 0x119C;
+    private static final int ADDRESS_CONSTANT = 0x119D;
     private static final int ADDRESS_PRIVATE = 0x119E;
 
     private static final Pattern BUILT_IN =
             Pattern.compile("(u|unsigned )?(char|short|int|long|half|float|double)(2|3|4|8|16)?");
 
     enum Kind {
-        /** A pointer to global or constant memory. */
-        ARRAY,
+        GLOBAL,
+        CONSTANT,
         /** A pointer to local memory, which is no argument of the campaign. */
         LOCAL,
         VALUE,
         /** An image, a sampler, a pipe or a queue. */
-        OPAQUE
+        OPAQUE;
+
+        boolean isArray() {
+            return this == GLOBAL || this == CONSTANT;
+        }
     }
 
     /** One of OpenCL's own scalars or vectors. */
@@ -83,7 +88,11 @@ record KernelParameter(Kind kind, String type, int bytes) {
                 (capacity, value, size) -> OpenCl.clGetKernelArgInfo(kernel, index, TYPE_NAME, capacity, value, size));
         Kind kind = type.matches("(image\\w+|sampler|queue)_t|pipe\\b.*")
                 ? Kind.OPAQUE
-                : space == ADDRESS_LOCAL ? Kind.LOCAL : space == ADDRESS_PRIVATE ? Kind.VALUE : Kind.ARRAY;
+                : space == ADDRESS_LOCAL
+                        ? Kind.LOCAL
+                        : space == ADDRESS_PRIVATE
+                                ? Kind.VALUE
+                                : space == ADDRESS_CONSTANT ? Kind.CONSTANT : Kind.GLOBAL;
         return new KernelParameter(kind, type, 0);
     }
 }

@@ -22,6 +22,7 @@ final class OpenCl {
     static final int OUT_OF_HOST_MEMORY = -6;
     static final int BUILD_PROGRAM_FAILURE = -11;
     static final int MISALIGNED_SUB_BUFFER_OFFSET = -13;
+    static final int INVALID_BINARY = -42;
     static final int INVALID_BUILD_OPTIONS = -43;
     static final int INVALID_KERNEL_NAME = -46;
     static final int INVALID_ARG_SIZE = -51;
@@ -39,6 +40,7 @@ final class OpenCl {
             Map.entry(OUT_OF_HOST_MEMORY, "CL_OUT_OF_HOST_MEMORY"),
             Map.entry(BUILD_PROGRAM_FAILURE, "CL_BUILD_PROGRAM_FAILURE"),
             Map.entry(MISALIGNED_SUB_BUFFER_OFFSET, "CL_MISALIGNED_SUB_BUFFER_OFFSET"),
+            Map.entry(INVALID_BINARY, "CL_INVALID_BINARY"),
             Map.entry(INVALID_BUILD_OPTIONS, "CL_INVALID_BUILD_OPTIONS"),
             Map.entry(INVALID_ARG_SIZE, "CL_INVALID_ARG_SIZE"),
             Map.entry(INVALID_WORK_GROUP_SIZE, "CL_INVALID_WORK_GROUP_SIZE"),
@@ -54,10 +56,20 @@ final class OpenCl {
 
     /** @throws IOException that says how to get it, when there is no OpenCL here */
     static void load() throws IOException {
-        // Drivers keep every program that they build in the user's cache. This folder goes when the process does.
-        NativeLibrary.getInstance(Platform.C_LIBRARY_NAME)
-                .getFunction("setenv")
-                .invokeInt(new Object[] {"XDG_CACHE_HOME", System.getProperty("java.io.tmpdir"), 1});
+        // Drivers would keep every variant that they build on disk, and NVIDIA's would look a source up there without
+        // regard to its headers. What they still write goes to a folder that is deleted when the process ends.
+        Map.of(
+                        "XDG_CACHE_HOME",
+                        System.getProperty("java.io.tmpdir"),
+                        "POCL_KERNEL_CACHE",
+                        "0",
+                        "CUDA_CACHE_DISABLE",
+                        "1",
+                        "NEO_CACHE_PERSISTENT",
+                        "0")
+                .forEach((name, value) -> NativeLibrary.getInstance(Platform.C_LIBRARY_NAME)
+                        .getFunction("setenv")
+                        .invokeInt(new Object[] {name, value, 1}));
         try {
             Native.register(OpenCl.class, "libOpenCL.so.1");
         } catch (UnsatisfiedLinkError absent) {

@@ -47,8 +47,8 @@ final class OpenClCall implements Device.Call {
             if (parameter.kind() == KernelParameter.Kind.LOCAL) {
                 bindLocal(i);
                 continue;
-            } else if (parameter.kind() == KernelParameter.Kind.ARRAY) {
-                value[0] = buffers.subBuffer(value[0]);
+            } else if (parameter.kind().isArray()) {
+                value[0] = buffers.subBuffer(value[0], parameter.kind() == KernelParameter.Kind.CONSTANT);
                 subBuffers.add(value[0]);
             }
             int status = OpenCl.clSetKernelArg(kernel, i, parameter.bytes(), value);

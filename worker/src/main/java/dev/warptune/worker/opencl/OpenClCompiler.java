@@ -11,6 +11,7 @@ import dev.warptune.worker.compile.CompilerProcess;
 import dev.warptune.worker.compile.CompilerProtocol;
 import dev.warptune.worker.compile.Image;
 import dev.warptune.worker.compile.Pointees;
+import dev.warptune.worker.compile.Toolchain;
 import dev.warptune.worker.runner.DeviceFault;
 import dev.warptune.worker.source.SourceTree;
 import java.nio.file.Path;
@@ -39,10 +40,12 @@ final class OpenClCompiler implements Compiler {
         return OpenClTool.class;
     }
 
-    /** NVIDIA's driver would look a source up in its cache without regard to the headers that it includes. */
     @Override
-    public Map<String, String> environment() {
-        return Map.of("CUDA_CACHE_DISABLE", "1");
+    public Optional<String> lackOf(String arch, Toolchain found) {
+        return arch.isEmpty() || found.architectures().contains(arch)
+                ? Optional.empty()
+                : Optional.of("a driver compiles only for its own devices, and this machine has "
+                        + String.join(", ", found.architectures()));
     }
 
     @Override
@@ -81,6 +84,7 @@ final class OpenClCompiler implements Compiler {
                 answer.entries().stream().map(KernelParameter::decode).toList(),
                 unit.call().lines().map(PassedArgument::decode).toList(),
                 function,
+                String.join(" ", options(tree)),
                 answer.image());
     }
 
@@ -118,7 +122,11 @@ final class OpenClCompiler implements Compiler {
     }
 
     private static Compiled matched(
-            List<KernelParameter> parameters, List<PassedArgument> arguments, String function, byte[] binary) {
+            List<KernelParameter> parameters,
+            List<PassedArgument> arguments,
+            String function,
+            String options,
+            byte[] binary) {
         int wanted = withoutLocal(parameters).size();
         if (wanted != arguments.size()) {
             return Compiled.Rejected.of(
@@ -143,7 +151,7 @@ final class OpenClCompiler implements Compiler {
             }
             sized.add(new KernelParameter(parameter.kind(), parameter.type(), argument.bytes()));
         }
-        Image image = new Image(new KernelImage(sized, binary).encode());
+        Image image = new Image(new KernelImage(options, sized, binary).encode());
         return new Compiled.Binary(
                 image, function, Hash.ofValues(image.hash(), function), null, List.of(), Compiled.Spills.NONE, false);
     }

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** An OpenCL device. It cannot place an array beside an unmapped page, so only poisoned guards find stray reads. */
+/** An OpenCL device. It cannot place an array beside an unmapped page, so only guards find stray accesses. */
 final class OpenClDevice implements Device {
     /** Drivers may report a GPU's first-level cache, where its last has 100 MB or more. */
     private static final long LEAST_FLUSHED_ON_A_GPU = 256L << 20;
@@ -36,14 +36,10 @@ final class OpenClDevice implements Device {
         this.hardware = hardware;
         queue = CommandQueue.open(handle);
         buffers = new Buffers(queue, handle.largestBufferBytes());
-        harness = new HarnessKernels(
-                queue,
-                buffers,
-                handle,
-                hardware,
-                KernelImage.decode(harnessImage).binary());
-        long wanted =
-                Math.max(2 * handle.cacheBytes(), hardware.cpu() ? LEAST_FLUSHED_ON_A_CPU : LEAST_FLUSHED_ON_A_GPU);
+        harness = new HarnessKernels(queue, buffers, handle, hardware, KernelImage.decode(harnessImage));
+        long wanted = Math.max(
+                2 * handle.cacheBytes(),
+                hardware.type() == OpenClHardware.Type.CPU ? LEAST_FLUSHED_ON_A_CPU : LEAST_FLUSHED_ON_A_GPU);
         long bytes = Math.min(wanted, handle.largestBufferBytes() / 2) / 16 * 16;
         flushed = new Span(
                 buffers.allocate(bytes)
@@ -70,7 +66,7 @@ final class OpenClDevice implements Device {
 
     @Override
     public long bytesForPeakBandwidth() {
-        return Math.min(Device.super.bytesForPeakBandwidth(), handle.largestBufferBytes() / 2);
+        return Math.min(Device.super.bytesForPeakBandwidth(), handle.largestBufferBytes() / 4);
     }
 
     @Override
@@ -159,7 +155,7 @@ final class OpenClDevice implements Device {
     @Override
     public Call load(Program program, byte[] image, Launch launch, long[] arguments) throws Failure, DeviceFault {
         KernelImage decoded = KernelImage.decode(image);
-        OpenClCall call = new OpenClCall(queue, queue.kernel(decoded.binary(), program.entry()), launch);
+        OpenClCall call = new OpenClCall(queue, queue.kernel(decoded, program.entry()), launch);
         try {
             call.bind(decoded.parameters(), arguments, buffers, hardware);
             return call;

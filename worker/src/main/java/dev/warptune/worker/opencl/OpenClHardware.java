@@ -7,6 +7,8 @@ import dev.warptune.worker.compile.Compiler;
 import dev.warptune.worker.compile.Toolchain;
 import dev.warptune.worker.pipeline.Hardware;
 import dev.warptune.worker.runner.DeviceFault;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,21 +22,28 @@ record OpenClHardware(
         String model,
         String arch,
         String driver,
-        boolean cpu,
+        Type type,
         long itemsPerGroup,
         Launch.Extent group,
         long localBytes,
         String lack)
         implements Hardware {
 
+    /** In order of preference. Other devices include emulators. */
+    enum Type {
+        GPU,
+        CPU,
+        OTHER
+    }
+
     /** The first message of a device's process; it has a problem only where it has no devices. */
     record Inventory(List<OpenClHardware> devices, String problem) {}
 
-    /** What the bare name "opencl" stands for: the GPUs and accelerators, or with none of those the CPUs. */
+    /** What the bare name "opencl" stands for: the devices of the most preferred type that there is. */
     static List<OpenClHardware> usual(List<OpenClHardware> all) {
-        boolean onlyCpus = all.stream().allMatch(OpenClHardware::cpu);
+        Type preferred = Collections.min(all, Comparator.comparing(OpenClHardware::type)).type;
         List<OpenClHardware> wanted =
-                all.stream().filter(device -> device.cpu == onlyCpus).toList();
+                all.stream().filter(device -> device.type == preferred).toList();
         List<OpenClHardware> usable =
                 wanted.stream().filter(device -> device.lack.isEmpty()).toList();
         return usable.isEmpty() ? wanted : usable;

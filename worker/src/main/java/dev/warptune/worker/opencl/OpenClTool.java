@@ -40,7 +40,11 @@ final class OpenClTool implements Tool {
     /** It has no version of its own: a device's kind has that of its driver. */
     @Override
     public Toolchain describe() {
-        return new Toolchain("OpenCL C", "the device's driver", "", List.of());
+        return new Toolchain(
+                "OpenCL C",
+                "the device's driver",
+                "",
+                devices.stream().map(OpenClHardware::arch).distinct().toList());
     }
 
     /** An answer's entries are the kernel's parameters. */
@@ -80,7 +84,7 @@ final class OpenClTool implements Tool {
         }
     }
 
-    /** A target can also be an architecture, from {@code check --arch}. One that no device here has gets the usual device. */
+    /** A target can also be an architecture, from {@code check --arch}. An empty one gets the usual device. */
     private DeviceHandle deviceFor(String target) {
         return handles.get(devices.stream()
                 .filter(device ->

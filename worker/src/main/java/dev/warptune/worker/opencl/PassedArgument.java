@@ -45,10 +45,8 @@ record PassedArgument(String name, String type, int bytes, boolean floating) {
             return Optional.of(given + "which OpenCL cannot pass; make the array an argument of its own");
         } else if (parameter.kind() == KernelParameter.Kind.OPAQUE) {
             return Optional.of(wanted + ", and a campaign passes only arrays, numbers and structs");
-        } else if (type.equals(ARRAY) || parameter.kind() == KernelParameter.Kind.ARRAY) {
-            return type.equals(ARRAY) && parameter.kind() == KernelParameter.Kind.ARRAY
-                    ? Optional.empty()
-                    : Optional.of(wanted);
+        } else if (type.equals(ARRAY) || parameter.kind().isArray()) {
+            return type.equals(ARRAY) && parameter.kind().isArray() ? Optional.empty() : Optional.of(wanted);
         }
         return parameter
                 .builtIn()

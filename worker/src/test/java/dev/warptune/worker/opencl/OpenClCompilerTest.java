@@ -53,7 +53,7 @@ class OpenClCompilerTest {
         compiler = new DryCompile(
                 Language.OPENCL,
                 Limits.DEFAULT,
-                "sm_90",
+                "",
                 content -> blobs.open(content),
                 Files.createDirectory(parent.resolve("a b")));
     }

@@ -13,19 +13,20 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class OpenClHardwareTest {
-    private static OpenClHardware device(int ordinal, boolean cpu, String lack) {
+    private static OpenClHardware device(int ordinal, OpenClHardware.Type type, String lack) {
         return new OpenClHardware(
-                ordinal, "Card", "gfx90a", "driver", cpu, 256, new Launch.Extent(256, 256, 64), 65536, lack);
+                ordinal, "Card", "gfx90a", "driver", type, 256, new Launch.Extent(256, 256, 64), 65536, lack);
     }
 
     @Test
     void theBareNameStandsForUsableGpusAndForTheCpuOnlyWhereThereIsNoGpu() {
-        OpenClHardware cpu = device(0, true, "");
-        OpenClHardware unusable = device(1, false, "has no double precision");
-        OpenClHardware gpu = device(2, false, "");
+        OpenClHardware cpu = device(0, OpenClHardware.Type.CPU, "");
+        OpenClHardware unusable = device(1, OpenClHardware.Type.GPU, "has no double precision");
+        OpenClHardware gpu = device(2, OpenClHardware.Type.GPU, "");
 
         assertThat(OpenClHardware.usual(List.of(cpu, unusable, gpu))).containsExactly(gpu);
-        assertThat(OpenClHardware.usual(List.of(cpu))).containsExactly(cpu);
+        assertThat(OpenClHardware.usual(List.of(cpu, device(3, OpenClHardware.Type.OTHER, ""))))
+                .containsExactly(cpu);
         assertThat(OpenClHardware.usual(List.of(cpu, unusable))).containsExactly(unusable);
         assertThatThrownBy(unusable::requireUsable).hasMessage("Card has no double precision");
     }
@@ -38,8 +39,8 @@ class OpenClHardwareTest {
         "1, 1, 1, 65537, allows 65536"
     })
     void aLaunchIsHeldToEachLimit(long x, long y, long z, long local, @Nullable String cause) {
-        Optional<Outcome.Failed> refusal =
-                device(0, false, "").refusal(new Launch(Launch.Extent.ONE, new Launch.Extent(x, y, z), local));
+        Optional<Outcome.Failed> refusal = device(0, OpenClHardware.Type.GPU, "")
+                .refusal(new Launch(Launch.Extent.ONE, new Launch.Extent(x, y, z), local));
 
         assertThat(refusal.isPresent()).isEqualTo(cause != null);
         refusal.ifPresent(failure -> assertThat(failure.message()).contains(cause));

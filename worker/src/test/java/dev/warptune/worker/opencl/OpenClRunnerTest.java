@@ -153,6 +153,19 @@ class OpenClRunnerTest extends RunnerContract {
     }
 
     @Test
+    void aConstantArrayIsReadToItsLastElement() throws Exception {
+        List<Outcome> outcomes = outcomes(
+                "__kernel void f(__global int* out, __constant int* table) { *out = P ? table[16383] : 16383; }", """
+                function: f
+                parameters: {P: [0, 1]}
+                launch: {block: 1, grid: 1}
+                arguments: [{name: out, type: int32, length: 1, output: true}, {name: table, type: int32, length: 16384, fill: index}]
+                """);
+
+        assertThat(outcomes).hasSize(2).hasOnlyElementsOfType(Outcome.Passed.class);
+    }
+
+    @Test
     void aTimeIsTheKernelsOwnAndLeavesOutCompilingAndRestoring() throws Exception {
         List<Outcome> outcomes = outcomes("""
                 __kernel void f(__global uint* out) {
