@@ -184,6 +184,8 @@ public final class Tuning implements AutoCloseable {
     @Override
     public void close() throws IOException {
         dropEarlyGpus();
+        // Or its consumers would poll the broker for as long as this process lives.
+        Optional.ofNullable(crew).ifPresent(Crew::stop);
         station.close();
     }
 

@@ -55,8 +55,8 @@ class ExplainFleetTest {
         user.write("wait.yaml", """
                 name: wait
                 kernel: {source: wait.c, function: pause_for}
-                parameters: {MS: [40, 1], UNUSED: [a, b, c]}
-                constraints: ["MS > 1 or UNUSED != 'c'"]
+                parameters: {MS: [400, 10], UNUSED: [a, b, c]}
+                constraints: ["MS > 10 or UNUSED != 'c'"]
                 arguments: [{name: x, type: int32, length: 1, fill: zeros, output: true}]
                 bytes: 4
                 metrics: {per_s: 1 / time}
@@ -68,7 +68,7 @@ class ExplainFleetTest {
 
         JsonNode own = ask("read-token", "explain", "wait");
         assertThat(own.get("parameters").findValuesAsText("finding")).containsExactly("matters", "same_program");
-        assertThat(own.at("/compared/0/config/MS").asInt()).isOne();
+        assertThat(own.at("/compared/0/config/MS").asInt()).isEqualTo(10);
         assertThat(own.get("peak_gb_s").asDouble()).isPositive();
         assertThat(ask("read-token", "explain", "wait", "UNUSED=a", "UNUSED=b")
                         .get("identical_code")
@@ -103,7 +103,7 @@ class ExplainFleetTest {
         assertThat(ask("read-token", "export", "é+1", "--format", "flags", "--size", "n=2", "--exact")
                         .get("text")
                         .asText())
-                .startsWith("-DMS=1 -DUNUSED=");
+                .startsWith("-DMS=10 -DUNUSED=");
         assertThat(ask("read-token", "export", "wait", "--format", "header")
                         .get("text")
                         .asText())

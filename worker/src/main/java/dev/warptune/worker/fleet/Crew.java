@@ -72,9 +72,14 @@ public final class Crew {
                 .dividedBy(members.size());
     }
 
+    /** Takes no more jobs, and interrupts those that are running. It does not wait. */
+    public void stop() {
+        members.forEach(FleetMember::beginToLeave);
+    }
+
     /** Hands back all jobs and tells the coordinator, waiting a few seconds at most. */
     public void leave() throws InterruptedException {
-        members.forEach(FleetMember::beginToLeave);
+        stop();
         long deadline = System.nanoTime() + TO_LEAVE.toNanos();
         for (FleetMember member : members) {
             member.finishLeaving(deadline);
