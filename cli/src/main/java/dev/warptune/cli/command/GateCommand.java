@@ -18,7 +18,6 @@ import dev.warptune.coordinator.query.CampaignStatus;
 import dev.warptune.coordinator.query.Drift;
 import dev.warptune.coordinator.query.TargetStatus;
 import dev.warptune.worker.devices.Backends;
-import dev.warptune.worker.pipeline.HardwareBackend;
 import dev.warptune.worker.pipeline.Interleaver;
 import dev.warptune.worker.runner.DeviceFault;
 import java.io.IOException;
@@ -74,7 +73,7 @@ final class GateCommand implements Callable<Integer> {
             throw Problem.badInput("give either --write FILE, to save the winners, or --against FILE, to check them");
         } else if (write != null && tolerance != null) {
             throw Problem.badInput("--tolerance is for --against");
-        } else if (devices.stream().anyMatch(device -> !(Backends.owning(device) instanceof HardwareBackend))) {
+        } else if (!devices.stream().allMatch(Backends::runsCode)) {
             throw Problem.badInput("the gate runs kernels, which a recording cannot do; name a real device");
         }
         return write != null ? write(write) : against(Objects.requireNonNull(against));

@@ -7,7 +7,6 @@ import dev.warptune.common.problem.Problem;
 import dev.warptune.common.workload.Language;
 import dev.warptune.worker.devices.Backends;
 import dev.warptune.worker.pipeline.Backend;
-import dev.warptune.worker.pipeline.HardwareBackend;
 import dev.warptune.worker.pipeline.OpenDevices;
 import dev.warptune.worker.runner.Runner;
 import java.io.IOException;
@@ -31,8 +30,7 @@ public final class Rig implements AutoCloseable {
         }
 
         boolean onlyReplays() {
-            return !devices.isEmpty()
-                    && devices.stream().allMatch(device -> !(Backends.owning(device) instanceof HardwareBackend));
+            return !devices.isEmpty() && devices.stream().noneMatch(Backends::runsCode);
         }
 
         /** If no device was chosen, chooses every device of the language's back end. */

@@ -7,6 +7,7 @@ import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * One run of a compiler that is a program of its own.
@@ -31,14 +32,21 @@ public record ToolRun(boolean succeeded, String log) {
         if (status == 0 && Files.exists(product)) {
             return new ToolRun(true, log);
         }
-        if (status > SIGNALLED && status <= SIGNALLED + LAST_SIGNAL) {
-            log += "\n" + builder.command().get(0) + " ended on signal " + (status - SIGNALLED);
-        }
+        log += signal(status)
+                .map(how -> "\n" + builder.command().get(0) + " " + how)
+                .orElse("");
         Path folder = product.resolveSibling(".").normalize();
         if (Files.getFileStore(folder).getUsableSpace() < LEAST_ROOM_BYTES) {
             log += "\n" + folder + ": No space left on device";
         }
         return new ToolRun(false, log);
+    }
+
+    /** Such as "ended on signal 9"; empty for the exit status of a program that ended by itself. */
+    public static Optional<String> signal(int status) {
+        return status > SIGNALLED && status <= SIGNALLED + LAST_SIGNAL
+                ? Optional.of("ended on signal " + (status - SIGNALLED))
+                : Optional.empty();
     }
 
     public static String output(Process process) throws IOException {

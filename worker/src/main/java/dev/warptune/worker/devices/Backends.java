@@ -29,6 +29,11 @@ public final class Backends {
                 .toList();
     }
 
+    /** False for a recording. */
+    public static boolean runsCode(String device) {
+        return owning(device) instanceof HardwareBackend;
+    }
+
     public static HardwareBackend of(Language language) {
         return hardware().stream()
                 .filter(backend -> backend.language() == language)

@@ -107,7 +107,12 @@ final class GuardedArray {
     }
 
     static long paddedBytes(Argument.Array array) {
-        return 2 * GUARD_BYTES + (array.bytes() + 15) / 16 * 16;
+        return 2 * GUARD_BYTES + alignedBytes(array);
+    }
+
+    /** A device works on multiples of 16 bytes. */
+    static long alignedBytes(Argument.Array array) {
+        return (array.bytes() + 15) / 16 * 16;
     }
 
     static int copies(Argument.Array array) {

@@ -44,7 +44,7 @@ final class UnguardedProbe {
         List<Device.Span> padding() {
             return List.of(
                     new Device.Span(address - PADDING, PADDING),
-                    new Device.Span(address + paddedBytes(array), PADDING));
+                    new Device.Span(address + GuardedArray.alignedBytes(array), PADDING));
         }
     }
 
@@ -163,11 +163,6 @@ final class UnguardedProbe {
         return checksums;
     }
 
-    /** A device works on multiples of 16 bytes. */
-    private static long paddedBytes(Argument.Array array) {
-        return (array.bytes() + 15) / 16 * 16;
-    }
-
     private Placed place(Argument.Array array) throws Failure, DeviceFault {
         long bytes = Math.max(1, array.bytes());
         boolean wide = probe.kind() == Probe.Kind.WIDE_GUARDS;
@@ -182,7 +177,7 @@ final class UnguardedProbe {
                     array, span.address() + (probe.kind() == Probe.Kind.UNMAPPED_AFTER ? slack : 0), memory.release());
         }
         long padding = probe.watched() ? 0 : PADDING;
-        long whole = (wide ? paddedBytes(array) : bytes) + 2 * padding;
+        long whole = (wide ? GuardedArray.alignedBytes(array) : bytes) + 2 * padding;
         long address = device.allocate(whole)
                 .orElseThrow(() -> Failure.contained(
                         Status.LAUNCH_ERROR, "the device has no room for another copy of " + array.name()));

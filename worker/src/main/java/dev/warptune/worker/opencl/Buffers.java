@@ -3,7 +3,6 @@ package dev.warptune.worker.opencl;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.worker.measure.Failure;
 import dev.warptune.worker.runner.DeviceFault;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -23,7 +22,6 @@ final class Buffers {
     private final CommandQueue queue;
     private final long largestBytes;
     private final Map<Long, Buffer> byNumber = new HashMap<>();
-    private final BitSet taken = new BitSet();
 
     private record Buffer(long handle, long bytes) {}
 
@@ -55,16 +53,18 @@ final class Buffers {
             return OptionalLong.empty();
         }
         OpenCl.check(status[0]);
-        int number = taken.nextClearBit(1);
-        taken.set(number);
-        byNumber.put((long) number, new Buffer(handle, bytes + 2 * MARGIN));
-        return OptionalLong.of((long) number << OFFSET_BITS | MARGIN);
+        long number = 1;
+        while (byNumber.containsKey(number)) {
+            number++;
+        }
+        byNumber.put(number, new Buffer(handle, bytes + 2 * MARGIN));
+        return OptionalLong.of(number << OFFSET_BITS | MARGIN);
     }
 
     void free(long address) throws Failure, DeviceFault {
         long handle = handle(address);
         byNumber.remove(address >>> OFFSET_BITS);
-        taken.clear((int) (address >>> OFFSET_BITS));
+
         OpenCl.check(OpenCl.clReleaseMemObject(handle));
     }
 

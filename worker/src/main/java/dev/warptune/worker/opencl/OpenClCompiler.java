@@ -65,12 +65,13 @@ final class OpenClCompiler implements Compiler {
             throws CompilerProcess.Lost, DeviceFault, InterruptedException {
         SourceTree tree = unit.tree();
         String function = tree.function(unit.config());
+        List<String> options = options(tree);
         CompilerProtocol.Answer answer = process.ask(
                 new CompilerProtocol.Request(
                         tree.root().toString(),
                         tree.kernel().source(),
                         tree.unit(unit.config()),
-                        options(tree),
+                        options,
                         List.of(function),
                         unit.arch()),
                 unit.limit());
@@ -84,7 +85,7 @@ final class OpenClCompiler implements Compiler {
                 answer.entries().stream().map(KernelParameter::decode).toList(),
                 unit.call().lines().map(PassedArgument::decode).toList(),
                 function,
-                String.join(" ", options(tree)),
+                String.join(" ", options),
                 answer.image());
     }
 

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,7 +31,7 @@ public final class HostDevices implements OpenDevices {
     private final long startedAt = System.nanoTime();
     private final List<Compiler> toolchains;
     private final DeviceRunner.Shared shared;
-    private final List<DeviceProcess> processes = new ArrayList<>();
+    private final Set<DeviceProcess> processes = new LinkedHashSet<>();
     private final List<DeviceRunner> runners = new ArrayList<>();
     private final Set<DeviceRunner> closedRunners = ConcurrentHashMap.newKeySet();
 

@@ -15,9 +15,7 @@ import dev.warptune.testing.Needs;
 import dev.warptune.testing.Prerequisite;
 import dev.warptune.worker.devices.Sample;
 import dev.warptune.worker.inputs.Contents;
-import dev.warptune.worker.pipeline.OpenDevices;
 import dev.warptune.worker.runner.DeviceFault;
-import dev.warptune.worker.runner.Runner;
 import dev.warptune.worker.runner.RunnerContract;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -35,23 +33,19 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The CPU back end, with real compilers and a real device process. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @SuppressWarnings("NullAway.Init")
 @Needs(Prerequisite.CC)
 public class CpuRunnerTest extends RunnerContract {
     private final Sample faults = Sample.shipped("faults/faults-cpu.yaml");
     private volatile Blobs blobs;
-    private OpenDevices devices;
 
     @TempDir
     Path folder;
@@ -64,16 +58,6 @@ public class CpuRunnerTest extends RunnerContract {
     @BeforeEach
     void serveTheFaults() {
         blobs = faults.blobs();
-    }
-
-    @AfterAll
-    void stop() {
-        devices.close();
-    }
-
-    @Override
-    protected Runner runner() {
-        return devices.runners().get(0);
     }
 
     @Override

@@ -13,9 +13,7 @@ import dev.warptune.worker.pipeline.DeviceProcess;
 import dev.warptune.worker.pipeline.Hardware;
 import dev.warptune.worker.pipeline.HardwareBackend;
 import dev.warptune.worker.pipeline.Harness;
-import dev.warptune.worker.pipeline.OpenDevices;
 import dev.warptune.worker.runner.DeviceFault;
-import dev.warptune.worker.runner.Runner;
 import dev.warptune.worker.runner.RunnerContract;
 import dev.warptune.worker.source.BlobFolder;
 import java.nio.file.Path;
@@ -23,14 +21,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The CUDA back end, with real NVRTC and real processes, on the simulated driver. */
 @Needs({Prerequisite.CC, Prerequisite.NVRTC})
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @SuppressWarnings("NullAway.Init")
 class CudaRunnerTest extends RunnerContract {
     /** The driver faults on a block of 3 threads and refuses one of 5. */
@@ -49,7 +44,6 @@ class CudaRunnerTest extends RunnerContract {
             Status.LAUNCH_ERROR);
 
     private Sample sample;
-    private OpenDevices devices;
 
     /** CUDA, whose device processes alone get the simulated driver. */
     private record Simulated(CudaBackend cuda, String libraries) implements HardwareBackend {
@@ -110,16 +104,6 @@ class CudaRunnerTest extends RunnerContract {
                 """);
         devices = new Simulated(new CudaBackend(), SimulatedDriver.install("simulated-gpu.c", folder))
                 .open(List.of("cuda"), Duration.ZERO, sample.blobs(), scratch);
-    }
-
-    @AfterAll
-    void stop() {
-        devices.close();
-    }
-
-    @Override
-    protected Runner runner() {
-        return devices.runners().get(0);
     }
 
     @Override

@@ -12,8 +12,6 @@ import dev.warptune.testing.Needs;
 import dev.warptune.testing.Prerequisite;
 import dev.warptune.worker.devices.Sample;
 import dev.warptune.worker.inputs.Contents;
-import dev.warptune.worker.pipeline.OpenDevices;
-import dev.warptune.worker.runner.Runner;
 import dev.warptune.worker.runner.RunnerContract;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -24,23 +22,19 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The OpenCL back end on a real driver. `selftest` has the faults that are not here. */
 @Needs(Prerequisite.OPENCL)
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @SuppressWarnings("NullAway.Init")
 class OpenClRunnerTest extends RunnerContract {
     private final Sample faults = Sample.shipped("faults/faults-opencl.yaml");
     private volatile Blobs blobs;
-    private OpenDevices devices;
 
     @TempDir
     Path folder;
@@ -58,16 +52,6 @@ class OpenClRunnerTest extends RunnerContract {
     @BeforeEach
     void serveTheFaults() {
         blobs = faults.blobs();
-    }
-
-    @AfterAll
-    void stop() {
-        devices.close();
-    }
-
-    @Override
-    protected Runner runner() {
-        return devices.runners().get(0);
     }
 
     @Override

@@ -3,21 +3,17 @@ package dev.warptune.worker.replay;
 import dev.warptune.common.message.Job;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.worker.devices.Sample;
-import dev.warptune.worker.runner.Runner;
 import dev.warptune.worker.runner.RunnerContract;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @SuppressWarnings("NullAway.Init")
 class ReplayRunnerTest extends RunnerContract {
     private Sample sample;
-    private Runner runner;
 
     @BeforeAll
     void start(@TempDir Path folder) throws Exception {
@@ -25,15 +21,7 @@ class ReplayRunnerTest extends RunnerContract {
         Path recording = Files.writeString(folder.resolve("A100.json"), """
                 {"device_name": "A100", "kernel_name": "f", "tune_params_keys": ["P"], "cache": {
                   "1": {"P": 1, "time": 2.5}, "2": {"P": 2, "time": "CompilationFailedConfig"}, "3": {"P": 3, "time": 1.5}}}""");
-        runner = new ReplayBackend()
-                .open(List.of("replay:" + recording), Duration.ZERO, sample.blobs(), folder)
-                .runners()
-                .get(0);
-    }
-
-    @Override
-    protected Runner runner() {
-        return runner;
+        devices = new ReplayBackend().open(List.of("replay:" + recording), Duration.ZERO, sample.blobs(), folder);
     }
 
     @Override

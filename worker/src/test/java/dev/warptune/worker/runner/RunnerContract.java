@@ -8,6 +8,7 @@ import dev.warptune.common.message.Measurement;
 import dev.warptune.common.message.Report;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
+import dev.warptune.worker.pipeline.OpenDevices;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,14 +18,18 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
 
 /** What every back end must do. A back end's test extends this. */
 @Timeout(120)
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@SuppressWarnings("NullAway.Init")
 public abstract class RunnerContract {
-    /** The same runner throughout a test. */
-    protected abstract Runner runner();
+    /** A subclass opens them before all its tests. */
+    protected OpenDevices devices;
 
     /** A screening job with a few entries that pass and at least one that fails. */
     protected abstract Job job();
@@ -89,6 +94,15 @@ public abstract class RunnerContract {
                 .map(passed -> ((Outcome.Passed) passed).samplesUs().size())
                 .collect(Collectors.toSet());
         assertThat(counts).singleElement().satisfies(count -> assertThat(count).isGreaterThanOrEqualTo(6));
+    }
+
+    @AfterAll
+    public void closeDevices() {
+        devices.close();
+    }
+
+    protected final Runner runner() {
+        return devices.runners().get(0);
     }
 
     protected final List<Report> run(Job job) throws DeviceFault, InterruptedException {

@@ -4,6 +4,7 @@ import dev.warptune.common.problem.Problem;
 import dev.warptune.worker.compile.CompilerMain;
 import dev.warptune.worker.compile.CompilerProtocol;
 import dev.warptune.worker.compile.Tool;
+import dev.warptune.worker.compile.ToolRun;
 import dev.warptune.worker.compile.Toolchain;
 import dev.warptune.worker.toolchain.cubin.Toolkit;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -23,7 +25,7 @@ import java.util.stream.Stream;
 /** The nvcc that is installed, as seen from the process that runs it. */
 record NvccProgram(Toolchain describe) implements Tool {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
-    private static final int SIGNALLED = 128;
+
     private static final Pattern VERSION = Pattern.compile("release [\\d.]+, V([\\d.]+)");
     private static final String FIX =
             " Install the CUDA Toolkit 12 or 13 (or conda-forge's cuda-nvcc), and set CUDA_HOME to it.";
@@ -77,11 +79,8 @@ record NvccProgram(Toolchain describe) implements Tool {
                 .start();
         try (InputStream output = process.getInputStream()) {
             if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS) || process.exitValue() != 0) {
-                boolean killed = !process.isAlive() && process.exitValue() > SIGNALLED;
-                throw new IOException(
-                        killed
-                                ? "it ended on signal " + (process.exitValue() - SIGNALLED)
-                                : "it does not answer " + option);
+                Optional<String> killed = process.isAlive() ? Optional.empty() : ToolRun.signal(process.exitValue());
+                throw new IOException("it " + killed.orElse("does not answer " + option));
             }
             return new String(output.readNBytes(output.available()), StandardCharsets.UTF_8);
         } finally {
