@@ -15,6 +15,9 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** The kernel sleeps, so its times are far enough apart on any machine. */
 @Tag("slow")
 class GateTest {
+    /** The gate stops measuring once a variant is no slower, so noise can decide between these two. */
+    private static final List<String> NO_SLOWER = List.of("same", "faster");
+
     @RegisterExtension
     final User user = new User();
 
@@ -68,7 +71,8 @@ class GateTest {
 
         edit("pause.h", "4000", "(n == 32 ? 12000 : 4000)");
         JsonNode judged = gate(1);
-        assertThat(findings(judged)).containsExactly("same", "slower");
+        assertThat(findings(judged).get(0)).isIn(NO_SLOWER);
+        assertThat(findings(judged).get(1)).isEqualTo("slower");
         assertThat(judged.at("/changes/1/ratio").asDouble()).isGreaterThan(1.3);
         assertThat(user.start("gate", "scale.yaml", "--against", "gate.json", "--tolerance", "30")
                         .exits(1)
@@ -83,7 +87,8 @@ class GateTest {
         edit("scale.c", "2 * in[i]", "2 * in[i] + (i == 20)");
         edit("scale.yaml", "length: n, output: true", "length: n, output: true, atol: 5");
         JsonNode judged = gate(1);
-        assertThat(findings(judged)).containsExactly("same", "different");
+        assertThat(findings(judged).get(0)).isIn(NO_SLOWER);
+        assertThat(findings(judged).get(1)).isEqualTo("different");
         assertThat(judged.at("/changes/1/message").asText()).contains("out[20] is");
 
         edit("scale.c", "*sum = n;", "*sum = ;");
@@ -117,7 +122,8 @@ class GateTest {
         edit("scale.yaml", "NAPS: [3, 1]", "HASTE: [1, 8]");
         edit("scale.yaml", "[16, 32]", "[32, 64]");
         JsonNode judged = gate(0);
-        assertThat(findings(judged)).containsExactly("faster", "added", "absent");
+        assertThat(findings(judged).get(0)).isIn(NO_SLOWER);
+        assertThat(findings(judged)).endsWith("added", "absent").hasSize(3);
         assertThat(judged.at("/changes/0/before/config")).hasToString("{\"NAPS\":1}");
         assertThat(judged.at("/changes/0/after/config")).hasToString("{\"HASTE\":8}");
 

@@ -40,4 +40,12 @@ class PairingTest {
         assertThat(pairing.slower()).isEqualTo(slower);
         assertThat(pairing.cleared()).isEqualTo(!slower);
     }
+
+    @ParameterizedTest
+    @CsvSource({"0.125, true", "0.95, true", "0.99, false", "1.05, false"})
+    void aVariantIsFasterOnlyBeyondTheTolerance(double ratio, boolean faster) {
+        Pairing pairing = new Pairing(Config.EMPTY, 2);
+        pairing.add(timed(30), timed(30 * ratio));
+        assertThat(pairing.faster()).isEqualTo(faster);
+    }
 }
