@@ -6,8 +6,8 @@ import dev.warptune.common.campaign.definition.Baseline;
 import dev.warptune.common.campaign.definition.Definition;
 import dev.warptune.common.campaign.definition.Definition.Program;
 import dev.warptune.common.campaign.definition.Dimension;
-import dev.warptune.common.campaign.definition.LaunchRule;
 import dev.warptune.common.campaign.definition.Settings;
+import dev.warptune.common.campaign.definition.Signature;
 import dev.warptune.common.campaign.definition.Sizes;
 import dev.warptune.common.campaign.definition.Verification;
 import dev.warptune.common.campaign.definition.Vocabulary;
@@ -17,11 +17,8 @@ import dev.warptune.common.campaign.document.Mapping;
 import dev.warptune.common.campaign.files.FileTree;
 import dev.warptune.common.campaign.t1.T1File;
 import dev.warptune.common.expression.Expression;
-import dev.warptune.common.language.Dialect;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.space.Constraint;
-import dev.warptune.common.syntax.Mentions;
-import dev.warptune.common.workload.Kernel;
 import dev.warptune.common.workload.Language;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -47,6 +44,7 @@ public final class CampaignFile {
             "parameters",
             "constraints",
             "launch",
+            "steps",
             "arguments",
             "constants",
             "baseline",
@@ -58,7 +56,6 @@ public final class CampaignFile {
             "limits",
             "timing",
             "$schema");
-    private static final String[] LAUNCH_KEYS = {"block", "grid", "shared_bytes", "cluster", "cooperative", "carveout"};
 
     private final Mapping top;
     private final FileTree tree;
@@ -76,7 +73,7 @@ public final class CampaignFile {
         this.top = top;
         this.tree = tree;
         this.folder = folder;
-        for (String key : List.of("sizes", "parameters", "constraints", "arguments", "constants", "metrics")) {
+        for (String key : List.of("sizes", "parameters", "constraints", "steps", "arguments", "constants", "metrics")) {
             top.find(key).ifPresent(CampaignFile::requireFew);
         }
         if (top.require("parameters").entries().isEmpty()) {
@@ -116,13 +113,13 @@ public final class CampaignFile {
 
     private Definition definition(String shownAs, List<String> sizes) {
         String name = name();
-        Mapping kernel = top.require("kernel").section("source", "function", "options", "compiler");
-        Program program = program(kernel, kernel, top, null);
+        ProgramReader programs = new ProgramReader(top, tree, folder, vocabulary, stated);
         Optional<Mapping> verify =
                 top.find("verify").map(entry -> entry.section("rtol", "atol", "reference", "also_at", "sanitize"));
+        Signature signature = new SignatureReader(vocabulary, tree, folder, verify, programs.language()).read(top);
+        Program program = programs.tuned(signature);
         Program reference = verify.flatMap(section -> section.find("reference"))
-                .map(entry -> entry.section("source", "function", "options", "compiler", "launch"))
-                .map(section -> program(section, kernel, section, program))
+                .map(entry -> programs.reference(entry, signature, program))
                 .orElse(null);
         List<Dimension> parameters = new ArrayList<>();
         top.entries("parameters")
@@ -142,7 +139,7 @@ public final class CampaignFile {
                 top.items("constraints").stream().map(this::constraint).toList(),
                 program,
                 reference,
-                new SignatureReader(vocabulary, tree, folder, verify, program.language()).read(top),
+                signature,
                 new Baseline(
                         top.entries("baseline"),
                         places.getOrDefault(
@@ -162,44 +159,6 @@ public final class CampaignFile {
             throw name.mistake(Entry.quote(name.text()) + " cannot name a campaign; " + Campaign.NAME_RULE);
         }
         return name.text();
-    }
-
-    /**
-     * @param fallback has the source, options and compiler that {@code own} leaves out
-     * @param tuned the kernel being tuned, when this is its reference
-     */
-    private Program program(Mapping own, Mapping fallback, Mapping launchHolder, @Nullable Program tuned) {
-        Entry source = own.find("source").orElseGet(() -> fallback.require("source"));
-        Language language = stated == null ? KernelReader.language(source) : stated;
-        if (tuned != null && language != tuned.language()) {
-            throw source.mistake("the reference must be in the kernel's language");
-        }
-        Dialect dialect = language.dialect();
-        refuseKeys(dialect, own, "compiler");
-        refuseKeys(dialect, launchHolder, "launch");
-        refuseKeys(dialect, top, "constants");
-        String toolchain = own.find("compiler")
-                .or(() -> fallback.find("compiler"))
-                .map(compiler -> compiler.oneOf(dialect.toolchains().toArray(String[]::new)))
-                .orElse(dialect.toolchains().get(0));
-        Mentions mentions = new Mentions(top.entries("parameters").keySet());
-        Kernel kernel = new KernelReader(tree, folder, mentions)
-                .read(source, own.require("function"), own.find("options").or(() -> fallback.find("options")))
-                .compiledBy(toolchain);
-        if (!dialect.launched()) {
-            return new Program(language, kernel, LaunchRule.CALL, mentions.found());
-        } else if (tuned != null && launchHolder.find("launch").isEmpty()) {
-            return new Program(language, kernel, tuned.launch(), mentions.found());
-        }
-        Mapping launch = launchHolder.require("launch").section(LAUNCH_KEYS);
-        refuseKeys(dialect, launch, LAUNCH_KEYS);
-        return new Program(language, kernel, LaunchRule.read(launch, vocabulary), mentions.found());
-    }
-
-    private static void refuseKeys(Dialect dialect, Mapping section, String... keys) {
-        for (String key : keys) {
-            Optional.ofNullable(dialect.refusedKeys().get(key)).ifPresent(why -> section.forbid(why, key));
-        }
     }
 
     private Constraint constraint(Entry entry) {
