@@ -26,6 +26,8 @@ public final class Npy {
             Map.entry("i8", ElementType.INT64),
             Map.entry("b1", ElementType.UINT8),
             Map.entry("u1", ElementType.UINT8),
+            Map.entry("V1", ElementType.UINT8),
+            Map.entry("f1", ElementType.FLOAT8_E5M2),
             Map.entry("u2", ElementType.UINT16),
             Map.entry("u4", ElementType.UINT32),
             Map.entry("u8", ElementType.UINT64),
@@ -76,8 +78,7 @@ public final class Npy {
 
     /** The header to put before little-endian elements to make a .npy file. */
     public static byte[] header(ElementType type, long length) {
-        String dtype = (type == ElementType.BFLOAT16 ? "V" : type.floating() ? "f" : type.unsigned() ? "u" : "i")
-                + type.bytes();
+        String dtype = (savedAsBits(type) ? "V" : type.floating() ? "f" : type.unsigned() ? "u" : "i") + type.bytes();
         String fields = "{'descr': '<" + dtype + "', 'fortran_order': False, 'shape': (" + length + ",)}\n";
         return (MAGIC + "\1\0" + (char) fields.length() + "\0" + fields).getBytes(ISO_8859_1);
     }
@@ -86,9 +87,13 @@ public final class Npy {
         return type;
     }
 
-    /** NumPy has no bfloat16, so people save its bits as uint16 or as two raw bytes. */
     public boolean holds(ElementType wanted) {
-        return type == wanted || (wanted == ElementType.BFLOAT16 && type == ElementType.UINT16);
+        return type == wanted || (savedAsBits(wanted) && !type.floating() && type.bytes() == wanted.bytes());
+    }
+
+    /** NumPy lacks these types, so people save their bits as integers or as raw bytes. */
+    public static boolean savedAsBits(ElementType type) {
+        return type == ElementType.BFLOAT16 || type.eightBitFloat();
     }
 
     /** In elements, over all dimensions. */

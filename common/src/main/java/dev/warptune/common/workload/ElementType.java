@@ -15,7 +15,10 @@ public enum ElementType {
     FLOAT16(2),
     BFLOAT16(2),
     FLOAT32(4),
-    FLOAT64(8);
+    FLOAT64(8),
+    /** As CUDA's {@code __nv_fp8_e4m3}: it has no infinity, and reaches 448. */
+    FLOAT8_E4M3(1),
+    FLOAT8_E5M2(1);
 
     private final int bytes;
 
@@ -28,7 +31,24 @@ public enum ElementType {
     }
 
     public boolean floating() {
-        return this == FLOAT16 || this == BFLOAT16 || this == FLOAT32 || this == FLOAT64;
+        return this == FLOAT16 || this == BFLOAT16 || this == FLOAT32 || this == FLOAT64 || eightBitFloat();
+    }
+
+    public boolean eightBitFloat() {
+        return this == FLOAT8_E4M3 || this == FLOAT8_E5M2;
+    }
+
+    /** The largest finite value of a floating-point type. */
+    public double largestFloat() {
+        return switch (this) {
+            case FLOAT8_E4M3 -> 448;
+            case FLOAT8_E5M2 -> 57_344;
+            case FLOAT16 -> 65_504;
+            case BFLOAT16 -> 0x1.fep127;
+            // FLT_MAX as it is usually printed, which is a little above it and rounds to it.
+            case FLOAT32 -> 3.4028235e38;
+            default -> Double.MAX_VALUE;
+        };
     }
 
     public boolean unsigned() {

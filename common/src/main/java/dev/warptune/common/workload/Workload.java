@@ -74,7 +74,7 @@ public record Workload(
 
     /** Whether it can be run on other inputs than its own, and still be verified. */
     public boolean takesFreshInputs() {
-        return !hasAnswerFile() && arrays().anyMatch(array -> array.fill() instanceof Fill.Random);
+        return !hasAnswerFile() && arrays().anyMatch(array -> array.fill().seeded());
     }
 
     public Workload with(Kernel other) {

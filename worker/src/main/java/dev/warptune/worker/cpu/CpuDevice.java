@@ -9,8 +9,8 @@ import dev.warptune.common.outcome.Status;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.workload.Launch;
 import dev.warptune.worker.compile.Program;
+import dev.warptune.worker.inputs.Distribution;
 import dev.warptune.worker.inputs.Elements;
-import dev.warptune.worker.inputs.Uniform;
 import dev.warptune.worker.measure.Device;
 import dev.warptune.worker.measure.Failure;
 import dev.warptune.worker.runner.DeviceFault;
@@ -85,15 +85,16 @@ final class CpuDevice implements Device {
     }
 
     @Override
-    public void generate(long address, long count, Uniform uniform) {
+    public void generate(long address, long count, Distribution distribution) {
         HarnessLibrary.warptune_generate(
                 address,
                 count,
-                Elements.kind(uniform.type()),
-                uniform.type().bytes(),
-                uniform.seed(),
-                uniform.min(),
-                uniform.max());
+                Elements.kind(distribution.type()),
+                distribution.type().bytes(),
+                distribution.shape(),
+                distribution.seed(),
+                distribution.first(),
+                distribution.second());
     }
 
     @Override

@@ -12,7 +12,8 @@ final class HarnessLibrary {
 
     static native void warptune_copy(long to, long from, long bytes);
 
-    static native void warptune_generate(long address, long count, int kind, int width, long seed, long min, long max);
+    static native void warptune_generate(
+            long address, long count, int kind, int width, int shape, long seed, long first, long second);
 
     static native long warptune_compare(
             long actual,

@@ -9,8 +9,8 @@ import dev.warptune.common.campaign.Residency;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.workload.Launch;
 import dev.warptune.worker.compile.Program;
+import dev.warptune.worker.inputs.Distribution;
 import dev.warptune.worker.inputs.Elements;
-import dev.warptune.worker.inputs.Uniform;
 import dev.warptune.worker.measure.Device;
 import dev.warptune.worker.measure.Failure;
 import dev.warptune.worker.runner.DeviceFault;
@@ -112,18 +112,19 @@ final class CudaDevice implements Device {
     }
 
     @Override
-    public void generate(long address, long count, Uniform uniform) throws Failure, DeviceFault {
+    public void generate(long address, long count, Distribution distribution) throws Failure, DeviceFault {
         Driver.launch(
                 generate,
                 blocks,
                 THREADS,
                 address,
                 count,
-                Elements.kind(uniform.type()),
-                uniform.type().bytes(),
-                uniform.seed(),
-                uniform.min(),
-                uniform.max());
+                Elements.kind(distribution.type()),
+                distribution.type().bytes(),
+                distribution.shape(),
+                distribution.seed(),
+                distribution.first(),
+                distribution.second());
     }
 
     @Override

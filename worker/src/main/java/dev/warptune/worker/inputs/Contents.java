@@ -29,6 +29,8 @@ public interface Contents extends AutoCloseable {
             return read(files.apply(file.npy()));
         } else if (array.fill() instanceof Fill.Random random) {
             return new Computed(type, RandomElements.of(array, random, salt));
+        } else if (array.fill() instanceof Fill.Normal normal) {
+            return new Computed(type, Normal.of(type, normal, salt)::element);
         } else if (array.fill() instanceof Fill.Index) {
             return new Computed(
                     type,

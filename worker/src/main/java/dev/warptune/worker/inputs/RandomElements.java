@@ -46,6 +46,10 @@ final class RandomElements {
         return index -> element.applyAsLong(draws[(int) index] - Long.MIN_VALUE);
     }
 
+    static long salted(long seed, long salt) {
+        return SplitMix64.mix(SplitMix64.mix(seed) + salt);
+    }
+
     private static long upTo(long last, long state) {
         long mask = mask(last);
         for (long next = state; ; next = SplitMix64.mix(next) + SplitMix64.GAMMA) {

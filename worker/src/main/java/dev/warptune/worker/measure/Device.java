@@ -5,6 +5,7 @@ import dev.warptune.common.outcome.Resources;
 import dev.warptune.common.workload.ElementType;
 import dev.warptune.common.workload.Launch;
 import dev.warptune.worker.compile.Program;
+import dev.warptune.worker.inputs.Distribution;
 import dev.warptune.worker.inputs.Uniform;
 import dev.warptune.worker.runner.DeviceFault;
 import java.nio.ByteBuffer;
@@ -44,8 +45,11 @@ public interface Device {
 
     void zero(long address, long bytes) throws Failure, DeviceFault;
 
-    /** Writes the elements that {@link Uniform} describes. */
-    void generate(long address, long count, Uniform uniform) throws Failure, DeviceFault;
+    void generate(long address, long count, Distribution distribution) throws Failure, DeviceFault;
+
+    default void generate(long address, long count, Uniform uniform) throws Failure, DeviceFault {
+        generate(address, count, (Distribution) uniform);
+    }
 
     void copy(long to, long from, long bytes) throws Failure, DeviceFault;
 

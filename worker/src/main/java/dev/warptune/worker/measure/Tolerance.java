@@ -118,6 +118,8 @@ final class Tolerance {
     /** Below this a type has no relative precision left, and hardware may flush a value to zero. */
     private double underflow() {
         return switch (type) {
+            case FLOAT8_E4M3 -> 0x1p-9;
+            case FLOAT8_E5M2 -> 0x1p-16;
             case FLOAT16 -> 0x1p-23;
             case FLOAT64 -> Double.MIN_NORMAL;
             default -> Float.MIN_NORMAL;

@@ -3,7 +3,6 @@ package dev.warptune.worker.measure;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.workload.Argument;
-import dev.warptune.common.workload.Fill;
 import dev.warptune.common.workload.Timing;
 import dev.warptune.common.workload.Workload;
 import dev.warptune.worker.inputs.Contents;
@@ -81,7 +80,7 @@ final class Workspace {
         boolean first = salt.isEmpty();
         salt = OptionalLong.empty();
         for (GuardedArray array : all) {
-            if (first || array.array().fill() instanceof Fill.Random) {
+            if (first || array.array().fill().seeded()) {
                 array.fill(newSalt, files, staging);
             }
             Hash answer = answerFile(array);

@@ -1,7 +1,7 @@
 package dev.warptune.worker.opencl;
 
+import dev.warptune.worker.inputs.Distribution;
 import dev.warptune.worker.inputs.Elements;
-import dev.warptune.worker.inputs.Uniform;
 import dev.warptune.worker.measure.Device;
 import dev.warptune.worker.measure.Failure;
 import dev.warptune.worker.runner.DeviceFault;
@@ -40,19 +40,20 @@ final class HarnessKernels {
         checksum = queue.kernel(image, "checksum");
     }
 
-    void generate(long address, long count, Uniform uniform) throws Failure, DeviceFault {
-        int width = uniform.type().bytes();
+    void generate(long address, long count, Distribution distribution) throws Failure, DeviceFault {
+        int width = distribution.type().bytes();
         launch(
                 generate,
                 count * width,
                 buffers.handle(address),
                 Buffers.offset(address),
                 count,
-                Elements.kind(uniform.type()),
+                Elements.kind(distribution.type()),
                 width,
-                uniform.seed(),
-                uniform.min(),
-                uniform.max());
+                distribution.shape(),
+                distribution.seed(),
+                distribution.first(),
+                distribution.second());
     }
 
     /** The offset of the first mismatch, or -1. */

@@ -4,7 +4,7 @@ import com.sun.jna.Native;
 import dev.warptune.common.campaign.Residency;
 import dev.warptune.common.workload.Launch;
 import dev.warptune.worker.compile.Program;
-import dev.warptune.worker.inputs.Uniform;
+import dev.warptune.worker.inputs.Distribution;
 import dev.warptune.worker.measure.Device;
 import dev.warptune.worker.measure.Failure;
 import dev.warptune.worker.runner.DeviceFault;
@@ -112,8 +112,8 @@ final class OpenClDevice implements Device {
     }
 
     @Override
-    public void generate(long address, long count, Uniform uniform) throws Failure, DeviceFault {
-        harness.generate(address, count, uniform);
+    public void generate(long address, long count, Distribution distribution) throws Failure, DeviceFault {
+        harness.generate(address, count, distribution);
     }
 
     @Override

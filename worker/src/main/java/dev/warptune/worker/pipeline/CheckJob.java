@@ -90,8 +90,9 @@ final class CheckJob {
             return;
         }
         for (Argument.Array output : probes.outputs()) {
-            boolean random =
-                    output.fill() instanceof Fill.Random range && range.min().compareTo(range.max()) != 0;
+            boolean random = output.fill() instanceof Fill.Random range
+                    ? range.min().compareTo(range.max()) != 0
+                    : output.fill().seeded();
             if (!random && !neededByReference.contains(output.name())) {
                 probes.needingContentsOf(output, standing())
                         .forEach(index -> draft(index).needsContentsOf(output.name()));

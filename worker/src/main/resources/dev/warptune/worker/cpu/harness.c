@@ -39,8 +39,8 @@ void warptune_copy(void* to, const void* from, u64 bytes) {
     memcpy(to, from, bytes);
 }
 
-void warptune_generate(void* array, u64 count, int kind, int width, u64 seed, u64 min, u64 max) {
-    for (u64 i = 0; i < count; i++) store(array, i, width, uniform(seed, i, kind, min, max));
+void warptune_generate(void* array, u64 count, int kind, int width, int shape, u64 seed, u64 a, u64 b) {
+    for (u64 i = 0; i < count; i++) store(array, i, width, drawn_from(shape, seed, i, kind, a, b));
 }
 
 u64 warptune_compare(const u64* actual, const u64* expected, u64 bytes, u64 from, u64 to, int kind, int width,

@@ -6,9 +6,9 @@ typedef unsigned long long u64;
 
 #define FOR_EACH(i, count) for (u64 i = blockIdx.x * blockDim.x + threadIdx.x; i < (count); i += gridDim.x * blockDim.x)
 
-extern "C" __global__ void generate(void* array, u64 count, int kind, int width, u64 seed, u64 min, u64 max) {
+extern "C" __global__ void generate(void* array, u64 count, int kind, int width, int shape, u64 seed, u64 a, u64 b) {
 #pragma unroll 1
-    FOR_EACH(i, count) store(array, i, width, uniform(seed, i, kind, min, max));
+    FOR_EACH(i, count) store(array, i, width, drawn_from(shape, seed, i, kind, a, b));
 }
 
 // The expected values hold no NaN, so equal bits need no closer look, unless that is what is being checked.

@@ -29,8 +29,9 @@ typedef ulong u64;
 
 #define PLUS(a, b) ((a) + (b))
 
-__kernel void generate(__global uchar* buffer, u64 offset, u64 count, u64 kind, u64 width, u64 seed, u64 low, u64 high) {
-    FOR_EACH(i, count) store(buffer + offset, i, (int)width, uniform(seed, i, (int)kind, low, high));
+__kernel void generate(__global uchar* buffer, u64 offset, u64 count, u64 kind, u64 width, u64 shape, u64 seed,
+                       u64 a, u64 b) {
+    FOR_EACH(i, count) store(buffer + offset, i, (int)width, drawn_from((int)shape, seed, i, (int)kind, a, b));
 }
 
 // The expected values hold no NaN, so equal bits need no closer look, unless that is what is being checked.

@@ -2,7 +2,8 @@
  * How arrays are made, compared and summed. Every back end's harness includes this, so the CPU's tests hold for GPUs too.
  * A harness first defines the type u64, SHARED (how to declare a function) and IN_ARRAY (where an array's elements lie).
  */
-enum { SIGNED, UNSIGNED, FLOAT16, BFLOAT16, FLOAT32, FLOAT64 };
+enum { SIGNED, UNSIGNED, FLOAT16, BFLOAT16, FLOAT32, FLOAT64, FLOAT8_E4M3, FLOAT8_E5M2 };
+enum { UNIFORM, NORMAL };
 
 #define NO_MISMATCH (~(u64)0)
 #define GOLDEN 0x9e3779b97f4a7c15ul
@@ -42,10 +43,13 @@ SHARED double half_of(unsigned bits) {
     return bits & 0x8000 ? -size : size;
 }
 
+/* An E5M2 is the high byte of a half. An E4M3 is 256 times the half with its fields, and only all ones are NaN. */
 SHARED double real_of(u64 bits, int kind) {
-    return kind == FLOAT64   ? double_of(bits)
-           : kind == FLOAT16 ? half_of((unsigned)bits)
-                             : float_of((unsigned)bits << (kind == BFLOAT16 ? 16 : 0));
+    unsigned low = (unsigned)bits;
+    if (kind == FLOAT64) return double_of(bits);
+    if (kind == FLOAT32 || kind == BFLOAT16) return float_of(low << (kind == BFLOAT16 ? 16 : 0));
+    if (kind == FLOAT8_E4M3) low = (low & 127) == 127 ? 0x7fff : (low & 128) << 8 | (low & 127) << 7;
+    return half_of(kind == FLOAT8_E5M2 ? low << 8 : low) * (kind == FLOAT8_E4M3 ? 256 : 1);
 }
 
 /* Each element is in the low bits of its argument. */
@@ -89,12 +93,14 @@ SHARED u64 rounded(double value, int kind) {
         u64 bits;
     } wide = {value};
     if (kind == FLOAT64) return wide.bits;
-    int fraction = kind == FLOAT32 ? 23 : kind == FLOAT16 ? 10 : 7, bias = kind == FLOAT16 ? 15 : 127;
+    int fraction = kind == FLOAT32 ? 23 : kind == FLOAT16 ? 10 : kind == BFLOAT16 ? 7 : kind == FLOAT8_E4M3 ? 3 : 2;
+    int bias = kind == FLOAT32 || kind == BFLOAT16 ? 127 : kind == FLOAT8_E4M3 ? 7 : 15;
+    int sign = kind == FLOAT32 ? 31 : kind >= FLOAT8_E4M3 ? 7 : 15;
     int exponent = (int)(wide.bits >> 52 & 2047) - 1023;
     if (exponent < 1 - bias) exponent = 1 - bias;
     /* The significand's leading bit, and any carry from rounding, add to the exponent. */
     u64 significand = (u64)rint(magnitude(value) * double_of((u64)(1023 + fraction - exponent) << 52));
-    return wide.bits >> 63 << (kind == FLOAT32 ? 31 : 15) | (((u64)(exponent + bias - 1) << fraction) + significand);
+    return wide.bits >> 63 << sign | (((u64)(exponent + bias - 1) << fraction) + significand);
 }
 
 /* Element `index` of a random array, bit for bit as RandomElements.java has it. The bounds are as in Uniform.java. */
@@ -109,6 +115,32 @@ SHARED u64 uniform(u64 seed, u64 index, int kind, u64 min, u64 max) {
     for (int shift = 1; shift < 64; shift *= 2) mask |= mask >> shift;
     while ((drawn & mask) > last) drawn = finalise(drawn + GOLDEN);
     return min + (drawn & mask);
+}
+
+SHARED double largest(int kind) {
+    return real_of(kind == FLOAT64       ? 0x7feffffffffffffful
+                   : kind == FLOAT32     ? 0x7f7fffff
+                   : kind == BFLOAT16    ? 0x7f7f
+                   : kind == FLOAT16     ? 0x7bff
+                   : kind == FLOAT8_E4M3 ? 0x7e
+                                         : 0x7b,
+                   kind);
+}
+
+/* Marsaglia's polar method, as in Normal.java. */
+SHARED u64 normal(u64 seed, u64 index, int kind, double mean, double deviation) {
+    for (u64 drawn = finalise(seed + index * GOLDEN);; drawn = finalise(drawn + GOLDEN)) {
+        double x = (int)drawn / 2147483648.0, y = (int)(drawn >> 32) / 2147483648.0, square = fma(x, x, y * y);
+        if (square > 0 && square < 1) {
+            double value = fma(x * sqrt(-2 * log(square) / square), deviation, mean), most = largest(kind);
+            return rounded(value > most ? most : value < -most ? -most : value, kind);
+        }
+    }
+}
+
+/* The shape and its two parameters are as in Distribution.java. */
+SHARED u64 drawn_from(int shape, u64 seed, u64 index, int kind, u64 a, u64 b) {
+    return shape == NORMAL ? normal(seed, index, kind, double_of(a), double_of(b)) : uniform(seed, index, kind, a, b);
 }
 
 SHARED void store(IN_ARRAY void* array, u64 index, int width, u64 bits) {

@@ -42,7 +42,7 @@ public final class Numbers {
         if (number.isEmpty()) {
             return number;
         } else if (type.floating()) {
-            return Math.abs(number.get().doubleValue()) <= largestFloat(type) ? number : Optional.empty();
+            return Math.abs(number.get().doubleValue()) <= type.largestFloat() ? number : Optional.empty();
         }
         BigInteger whole = number.get().toBigInteger();
         boolean fits = number.get().scale() <= 0
@@ -67,21 +67,11 @@ public final class Numbers {
     public static String misfit(ElementType type, Datum datum) {
         return datum + ", but " + type + " holds "
                 + (type.floating()
-                        ? "numbers of magnitude up to " + largestFloat(type)
+                        ? "numbers of magnitude up to " + type.largestFloat()
                         : "whole numbers from " + lowest(type) + " to " + highest(type));
     }
 
     private static int magnitudeBits(ElementType type) {
         return type.bytes() * Byte.SIZE - (type.unsigned() ? 0 : 1);
-    }
-
-    private static double largestFloat(ElementType type) {
-        return switch (type) {
-            case FLOAT16 -> 65_504;
-            case BFLOAT16 -> 0x1.fep127;
-            // FLT_MAX as it is usually printed, which is a little above it and rounds to it.
-            case FLOAT32 -> 3.4028235e38;
-            default -> Double.MAX_VALUE;
-        };
     }
 }

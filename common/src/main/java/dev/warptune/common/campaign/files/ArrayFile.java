@@ -21,7 +21,11 @@ public record ArrayFile(Entry entry, Hash hash, long length, boolean allZero) {
         try (InputStream content = tree.open(file)) {
             Npy npy = Npy.open(content);
             if (!npy.holds(type)) {
-                throw entry.mistake(shown + " holds " + npy.type() + ", but the array's type is " + type);
+                throw entry.mistake(shown + " holds " + npy.type() + ", but the array's type is " + type
+                        + (Npy.savedAsBits(type)
+                                ? "; save its bits, in PyTorch with numpy.save(file, tensor.view(torch."
+                                        + (type.bytes() == 1 ? "uint8" : "int16") + ").cpu().numpy())"
+                                : ""));
             } else if (npy.length() == 0 || npy.length() > MAX_BYTES / type.bytes()) {
                 throw entry.mistake(shown + (npy.length() == 0 ? " is empty" : " is past the limit of 16 GiB"));
             }

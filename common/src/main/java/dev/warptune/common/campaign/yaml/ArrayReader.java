@@ -23,6 +23,7 @@ import java.util.stream.Stream;
 record ArrayReader(Vocabulary vocabulary, FileTree tree, Path folder) {
     private enum FillKind {
         RANDOM,
+        NORMAL,
         ZEROS,
         INDEX
     }
@@ -119,13 +120,19 @@ record ArrayReader(Vocabulary vocabulary, FileTree tree, Path folder) {
         Mapping keys = item.keys();
         Optional<Entry> value = keys.find("fill")
                 .filter(fill -> !Expression.canName(fill.text()) || vocabulary.slot(fill.text()) >= 0)
-                .filter(fill -> Stream.of(FillKind.values())
+                // Where a size is called "normal", the word means that size.
+                .filter(fill -> Stream.of(FillKind.RANDOM, FillKind.ZEROS, FillKind.INDEX)
                         .noneMatch(kind -> kind.name().equalsIgnoreCase(fill.text())));
         FillKind kind = value.isPresent()
                 ? FillKind.ZEROS
                 : keys.find("fill").map(ArrayReader::kind).orElse(FillKind.RANDOM);
+        if (kind != FillKind.NORMAL) {
+            keys.forbid("this applies only to 'fill: normal'", "mean", "std");
+        }
         if (file.isPresent()) {
             keys.forbid("an array has a 'fill' or a 'file', not both", "fill");
+        } else if (kind == FillKind.NORMAL) {
+            return NormalRule.read(item, vocabulary);
         } else if (kind == FillKind.RANDOM) {
             return RandomRule.read(
                     item.entry(), keys, item.type().element(), item.entry().label(), vocabulary);

@@ -10,7 +10,7 @@ import java.util.List;
  * @param name prefixed with the names of the enclosing structs, as in {@code params.x}
  */
 record Item(Entry entry, Mapping keys, String name) {
-    static final List<String> RANDOM_KEYS = List.of("min", "max", "sorted", "unique", "seed");
+    static final List<String> RANDOM_KEYS = List.of("min", "max", "sorted", "unique", "seed", "mean", "std");
 
     boolean has(String key) {
         return keys.find(key).isPresent();

@@ -33,17 +33,22 @@ record RandomRule(
         if (type.floating() && array.flag("unique")) {
             throw array.require("unique").mistake("only an array of integers can be unique");
         }
-        Hash hash = Hash.of(identity.getBytes(StandardCharsets.UTF_8));
+
         return new RandomRule(
                 entry.origin(),
                 type,
-                array.find("seed")
-                        .map(Settings::seed)
-                        .orElse(ByteBuffer.wrap(hash.bytes()).getLong()),
+                seed(array, identity),
                 array.find("min").map(vocabulary::perSize),
                 array.find("max").map(vocabulary::perSize),
                 array.flag("sorted"),
                 array.flag("unique"));
+    }
+
+    static long seed(Mapping array, String identity) {
+        Hash hash = Hash.of(identity.getBytes(StandardCharsets.UTF_8));
+        return array.find("seed")
+                .map(Settings::seed)
+                .orElse(ByteBuffer.wrap(hash.bytes()).getLong());
     }
 
     @Override

@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 final class SignatureReader {
     private static final Pattern NAME = Pattern.compile("(?:::)?[A-Za-z_][\\w:]{0,199}");
     private static final Pattern C_TYPE = Pattern.compile("(?:struct +)?[A-Za-z_]\\w{0,199}");
-    private static final List<String> CONSTANT_KEYS =
-            List.of("name", "type", "length", "value", "fill", "min", "max", "sorted", "unique", "seed", "file");
+    private static final List<String> CONSTANT_KEYS = List.of(
+            "name", "type", "length", "value", "fill", "min", "max", "sorted", "unique", "seed", "mean", "std", "file");
     private static final List<String> ARGUMENT_KEYS = Stream.concat(
                     CONSTANT_KEYS.stream(),
                     Stream.of("output", "expected", "rtol", "atol", "scratch", "output_length", "fields", "align"))

@@ -20,6 +20,9 @@ final class Tolerances {
     static Argument.Output output(
             ElementType type, Mapping argument, Optional<Mapping> verify, @Nullable Hash expected) {
         double rtol = switch (type) {
+            // A sum that is rounded to eight bits may land on the next value, an eighth or a quarter away.
+            case FLOAT8_E4M3 -> 0.13;
+            case FLOAT8_E5M2 -> 0.26;
             case BFLOAT16 -> 3e-2;
             case FLOAT16 -> 1e-2;
             case FLOAT32 -> 1e-4;
@@ -27,7 +30,7 @@ final class Tolerances {
             default -> 0;
         };
         double atol = switch (type) {
-            case BFLOAT16 -> 1e-2;
+            case FLOAT8_E4M3, FLOAT8_E5M2, BFLOAT16 -> 1e-2;
             case FLOAT16 -> 1e-3;
             case FLOAT32 -> 1e-6;
             case FLOAT64 -> 1e-12;

@@ -33,6 +33,10 @@ public record ValueType(ElementType element, int lanes) {
             Map.entry("double", ElementType.FLOAT64));
 
     static ValueType read(Entry entry) {
+        // PyTorch's and NumPy's name for the same type.
+        if (entry.text().equals("float8_e4m3fn")) {
+            return new ValueType(ElementType.FLOAT8_E4M3, 1);
+        }
         ElementType meant = entry.text().equals("bool")
                 ? ElementType.UINT8
                 : entry.text().equals("bfloat16") ? null : LANES.get(entry.text());

@@ -149,6 +149,11 @@ public final class ResultKeys {
             node.set("min", DecimalNode.valueOf(random.min()));
             node.set("max", DecimalNode.valueOf(random.max()));
             return node.put("sorted", random.sorted()).put("unique", random.unique());
+        } else if (fill instanceof Fill.Normal normal) {
+            return node.put("kind", "normal")
+                    .put("seed", normal.seed())
+                    .put("mean", normal.mean())
+                    .put("std", normal.deviation());
         } else if (fill instanceof Fill.File file) {
             return node.put("kind", "file").put("npy", file.npy().hex());
         }

@@ -39,7 +39,9 @@ public abstract class CubinCompiler implements Compiler {
             ElementType.BFLOAT16,
             ElementType.INT16,
             ElementType.INT32,
-            ElementType.INT64);
+            ElementType.INT64,
+            ElementType.FLOAT8_E4M3,
+            ElementType.FLOAT8_E5M2);
 
     private static final int FIRST_CODE = 2;
     private static final String POINTEE_PROBE = Resource.text(CubinCompiler.class, "pointees.cu");

@@ -19,6 +19,8 @@ typedef double warptune_float64;
 #define warptune_float16 warptune_uint16
 #endif
 typedef __UINT16_TYPE__ warptune_bfloat16;
+typedef __UINT8_TYPE__ warptune_float8_e4m3;
+typedef __UINT8_TYPE__ warptune_float8_e5m2;
 
 /* The values lie in words of eight bytes, and each starts a new one. */
 #define WARPTUNE_SCALAR(index, type) (*(const type*)(warptune_values + 8 * (index)))

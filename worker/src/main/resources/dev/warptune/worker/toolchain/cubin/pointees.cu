@@ -2,6 +2,8 @@
 // anything but a plain number, and else the place of its type in CubinCompiler.CODES, counted from 2.
 struct __half;
 struct __nv_bfloat16;
+struct __nv_fp8_e4m3;
+struct __nv_fp8_e5m2;
 
 namespace warptune_probe {
 template <class...> struct warptune_list;
@@ -27,6 +29,8 @@ WARPTUNE_CODE(__nv_bfloat16, 5)
 WARPTUNE_CODE(short, 6) WARPTUNE_CODE(unsigned short, 6)
 WARPTUNE_CODE(int, 7) WARPTUNE_CODE(unsigned, 7)
 WARPTUNE_CODE(long, 8) WARPTUNE_CODE(unsigned long, 8) WARPTUNE_CODE(long long, 8) WARPTUNE_CODE(unsigned long long, 8)
+WARPTUNE_CODE(__nv_fp8_e4m3, 9)
+WARPTUNE_CODE(__nv_fp8_e5m2, 10)
 }
 
 #define WARPTUNE_POINTEE(i)                                                                                      \
