@@ -119,7 +119,7 @@ final class CheckCommand implements Callable<Integer> {
         try (Scratch scratch = Scratch.temporary();
                 DryCompile compiler = new DryCompile(
                         campaign.language(), campaign.limits(), arch, blobs, scratch.folder("compile"))) {
-            Compiled compiled = compiler.compile(workload, workload.kernel(), baseline);
+            Compiled compiled = compiler.compile(workload, workload.kernel(), instance.baselineVariant());
             if (compiled instanceof Compiled.Rejected rejected) {
                 throw Problem.badInput(blame.baseline(rejected.failure()).message());
             }
@@ -127,8 +127,7 @@ final class CheckCommand implements Callable<Integer> {
                 throw Problem.badInput(blame.reference(failure).message());
             });
             List<String> warnings = new ArrayList<>();
-            compiler.mismatches(workload, baseline)
-                    .forEach(mismatch -> warnings.add(judge(mismatch, campaign, workload)));
+            compiler.mismatches(workload, baseline).forEach(mismatch -> warnings.add(judge(mismatch, campaign)));
             Compiled.Binary binary = (Compiled.Binary) compiled;
             long deadline = System.nanoTime() + MOST_PROBING.toNanos();
             Set<String> idle = IdleProbe.run(
@@ -144,11 +143,11 @@ final class CheckCommand implements Callable<Integer> {
     }
 
     /** A mismatch of float types is always an error. Others only warn, since integers may carry any bits on purpose. */
-    private static String judge(Pointees.Mismatch mismatch, Campaign campaign, Workload workload) {
+    private static String judge(Pointees.Mismatch mismatch, Campaign campaign) {
         ElementType pointee = mismatch.pointee();
         String cause = "argument " + mismatch.array().name() + " is an array of "
                 + mismatch.array().type() + ", but parameter " + (mismatch.parameter() + 1) + " of "
-                + workload.kernel().function() + " points to "
+                + mismatch.function() + " points to "
                 + (pointee.floating() ? pointee : "integers of " + pointee.bytes() * Byte.SIZE + " bits");
         if (pointee.floating() && mismatch.array().type().floating()) {
             throw Problem.badInput(campaign.place("arguments") + ": " + cause);

@@ -1,9 +1,12 @@
 package dev.warptune.cli.gate;
 
+import dev.warptune.common.json.Json;
 import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.Workload;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Whether two versions of a kernel can run on the same arrays. */
@@ -55,6 +58,15 @@ final class Signatures {
             return answer == null
                     ? "the scratch array " + scratch.name() + " (" + scratch.type() + ")"
                     : "the scratch output " + shape(answer);
+        } else if (argument instanceof Argument.Alternatives alternatives) {
+            return alternatives.arrays().stream().map(Signatures::described).collect(Collectors.joining(" or "));
+        } else if (argument instanceof Argument.View view) {
+            return "the view " + view.name() + " of " + view.of();
+        } else if (argument instanceof Argument.TensorMap map) {
+            return "the tensor map " + map.name() + " of " + map.of() + " (" + map.rank() + " dimensions"
+                    + (map.nanOutside() ? ", NaN outside" : "") + (map.byPointer() ? ", by pointer)" : ")");
+        } else if (argument instanceof Argument.Texture texture) {
+            return "the texture " + new String(Json.write(texture), StandardCharsets.UTF_8);
         }
         return "the scalar " + argument.name() + " (" + argument.type() + ")";
     }

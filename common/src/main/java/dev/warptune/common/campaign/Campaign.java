@@ -115,7 +115,7 @@ public final class Campaign {
     public List<String> unusedParameters() {
         Definition.Program program = definition.program();
         Set<Integer> evaluated = Stream.concat(
-                        program.launch().formulas(), definition.signature().scalarFormulas())
+                        program.formulas(), definition.signature().scalarFormulas())
                 .flatMap(formula -> formula.expression().slots().boxed())
                 .collect(Collectors.toSet());
         return parameterNames().stream()

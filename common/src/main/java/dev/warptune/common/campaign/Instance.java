@@ -1,11 +1,10 @@
 package dev.warptune.common.campaign;
 
-import dev.warptune.common.campaign.definition.DeferredFormulas;
 import dev.warptune.common.campaign.definition.Definition;
 import dev.warptune.common.campaign.definition.Dimension;
 import dev.warptune.common.campaign.definition.EvaluationBudget;
 import dev.warptune.common.campaign.definition.Formula;
-import dev.warptune.common.campaign.definition.LaunchRule;
+import dev.warptune.common.campaign.definition.VariantFactory;
 import dev.warptune.common.campaign.definition.Vocabulary;
 import dev.warptune.common.campaign.document.Entry;
 import dev.warptune.common.config.Config;
@@ -21,7 +20,6 @@ import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.Launch;
 import dev.warptune.common.workload.Variant;
 import dev.warptune.common.workload.Workload;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.LinkedHashMap;
@@ -39,6 +37,7 @@ public final class Instance {
     private final Space space;
     private final long baseline;
     private final List<Argument> arguments;
+    private final VariantFactory variants;
     private final Workload workload;
 
     public Instance(Definition definition, Config size, EvaluationBudget evaluationBudget) {
@@ -46,16 +45,21 @@ public final class Instance {
         this.size = size;
         Bindings sizes = definition.vocabulary().bindings(size);
         arguments = definition.signature().arguments(sizes);
+        variants = new VariantFactory(definition, definition.program(), size, arguments);
         space = space(size, sizes);
         baseline = definition
                 .baseline()
                 .find(space, size, definition.vocabulary(), index -> obstacle(index, evaluationBudget));
         workload = new Workload(
                 definition.program().language(),
-                definition.program().kernel(),
+                definition.program().at(size),
                 arguments,
                 definition.signature().constants(sizes),
-                arguments.stream().anyMatch(Instance::needsReference) ? reference() : null,
+                arguments.stream()
+                                .flatMap(argument -> argument.arrays().stream())
+                                .anyMatch(Instance::needsReference)
+                        ? reference()
+                        : null,
                 definition.settings().timing(),
                 definition.signature().structs());
         evaluationBudget.add(sizes.steps(), definition.places().apply("sizes"));
@@ -104,7 +108,7 @@ public final class Instance {
     }
 
     public Variant variant(long index) throws UnlaunchableException {
-        return variant(index, definition.program().launch());
+        return variants.variant(space.config(index), space.bindings(index));
     }
 
     /** The launch with one parameter set to any value, listed or not. Empty if the campaign rules that value out. */
@@ -113,10 +117,7 @@ public final class Instance {
         bindings.set(parameter, Datum.of(value));
         try {
             return space.allows(bindings)
-                    ? Optional.of(definition
-                            .program()
-                            .launch()
-                            .evaluate(bindings, new DeferredFormulas(definition.vocabulary())))
+                    ? variants.firstLaunches(bindings).stream().findFirst()
                     : Optional.empty();
         } catch (UnlaunchableException e) {
             return Optional.empty();
@@ -176,25 +177,13 @@ public final class Instance {
         }
     }
 
-    private Variant variant(long index, LaunchRule launch) throws UnlaunchableException {
-        return variant(index, launch, space.bindings(index));
-    }
-
-    private Variant variant(long index, LaunchRule launch, Bindings bindings) throws UnlaunchableException {
-        DeferredFormulas deferral = new DeferredFormulas(definition.vocabulary());
-        Launch known = launch.evaluate(bindings, deferral);
-        List<BigDecimal> scalars = definition.signature().scalars(arguments, bindings, deferral);
-        Config config = space.config(index);
-        return new Variant(config, deferral.attach(known, config, size), scalars);
-    }
-
     private Optional<String> obstacle(long index, EvaluationBudget evaluationBudget) {
         Bindings bindings = space.bindings(index);
         Optional<String> obstacle = Optional.empty();
         try {
-            variant(index, definition.program().launch(), bindings);
+            variants.variant(space.config(index), bindings);
         } catch (UnlaunchableException e) {
-            obstacle = Optional.of(e.getMessage());
+            obstacle = Optional.of(e.messageWithPlace());
         }
         evaluationBudget.add(
                 bindings.steps(),
@@ -233,19 +222,19 @@ public final class Instance {
         }
     }
 
-    private static boolean needsReference(Argument argument) {
-        Argument shared = argument instanceof Argument.Scratch scratch ? scratch.answer() : argument;
-        return shared instanceof Argument.Array array
-                && array.output() != null
-                && array.output().expected() == null;
+    private static boolean needsReference(Argument.Array array) {
+        return array.output() != null && array.output().expected() == null;
     }
 
     private Workload.Reference reference() {
         Definition.Program program = Objects.requireNonNullElse(definition.reference(), definition.program());
         try {
-            return new Workload.Reference(program.kernel(), variant(baseline, program.launch()));
+            return new Workload.Reference(
+                    program.at(size),
+                    new VariantFactory(definition, program, size, arguments)
+                            .variant(space.config(baseline), space.bindings(baseline)));
         } catch (UnlaunchableException e) {
-            throw Problem.badInput(definition.places().apply("verify") + ": " + e.getMessage());
+            throw Problem.badInput(definition.places().apply("verify") + ": " + e.messageWithPlace());
         }
     }
 }

@@ -11,6 +11,7 @@ import dev.warptune.common.expression.ExpressionException;
 import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.Deferred;
 import dev.warptune.common.workload.Launch;
+import dev.warptune.common.workload.StepLaunch;
 import dev.warptune.common.workload.Variant;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -28,9 +29,15 @@ public record Residency(long multiprocessors, long blocksEach) {
 
     /** Evaluates the variant's {@link Deferred} expressions, which need these values from the device. */
     public Variant settle(Variant variant, List<Argument> arguments) throws UnlaunchableException {
-        Deferred deferred = variant.launch().deferred();
+        StepLaunch settled = settle(variant.launches().get(0), arguments);
+        return new Variant(variant.config(), settled.launch(), settled.scalars());
+    }
+
+    /** @param sent a launch of the kernel that these values are for */
+    public StepLaunch settle(StepLaunch sent, List<Argument> arguments) throws UnlaunchableException {
+        Deferred deferred = sent.launch().deferred();
         if (deferred == null) {
-            return variant;
+            return sent;
         }
         Map<String, Value> values = new LinkedHashMap<>(deferred.names().values());
         values.putIfAbsent(NAMES.get(0), new Value.Int(multiprocessors));
@@ -41,20 +48,18 @@ public record Residency(long multiprocessors, long blocksEach) {
 
         List<BigDecimal> scalars = new ArrayList<>();
         for (Argument argument : arguments) {
-            if (!(argument instanceof Argument.Array)) {
-                String text = deferred.arguments().get(argument.name());
-                scalars.add(
-                        text == null
-                                ? variant.scalars().get(scalars.size())
-                                : Signature.number(argument, formula(argument.name(), text, names), bindings));
-            }
+            String text = deferred.arguments().get(argument.name());
+            scalars.addAll(
+                    text == null
+                            ? sent.scalars().subList(scalars.size(), scalars.size() + argument.numbers())
+                            : List.of(Signature.number(argument, formula(argument.name(), text, names), bindings)));
         }
         List<Formula> grid = deferred.grid().stream()
                 .map(text -> formula("launch.grid", text, names))
                 .toList();
-        Launch launch = variant.launch();
-        return new Variant(
-                variant.config(),
+        Launch launch = sent.launch();
+        return new StepLaunch(
+                sent.step(),
                 launch.settled(grid.isEmpty() ? launch.grid() : LaunchRule.extent(grid, bindings)),
                 scalars);
     }

@@ -23,9 +23,18 @@ public final class CDialect implements Dialect {
     @Override
     public Map<String, String> refusedKeys() {
         return Map.of(
-                "compiler", "this chooses between CUDA's compilers; for C, set the variable CC",
-                "launch", "a C function is called, not launched; remove this key",
-                "sanitize", "compute-sanitizer checks only CUDA kernels; remove this key");
+                "compiler",
+                "this chooses between CUDA's compilers; for C, set the variable CC",
+                "call",
+                "a C function is always called on the host; remove this key",
+                "tensor_map",
+                "only CUDA has tensor maps",
+                "texture",
+                "only CUDA has textures",
+                "launch",
+                "a C function is called, not launched; remove this key",
+                "sanitize",
+                "compute-sanitizer checks only CUDA kernels; remove this key");
     }
 
     @Override

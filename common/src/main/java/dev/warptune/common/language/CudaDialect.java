@@ -8,6 +8,10 @@ import java.util.regex.Pattern;
 
 public final class CudaDialect implements Dialect {
     private static final Set<String> DEBUG = Set.of("-G", "--device-debug");
+    private static final List<String> ARCH_SPECIFIC_MACROS =
+            List.of("__CUDA_ARCH_FEAT_SM", "__CUDA_ARCH_SPECIFIC__", "__CUDA_ARCH_FAMILY_SPECIFIC__");
+    private static final Pattern NAMES_ARCHITECTURE =
+            Pattern.compile("-arch\\b.*|--gpu-architecture\\b.*|-gencode\\b.*|--generate-code\\b.*");
 
     @Override
     public String name() {
@@ -27,6 +31,21 @@ public final class CudaDialect implements Dialect {
     @Override
     public Map<String, String> refusedKeys() {
         return Map.of();
+    }
+
+    @Override
+    public String hostToolchain() {
+        return "nvcc";
+    }
+
+    @Override
+    public boolean testsArchSpecificFeatures(String code) {
+        return ARCH_SPECIFIC_MACROS.stream().anyMatch(code::contains);
+    }
+
+    @Override
+    public boolean namesArchitecture(List<String> options) {
+        return options.stream().anyMatch(NAMES_ARCHITECTURE.asMatchPredicate());
     }
 
     /** With -dopt, -G leaves the optimiser on. */

@@ -42,6 +42,21 @@ public interface Dialect {
         return Optional.empty();
     }
 
+    /** The toolchain that compiles host functions. Only for a language that takes the key {@code call}. */
+    default String hostToolchain() {
+        return toolchains().get(0);
+    }
+
+    /** Whether the code, without its comments, asks for features that only one architecture has. */
+    default boolean testsArchSpecificFeatures(String code) {
+        return false;
+    }
+
+    /** Whether one of these options says what to compile for. */
+    default boolean namesArchitecture(List<String> options) {
+        return false;
+    }
+
     /** How {@code init} reads a source. */
     SourceSyntax syntax();
 }

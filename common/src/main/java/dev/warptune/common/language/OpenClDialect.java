@@ -25,12 +25,26 @@ public final class OpenClDialect implements Dialect {
     @Override
     public Map<String, String> refusedKeys() {
         return Map.of(
-                "compiler", "this chooses between CUDA's compilers; an OpenCL driver has its own, so remove this key",
-                "constants", "OpenCL has no variables that the host can fill; pass the array as a __constant argument",
-                "cluster", "OpenCL has no clusters; remove this key",
-                "cooperative", "OpenCL has no cooperative launch; remove this key",
-                "carveout", "OpenCL cannot divide L1 and local memory; remove this key",
-                "sanitize", "compute-sanitizer checks only CUDA kernels; remove this key");
+                "compiler",
+                "this chooses between CUDA's compilers; an OpenCL driver has its own, so remove this key",
+                "constants",
+                "OpenCL has no variables that the host can fill; pass the array as a __constant argument",
+                "call",
+                "only a CUDA source can have a host function; remove this key",
+                "view",
+                "OpenCL cannot pass an address within a buffer; pass the array, and the offset as a scalar",
+                "tensor_map",
+                "only CUDA has tensor maps",
+                "texture",
+                "only CUDA has textures here; pass the array as a __global argument",
+                "cluster",
+                "OpenCL has no clusters; remove this key",
+                "cooperative",
+                "OpenCL has no cooperative launch; remove this key",
+                "carveout",
+                "OpenCL cannot divide L1 and local memory; remove this key",
+                "sanitize",
+                "compute-sanitizer checks only CUDA kernels; remove this key");
     }
 
     /** Each {@code __local} parameter gets that many bytes. */

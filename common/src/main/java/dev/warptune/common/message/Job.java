@@ -3,11 +3,13 @@ package dev.warptune.common.message;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.warptune.common.workload.Argument;
+import dev.warptune.common.workload.Fill;
 import dev.warptune.common.workload.Limits;
 import dev.warptune.common.workload.Variant;
 import dev.warptune.common.workload.Workload;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,11 +72,32 @@ public record Job(
 
     /** Whether it has no struct, scratch array, launch attribute or deferred expression, which older workers lack. */
     public boolean plain() {
+        return revision() == 0;
+    }
+
+    /** The oldest revision of the protocol that has all that this job uses. An older worker would ignore the rest. */
+    public int revision() {
         Workload.Reference reference = workload.reference();
-        return workload.structs().isEmpty()
+        if (!workload.kernel().plain()
+                || (reference != null && !reference.kernel().plain())
+                || Stream.concat(workload.arguments().stream(), workload.constants().stream())
+                        .anyMatch(Job::ofRevisionTwo)) {
+            return 2;
+        }
+        boolean plain = workload.structs().isEmpty()
                 && workload.arguments().stream().noneMatch(Argument.Scratch.class::isInstance)
                 && (reference == null || reference.variant().launch().plain())
                 && entries.stream().allMatch(entry -> entry.variant().launch().plain());
+        return plain ? 0 : 1;
+    }
+
+    private static boolean ofRevisionTwo(Argument argument) {
+        if (argument instanceof Argument.Array array) {
+            return array.type().eightBitFloat() || array.fill() instanceof Fill.Normal;
+        } else if (argument instanceof Argument.Scratch scratch) {
+            return ofRevisionTwo(scratch.sized(1));
+        }
+        return !(argument instanceof Argument.Scalar) || argument.type().eightBitFloat();
     }
 
     /**

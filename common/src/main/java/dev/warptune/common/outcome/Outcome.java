@@ -24,6 +24,7 @@ public sealed interface Outcome {
      * @param symptoms null when there are none
      * @param machineCode a hash of the machine code alone, under which the store keeps a CUDA kernel's
      * @param peakGbS the bandwidth of a copy within the device's memory; only from a final round that was asked for it
+     * @param timings only from a final round, and null if it has none
      */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     record Passed(
@@ -34,8 +35,21 @@ public sealed interface Outcome {
             @Nullable Conditions conditions,
             @Nullable Symptoms symptoms,
             @Nullable Hash machineCode,
-            @Nullable Double peakGbS)
+            @Nullable Double peakGbS,
+            @Nullable FinalistTimings timings)
             implements Outcome {
+        public Passed(
+                List<Double> samplesUs,
+                List<Double> energyUj,
+                @Nullable Hash code,
+                @Nullable Resources resources,
+                @Nullable Conditions conditions,
+                @Nullable Symptoms symptoms,
+                @Nullable Hash machineCode,
+                @Nullable Double peakGbS) {
+            this(samplesUs, energyUj, code, resources, conditions, symptoms, machineCode, peakGbS, null);
+        }
+
         public Passed {
             samplesUs = List.copyOf(samplesUs);
             energyUj = List.copyOf(energyUj);
@@ -54,7 +68,7 @@ public sealed interface Outcome {
         }
 
         public Passed withSymptoms(@Nullable Symptoms noticed) {
-            return new Passed(samplesUs, energyUj, code, resources, conditions, noticed, machineCode, peakGbS);
+            return new Passed(samplesUs, energyUj, code, resources, conditions, noticed, machineCode, peakGbS, timings);
         }
 
         public boolean throttled() {
@@ -66,11 +80,24 @@ public sealed interface Outcome {
         }
 
         public Passed withMachineCode(@Nullable Hash hash) {
-            return new Passed(samplesUs, energyUj, code, resources, conditions, symptoms, hash, peakGbS);
+            return new Passed(samplesUs, energyUj, code, resources, conditions, symptoms, hash, peakGbS, timings);
         }
 
         public Passed withPeak(@Nullable Double gbS) {
-            return new Passed(samplesUs, energyUj, code, resources, conditions, symptoms, machineCode, gbS);
+            return new Passed(samplesUs, energyUj, code, resources, conditions, symptoms, machineCode, gbS, timings);
+        }
+
+        public Passed withTimings(@Nullable FinalistTimings others) {
+            return new Passed(
+                    samplesUs,
+                    energyUj,
+                    code,
+                    resources,
+                    conditions,
+                    symptoms,
+                    machineCode,
+                    peakGbS,
+                    FinalistTimings.NONE.equals(others) ? null : others);
         }
 
         @Override
@@ -89,6 +116,10 @@ public sealed interface Outcome {
             if (Objects.requireNonNull(status) == Status.PASSED) {
                 throw new IllegalArgumentException("a failure cannot have passed");
             }
+        }
+
+        public Failed prefixed(String words) {
+            return new Failed(status, phase, words + message);
         }
 
         public boolean mayBeRounding() {

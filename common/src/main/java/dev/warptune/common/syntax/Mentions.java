@@ -4,6 +4,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -15,7 +16,15 @@ public final class Mentions {
     private final List<String> parameters;
     private final Set<String> unseen;
 
+    private final Consumer<String> observer;
+
     public Mentions(Collection<String> parameters) {
+        this(parameters, code -> {});
+    }
+
+    /** @param observer is shown all that is read */
+    public Mentions(Collection<String> parameters, Consumer<String> observer) {
+        this.observer = observer;
         this.parameters = List.copyOf(parameters);
         unseen = new HashSet<>(parameters);
         unseen.removeIf(Mentions::forLibraries);
@@ -36,6 +45,7 @@ public final class Mentions {
 
     /** @param code without comments */
     public void read(String code) {
+        observer.accept(code);
         // Pasted tokens can spell any parameter's name.
         if (code.contains("##")) {
             unseen.clear();

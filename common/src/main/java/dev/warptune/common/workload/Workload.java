@@ -42,13 +42,7 @@ public record Workload(
 
     /** The arrays that all variants share: the arguments first, then the constants. */
     public Stream<Argument.Array> arrays() {
-        return Stream.concat(
-                arguments.stream()
-                        .flatMap(argument -> Stream.ofNullable(
-                                argument instanceof Argument.Scratch scratch
-                                        ? scratch.answer()
-                                        : argument instanceof Argument.Array array ? array : null)),
-                constants.stream());
+        return Stream.concat(arguments.stream().flatMap(argument -> argument.arrays().stream()), constants.stream());
     }
 
     /** The kernel's parameters, in order. */
@@ -85,10 +79,9 @@ public record Workload(
         return new Workload(language, kernel, arguments, constants, other, timing, structs);
     }
 
-    public Invocation invocation(Variant variant) {
-        return language.dialect().launched()
-                ? new Invocation.Launches(List.of(variant.launch()))
-                : new Invocation.HostCall();
+    /** Whether its kernel is launched over a grid. Otherwise it is a function that the host calls. */
+    public boolean launched() {
+        return language.dialect().launched() && !kernel.host();
     }
 
     /** The extra toolchain that the kernel or its reference needs. Empty if the language's default is enough. */

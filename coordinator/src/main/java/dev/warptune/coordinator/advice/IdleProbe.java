@@ -31,7 +31,7 @@ public final class IdleProbe {
 
     private record Pair(Instance instance, Variant one, Variant other) {
         boolean launchedAlike() {
-            return one.launch().equals(other.launch()) && one.scalars().equals(other.scalars());
+            return one.launches().equals(other.launches());
         }
     }
 

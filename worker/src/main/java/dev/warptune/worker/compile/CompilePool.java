@@ -3,9 +3,11 @@ package dev.warptune.worker.compile;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.outcome.OutsideCause;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.common.workload.Invocation;
 import dev.warptune.common.workload.Kernel;
 import dev.warptune.common.workload.Language;
 import dev.warptune.common.workload.Limits;
+import dev.warptune.common.workload.Variant;
 import dev.warptune.common.workload.Workload;
 import dev.warptune.worker.devices.Backends;
 import dev.warptune.worker.process.Child;
@@ -28,6 +30,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The toolchains of one language, with processes that are shared by all the devices of a host. */
 public final class CompilePool implements AutoCloseable {
@@ -107,30 +110,60 @@ public final class CompilePool implements AutoCloseable {
                 .orElseThrow();
     }
 
-    /** @param kernel the workload's own, or its reference */
+    /**
+     * Compiles the functions of all steps.
+     *
+     * @param kernel the workload's own, or its reference
+     */
     public Order order(Workload workload, Kernel kernel, Config config, String arch, Limits limits, Urgency urgency)
             throws DeviceFault {
-        String call = compiler(kernel.extraToolchain()).call(workload.formals());
-        return order(workload, kernel, config, call, arch, limits, urgency);
+        return order(workload, kernel, config, Invocation.Callee.allOf(kernel), null, arch, limits, urgency);
     }
 
-    /** @param call as in {@link CompileUnit} */
+    /** Compiles only the functions that the variant runs, since the others need not exist under its parameters. */
+    public Order order(Workload workload, Kernel kernel, Variant variant, String arch, Limits limits, Urgency urgency)
+            throws DeviceFault {
+        return order(
+                workload,
+                kernel,
+                variant.config(),
+                Invocation.of(kernel, variant).callees(),
+                null,
+                arch,
+                limits,
+                urgency);
+    }
+
+    /** @param question replaces the toolchain's own {@link CompileUnit.Wanted#call} */
     Order order(
-            Workload workload, Kernel kernel, Config config, String call, String arch, Limits limits, Urgency urgency)
+            Workload workload,
+            Kernel kernel,
+            Config config,
+            List<Invocation.Callee> callees,
+            @Nullable String question,
+            String arch,
+            Limits limits,
+            Urgency urgency)
             throws DeviceFault {
         Compiler compiler = compiler(kernel.extraToolchain());
         SourceTree tree;
         CompileQueue.Task task;
         synchronized (trees) {
             tree = tree(compiler, kernel, config);
-            task = backlog.add(
-                    new CompileUnit(compiler, tree, tree.compiledIn(config), arch, call, limits.compile()), urgency);
+            Config compiledIn = tree.compiledIn(config);
+            List<CompileUnit.Wanted> wanted = callees.stream()
+                    .map(callee -> new CompileUnit.Wanted(
+                            tree.function(callee.function(), compiledIn),
+                            question == null ? compiler.call(kernel, callee.formals(workload)) : question))
+                    .toList();
+            task = backlog.add(new CompileUnit(compiler, tree, compiledIn, arch, wanted, limits.compile()), urgency);
         }
         if (closed) {
             backlog.fail(task, stopped());
         }
         return new Order(
-                task.result.thenApply(compiled -> fitted(compiled, workload, tree)), () -> backlog.withdraw(task));
+                task.result.thenApply(compiled -> fitted(compiled, workload, callees, tree)),
+                () -> backlog.withdraw(task));
     }
 
     /** The total time during which at least one compiler was working. */
@@ -161,9 +194,10 @@ public final class CompilePool implements AutoCloseable {
         return new DeviceFault("the compilers have been stopped");
     }
 
-    private static Compiled fitted(Compiled compiled, Workload workload, SourceTree tree) {
+    private static Compiled fitted(
+            Compiled compiled, Workload workload, List<Invocation.Callee> callees, SourceTree tree) {
         return compiled instanceof Compiled.Binary binary
-                ? SignatureCheck.check(binary, workload, tree)
+                ? SignatureCheck.check(binary, workload, callees, tree)
                         .<Compiled>map(Compiled.Rejected::new)
                         .orElse(binary)
                 : compiled;

@@ -3,6 +3,7 @@ package dev.warptune.worker.compile;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ public sealed interface Compiled {
      * @param code the same for any two variants that have the same machine code
      * @param parameters null for C, where the compiler has already checked them
      * @param promotesFloats whether a CUDA kernel widens floats to double and computes with them
+     * @param steps empty if there is one function. Otherwise the entry and parameters are those of the first.
      */
     record Binary(
             Image image,
@@ -30,8 +32,43 @@ public sealed interface Compiled {
             @Nullable List<Parameter> parameters,
             List<Variable> variables,
             Spills spills,
-            boolean promotesFloats)
-            implements Compiled {}
+            boolean promotesFloats,
+            List<Binary> steps)
+            implements Compiled {
+        public Binary(
+                Image image,
+                String entry,
+                Hash code,
+                @Nullable List<Parameter> parameters,
+                List<Variable> variables,
+                Spills spills,
+                boolean promotesFloats) {
+            this(image, entry, code, parameters, variables, spills, promotesFloats, List.of());
+        }
+
+        /** @param functions of one variant, in one image */
+        public static Binary of(List<Binary> functions) {
+            Binary first = functions.get(0);
+            return functions.size() == 1
+                    ? first
+                    : new Binary(
+                            first.image,
+                            first.entry,
+                            Hash.ofValues(functions.stream().map(Binary::code).toList()),
+                            first.parameters,
+                            first.variables,
+                            functions.stream()
+                                    .map(Binary::spills)
+                                    .max(Comparator.comparingInt(Spills::storeBytes))
+                                    .orElseThrow(),
+                            functions.stream().anyMatch(Binary::promotesFloats),
+                            functions);
+        }
+
+        public List<Binary> functions() {
+            return steps.isEmpty() ? List.of(this) : steps;
+        }
+    }
 
     /** @param ptxType such as "f32"; "b8" for a structure */
     record Parameter(String ptxType, int bytes, int alignment) {

@@ -3,6 +3,7 @@ package dev.warptune.worker.compile;
 import dev.warptune.common.Internal;
 import dev.warptune.common.workload.ElementType;
 import dev.warptune.common.workload.Formal;
+import dev.warptune.common.workload.Kernel;
 import dev.warptune.worker.runner.DeviceFault;
 import dev.warptune.worker.source.BlobFolder;
 import dev.warptune.worker.source.SourceTree;
@@ -32,7 +33,7 @@ public interface Compiler {
     }
 
     /** What a compile must know of the workload's arguments; see {@link CompileUnit}. */
-    default String call(List<Formal> formals) {
+    default String call(Kernel kernel, List<Formal> formals) {
         return "";
     }
 
@@ -50,7 +51,8 @@ public interface Compiler {
      *
      * @param given the element type of each array that is worth asking about, by its place
      */
-    Map<Integer, ElementType> pointees(List<Formal> formals, Map<Integer, ElementType> given, Pointees.Probe probe)
+    Map<Integer, ElementType> pointees(
+            Kernel kernel, List<Formal> formals, Map<Integer, ElementType> given, Pointees.Probe probe)
             throws DeviceFault, InterruptedException;
 
     /** If the compiler that was found cannot compile for the target: why, and what to do about it. */

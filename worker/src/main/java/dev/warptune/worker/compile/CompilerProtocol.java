@@ -43,6 +43,16 @@ public final class CompilerProtocol {
             return new Request(folder, file, "", options, List.of(), target);
         }
 
+        public Request with(String option) {
+            return new Request(
+                    folder,
+                    file,
+                    text,
+                    Stream.concat(options.stream(), Stream.of(option)).toList(),
+                    kernels,
+                    target);
+        }
+
         public Request without(String option) {
             return new Request(
                     folder,

@@ -5,7 +5,6 @@ import java.io.ByteArrayOutputStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -27,7 +26,9 @@ public final class Instructions {
                 .forEach(section -> functions.put(section.name().substring(TEXT.length()), section));
         ByteArrayOutputStream text = new ByteArrayOutputStream();
         // Called functions lie within the kernel's own section, except under -G.
-        for (Deque<String> called = new ArrayDeque<>(List.of(binary.entry())); !called.isEmpty(); ) {
+        for (Deque<String> called = new ArrayDeque<>(
+                        binary.functions().stream().map(Compiled.Binary::entry).toList());
+                !called.isEmpty(); ) {
             Elf.Section function = functions.remove(called.remove());
             if (function != null) {
                 if (text.size() + function.size() > MachineCode.MOST_BYTES) {

@@ -5,6 +5,7 @@ import dev.warptune.common.config.Config;
 import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.ElementType;
 import dev.warptune.common.workload.Formal;
+import dev.warptune.common.workload.Invocation;
 import dev.warptune.common.workload.Kernel;
 import dev.warptune.common.workload.Limits;
 import dev.warptune.common.workload.Workload;
@@ -21,7 +22,11 @@ import java.util.TreeMap;
 public final class Pointees {
 
     /** An array whose element type differs from the type that its parameter points to. */
-    public record Mismatch(Argument array, int parameter, ElementType pointee) {}
+    public record Mismatch(Argument array, int parameter, ElementType pointee, String function) {
+        public Mismatch(Argument array, int parameter, ElementType pointee) {
+            this(array, parameter, pointee, "the kernel");
+        }
+    }
 
     /** Compiles the kernel with this as its unit's {@code call}. */
     @Internal
@@ -35,9 +40,26 @@ public final class Pointees {
     public static List<Mismatch> mismatches(
             CompilePool pool, Workload workload, Kernel kernel, Config config, String arch, Limits limits)
             throws DeviceFault, InterruptedException {
-        List<Formal> formals = workload.formals();
+        List<Mismatch> mismatches = new ArrayList<>();
+        for (Invocation.Callee callee : Invocation.Callee.allOf(kernel)) {
+            mismatches.addAll(mismatches(pool, workload, kernel, callee, config, arch, limits));
+        }
+        return mismatches;
+    }
+
+    private static List<Mismatch> mismatches(
+            CompilePool pool,
+            Workload workload,
+            Kernel kernel,
+            Invocation.Callee callee,
+            Config config,
+            String arch,
+            Limits limits)
+            throws DeviceFault, InterruptedException {
+        List<Formal> formals = callee.formals(workload);
         Probe probe = call -> {
-            try (Order order = pool.order(workload, kernel, config, call, arch, limits, Urgency.FIRST)) {
+            try (Order order =
+                    pool.order(workload, kernel, config, List.of(callee), call, arch, limits, Urgency.FIRST)) {
                 return order.await();
             }
         };
@@ -45,17 +67,18 @@ public final class Pointees {
         for (int i = 0; i < formals.size(); i++) {
             Argument argument = formals.get(i).arguments().get(0);
             if (formals.get(i).struct() == null
-                    && !(argument instanceof Argument.Scalar)
-                    && argument.type().bytes() > 1) {
+                    && argument.pointsToElements()
+                    && (argument.type().bytes() > 1 || argument.type().eightBitFloat())) {
                 given.put(i, argument.type());
             }
         }
-        Map<Integer, ElementType> found = pool.compiler(kernel.extraToolchain()).pointees(formals, given, probe);
+        Map<Integer, ElementType> found =
+                pool.compiler(kernel.extraToolchain()).pointees(kernel, formals, given, probe);
         List<Mismatch> mismatches = new ArrayList<>();
         found.forEach((i, pointee) -> {
             Argument array = formals.get(i).arguments().get(0);
             if (differ(array.type(), pointee)) {
-                mismatches.add(new Mismatch(array, i, pointee));
+                mismatches.add(new Mismatch(array, i, pointee, callee.function()));
             }
         });
         return mismatches;

@@ -15,6 +15,7 @@ import java.util.TreeMap;
  * @param constants the symbol for each of the workload's constants that this variant has, by the constant's name
  * @param keepsState whether a run could leave something in the image's variables for the next variant to find
  * @param words how many of the arguments' words each parameter takes; empty if each takes one
+ * @param host whether the entry is a host function that launches the kernels itself
  */
 public record Program(
         Hash image,
@@ -23,7 +24,19 @@ public record Program(
         boolean keepsState,
         Compiled.Spills spills,
         boolean promotesFloats,
-        List<Integer> words) {
+        List<Integer> words,
+        boolean host) {
+    public Program(
+            Hash image,
+            String entry,
+            Map<String, String> constants,
+            boolean keepsState,
+            Compiled.Spills spills,
+            boolean promotesFloats,
+            List<Integer> words) {
+        this(image, entry, constants, keepsState, spills, promotesFloats, words, false);
+    }
+
     public Program(
             Hash image,
             String entry,
@@ -35,6 +48,11 @@ public record Program(
     }
 
     public static Program of(Compiled.Binary binary, Workload workload) {
+        return of(binary, workload, workload.formals(), workload.kernel().host());
+    }
+
+    /** @param formals those that this function takes */
+    public static Program of(Compiled.Binary binary, Workload workload, List<Formal> formals, boolean host) {
         Map<String, String> constants = new TreeMap<>();
         List<Compiled.Variable> unfilled = new ArrayList<>(binary.variables());
         for (Argument.Array constant : workload.constants()) {
@@ -52,8 +70,9 @@ public record Program(
                 unfilled.stream().anyMatch(Compiled.Variable::mutable),
                 binary.spills(),
                 binary.promotesFloats(),
-                workload.structs().isEmpty()
+                formals.stream().allMatch(formal -> formal.words() == 1)
                         ? List.of()
-                        : workload.formals().stream().map(Formal::words).toList());
+                        : formals.stream().map(Formal::words).toList(),
+                host);
     }
 }

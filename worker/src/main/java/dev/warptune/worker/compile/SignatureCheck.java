@@ -5,6 +5,7 @@ import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.Formal;
+import dev.warptune.common.workload.Invocation;
 import dev.warptune.common.workload.Struct;
 import dev.warptune.common.workload.Workload;
 import dev.warptune.worker.source.SourceTree;
@@ -12,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Matches a campaign's arguments and constants to what a binary takes. */
@@ -19,8 +21,13 @@ import java.util.stream.Stream;
 public final class SignatureCheck {
     private SignatureCheck() {}
 
-    static Optional<Outcome.Failed> check(Compiled.Binary binary, Workload workload, SourceTree tree) {
-        return arguments(binary, workload.formals(), tree.kernel().function())
+    static Optional<Outcome.Failed> check(
+            Compiled.Binary binary, Workload workload, List<Invocation.Callee> callees, SourceTree tree) {
+        return IntStream.range(0, callees.size())
+                .mapToObj(
+                        i -> arguments(binary.functions().get(i), callees.get(i).formals(workload), callees.get(i)))
+                .flatMap(Optional::stream)
+                .findFirst()
                 .map(cause -> new Outcome.Failed(Status.COMPILE_ERROR, Outcome.Phase.ARGUMENTS, cause))
                 .or(() -> workload.constants().stream()
                         // A separate reference need not use every constant.
@@ -42,13 +49,16 @@ public final class SignatureCheck {
                 .min(Comparator.comparing(variable -> variable.symbol().length()));
     }
 
-    private static Optional<String> arguments(Compiled.Binary binary, List<Formal> arguments, String function) {
+    private static Optional<String> arguments(
+            Compiled.Binary binary, List<Formal> arguments, Invocation.Callee callee) {
+        String function = callee.function();
         List<Compiled.Parameter> parameters = binary.parameters();
         if (parameters == null) {
             return Optional.empty();
         } else if (parameters.size() != arguments.size()) {
-            return Optional.of(function + " takes " + parameters.size() + " parameters, but the campaign has "
-                    + arguments.size() + " arguments");
+            return Optional.of(function + " takes " + parameters.size() + " parameters, but "
+                    + (callee.arguments() == null ? "the campaign has " : "it is given ") + arguments.size()
+                    + " arguments");
         }
         for (int i = 0; i < arguments.size(); i++) {
             Formal formal = arguments.get(i);
@@ -67,19 +77,37 @@ public final class SignatureCheck {
             boolean array = !(argument instanceof Argument.Scalar);
             int bytes = formal.bytes();
             boolean floating = !array && argument.type().floating();
-            String given = "argument " + argument.name() + " is " + (array ? "an array" : argument.type())
-                    + ", but parameter " + (i + 1) + " of " + function;
+            String given = "argument " + argument.name() + " is " + kindOf(argument) + ", but parameter " + (i + 1)
+                    + " of " + function;
             char kind = parameter.ptxType().charAt(0);
             if (parameter.bytes() != bytes) {
-                return Optional.of(given + " has " + parameter.bytes() + " bytes, not " + bytes
-                        + (parameter.ptxType().equals("b8") && parameter.bytes() > Long.BYTES
-                                ? "; describe a struct with 'fields'"
-                                : ""));
+                return Optional.of(
+                        given + " has " + parameter.bytes() + " bytes, not " + bytes + advice(argument, parameter));
             } else if (kind != 'b' && (kind == 'f') != floating && bytes > 2) {
                 return Optional.of(given + " is " + (floating ? "not a" : "a") + " floating-point number");
             }
         }
         return Optional.empty();
+    }
+
+    private static String kindOf(Argument argument) {
+        return argument instanceof Argument.Scalar
+                ? argument.type().toString()
+                : argument instanceof Argument.TensorMap
+                        ? "a tensor map"
+                        : argument instanceof Argument.Texture ? "a texture" : "an array";
+    }
+
+    private static String advice(Argument argument, Compiled.Parameter parameter) {
+        if (argument instanceof Argument.TensorMap map) {
+            return map.byPointer()
+                    ? "; remove 'by_pointer'"
+                    : parameter.bytes() == Long.BYTES ? "; for a pointer to it, add 'by_pointer: true'" : "";
+        } else if (!parameter.ptxType().equals("b8") || parameter.bytes() <= Long.BYTES) {
+            return "";
+        }
+        return "; describe a struct with 'fields'"
+                + (parameter.bytes() == Argument.TensorMap.BYTES ? ", or a CUtensorMap with 'tensor_map'" : "");
     }
 
     private static Optional<String> constant(Compiled.Binary binary, Argument.Array constant, SourceTree tree) {

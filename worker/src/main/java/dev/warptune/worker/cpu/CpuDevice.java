@@ -1,41 +1,32 @@
 package dev.warptune.worker.cpu;
 
-import com.sun.jna.Library;
 import com.sun.jna.Native;
-import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
-import dev.warptune.common.outcome.Resources;
-import dev.warptune.common.outcome.Status;
-import dev.warptune.common.problem.Problem;
-import dev.warptune.common.workload.Launch;
 import dev.warptune.worker.compile.Program;
 import dev.warptune.worker.inputs.Distribution;
 import dev.warptune.worker.inputs.Elements;
 import dev.warptune.worker.measure.Device;
 import dev.warptune.worker.measure.Failure;
+import dev.warptune.worker.measure.SharedLibraries;
 import dev.warptune.worker.runner.DeviceFault;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.OptionalLong;
 
 /** Calls C functions in this process. A fault ends the process, and the parent works out the cause from its exit. */
 final class CpuDevice implements Device {
-    private static final int RTLD_NOW = 2;
+
     private static final long LARGEST_PAGE = 64 << 10;
     /** Long enough for a frequency governor to notice. */
     private static final long WAKE_NANOS = Duration.ofMillis(30).toNanos();
 
     CpuDevice(byte[] harness) throws IOException {
-        Native.register(HarnessLibrary.class, open(harness));
+        Native.register(HarnessLibrary.class, SharedLibraries.open(harness));
     }
 
     @Override
@@ -134,15 +125,8 @@ final class CpuDevice implements Device {
     }
 
     @Override
-    public Call load(Program program, byte[] image, Launch launch, long[] arguments) throws Failure, DeviceFault {
-        try {
-            NativeLibrary library = open(image);
-            return new LibraryCall(library, Pointer.nativeValue(library.getFunction(program.entry())), arguments);
-        } catch (UnsatisfiedLinkError e) {
-            throw Failure.contained(Status.LAUNCH_ERROR, "cannot be loaded: " + e.getMessage());
-        } catch (IOException e) {
-            throw new DeviceFault("cannot write a variant's library: " + Problem.rootCause(e), e);
-        }
+    public Call load(List<Program> programs, byte[] image, List<BoundLaunch> launches) throws Failure, DeviceFault {
+        return new LibraryCall(SharedLibraries.openVariant(image), programs, launches);
     }
 
     @Override
@@ -159,59 +143,4 @@ final class CpuDevice implements Device {
 
     @Override
     public void finish() {}
-
-    /** Each load is from a file of its own, so that no two variants share their globals. */
-    private static NativeLibrary open(byte[] image) throws IOException {
-        Path file = Files.write(Files.createTempFile("kernel", ".so"), image);
-        try {
-            return NativeLibrary.getInstance(file.toString(), Map.of(Library.OPTION_OPEN_FLAGS, RTLD_NOW));
-        } finally {
-            Files.delete(file);
-        }
-    }
-
-    private static final class LibraryCall implements Call {
-        private final NativeLibrary library;
-        private final long entry;
-        private final long[] arguments;
-
-        LibraryCall(NativeLibrary library, long entry, long[] arguments) {
-            this.library = library;
-            this.entry = entry;
-            this.arguments = arguments;
-        }
-
-        @Override
-        public long addressOf(String symbol) {
-            return Pointer.nativeValue(library.getGlobalVariableAddress(symbol));
-        }
-
-        @Override
-        public void start() {
-            HarnessLibrary.warptune_time(entry, arguments);
-        }
-
-        @Override
-        public double time() {
-            return Math.max(1, HarnessLibrary.warptune_time(entry, arguments)) / 1e3;
-        }
-
-        /** Gives no time: a first call also loads code and starts threads, which can take arbitrarily long. */
-        @Override
-        public OptionalDouble runRoughlyTimed() {
-            start();
-            return OptionalDouble.empty();
-        }
-
-        @Override
-        public Optional<Resources> resources() {
-            return Optional.empty();
-        }
-
-        @Override
-        public void close() {
-            HarnessLibrary.warptune_keep_runtimes();
-            library.close();
-        }
-    }
 }

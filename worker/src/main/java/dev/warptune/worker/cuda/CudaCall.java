@@ -1,6 +1,5 @@
 package dev.warptune.worker.cuda;
 
-import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Resources;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.workload.Launch;
@@ -8,59 +7,49 @@ import dev.warptune.worker.compile.Program;
 import dev.warptune.worker.measure.Device;
 import dev.warptune.worker.measure.Failure;
 import dev.warptune.worker.runner.DeviceFault;
-import java.util.Optional;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalDouble;
-import jcuda.Pointer;
+import java.util.TreeMap;
 import jcuda.driver.CUdeviceptr;
-import jcuda.driver.CUfunction;
 import jcuda.driver.JCudaDriver;
-import org.jspecify.annotations.Nullable;
 
-/** A variant's kernel, ready to launch. */
+/** A variant's kernels, ready to launch. They share a module, and so its variables. */
 final class CudaCall implements Device.Call {
-
     private final Modules.Lease lease;
-    private final CUfunction function;
-    private final Launch launch;
-    private final @Nullable Pointer parameters;
     private final CudaTimer timer;
     private final StatusHandler verdict;
-    private final Resources resources;
+    private final List<KernelLaunch> launches = new ArrayList<>();
+    private final Map<Integer, Resources> resources = new TreeMap<>();
 
-    /** @param launch with a block and shared memory within the GPU's limits */
+    /** @param bound each with a block and shared memory within the GPU's limits */
     CudaCall(
             Gpu gpu,
             Modules.Lease lease,
-            Program program,
-            Launch launch,
-            long[] arguments,
+            List<Program> programs,
+            List<Device.BoundLaunch> bound,
             CudaTimer timer,
             StatusHandler verdict)
             throws Failure, DeviceFault {
         this.lease = lease;
-        this.launch = launch;
         this.timer = timer;
         this.verdict = verdict;
-        parameters = arguments.length == 0
-                ? null
-                : program.words().isEmpty()
-                        ? Driver.parameters(arguments)
-                        : Driver.parameters(arguments, program.words());
-        LoadedKernel kernel = new LoadedKernel(gpu, lease, program, launch, verdict);
-        function = kernel.function;
-        resources = kernel.resources;
-        // A grid that was computed on the device has not been checked against the GPU's limits yet.
-        Optional<Outcome.Failed> refusal = gpu.refusal(launch);
-        if (refusal.isPresent()) {
-            throw Failure.contained(Status.LAUNCH_ERROR, refusal.get().message());
-        }
-        long resident = kernel.residency.multiprocessors() * kernel.residency.blocksEach();
-        if (launch.cooperative()
-                && launch.grid().x() * launch.grid().y() * launch.grid().z() > resident) {
-            throw Failure.contained(
-                    Status.LAUNCH_ERROR,
-                    "the grid is " + launch.grid() + ", but a cooperative launch has at most the " + resident
-                            + " blocks that fit at once: sm_count * blocks_per_sm");
+        Map<String, Launch> firstOfKernel = new HashMap<>();
+        for (Device.BoundLaunch each : bound) {
+            Program program = programs.get(each.step());
+            Launch first = firstOfKernel.computeIfAbsent(program.entry(), entry -> each.launch());
+            if (!Objects.equals(first.cluster(), each.launch().cluster())
+                    || !Objects.equals(first.carveout(), each.launch().carveout())) {
+                throw Failure.contained(
+                        Status.LAUNCH_ERROR,
+                        "the cluster and the carveout are attributes of a kernel, so all its launches must agree on them");
+            }
+            KernelLaunch launch = new KernelLaunch(gpu, lease, program, each.launch(), each.arguments(), verdict);
+            launches.add(launch);
+            resources.putIfAbsent(each.step(), launch.resources);
         }
     }
 
@@ -73,55 +62,36 @@ final class CudaCall implements Device.Call {
 
     @Override
     public void start() throws Failure, DeviceFault {
-        Launch.Extent grid = launch.grid();
-        Launch.Extent block = launch.block();
-        if (launch.cooperative()) {
-            verdict.accept(JCudaDriver.cuLaunchCooperativeKernel(
-                    function,
-                    (int) grid.x(),
-                    (int) grid.y(),
-                    (int) grid.z(),
-                    (int) block.x(),
-                    (int) block.y(),
-                    (int) block.z(),
-                    (int) launch.sharedBytes(),
-                    Driver.STREAM,
-                    parameters));
-            return;
-        }
-        verdict.accept(JCudaDriver.cuLaunchKernel(
-                function,
-                (int) grid.x(),
-                (int) grid.y(),
-                (int) grid.z(),
-                (int) block.x(),
-                (int) block.y(),
-                (int) block.z(),
-                (int) launch.sharedBytes(),
-                Driver.STREAM,
-                parameters,
-                null));
+        start(launches.size());
     }
 
     @Override
-    public double time() throws Failure, DeviceFault {
-        return timer.time(this::start);
+    public double time(int count) throws Failure, DeviceFault {
+        return timer.time(() -> start(count));
     }
 
     @Override
     public OptionalDouble runRoughlyTimed() throws Failure, DeviceFault {
         double time = timer.timeWithLatency(this::start);
-        // The driver may set up local memory in a first launch, which takes milliseconds.
-        return resources.localBytes() == 0 ? OptionalDouble.of(time) : OptionalDouble.empty();
+        // The driver may set up local memory in a first launch, which takes milliseconds, and the host parts launches.
+        return launches.size() == 1 && launches.get(0).resources.localBytes() == 0
+                ? OptionalDouble.of(time)
+                : OptionalDouble.empty();
     }
 
     @Override
-    public Optional<Resources> resources() {
-        return Optional.of(resources);
+    public List<Resources> resourcesOfSteps() {
+        return List.copyOf(resources.values());
     }
 
     @Override
     public void close() {
         lease.close();
+    }
+
+    private void start(int count) throws Failure, DeviceFault {
+        for (int i = 0; i < Math.min(count, launches.size()); i++) {
+            launches.get(i).start();
+        }
     }
 }

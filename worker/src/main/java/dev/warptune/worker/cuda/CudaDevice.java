@@ -7,7 +7,9 @@ import static jcuda.driver.CUdevice_attribute.CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR
 
 import dev.warptune.common.campaign.Residency;
 import dev.warptune.common.outcome.Status;
+import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.Launch;
+import dev.warptune.common.workload.TensorLayout;
 import dev.warptune.worker.compile.Program;
 import dev.warptune.worker.inputs.Distribution;
 import dev.warptune.worker.inputs.Elements;
@@ -42,6 +44,7 @@ final class CudaDevice implements Device {
     private final CUfunction flush;
     private final CudaTimer timer;
     private final Modules modules = new Modules();
+    private final HostLibraries hostLibraries = new HostLibraries();
     private final long results;
     private final Span flushed;
     private long allocated;
@@ -176,20 +179,38 @@ final class CudaDevice implements Device {
 
     @Override
     public Residency residency(Program program, byte[] image, Launch launch) throws Failure, DeviceFault {
-        try (Modules.Lease module = modules.lease(program, image, launch, this::accept)) {
+        if (program.host()) {
+            return new Residency(Driver.attribute(gpu.ordinal(), CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT), 1);
+        }
+        try (Modules.Lease module = modules.lease(program, image, List.of(launch), this::accept)) {
             return new LoadedKernel(gpu, module, program, launch, this::accept).residency;
         }
     }
 
     @Override
-    public Call load(Program program, byte[] image, Launch launch, long[] arguments) throws Failure, DeviceFault {
-        Modules.Lease module = modules.lease(program, image, launch, this::accept);
+    public Call load(List<Program> programs, byte[] image, List<BoundLaunch> launches) throws Failure, DeviceFault {
+        Program first = programs.get(0);
+        if (first.host()) {
+            return new HostCall(hostLibraries.open(first, image, launches), programs, launches, timer);
+        }
+        Modules.Lease module = modules.lease(
+                first, image, launches.stream().map(BoundLaunch::launch).toList(), this::accept);
         try {
-            return new CudaCall(gpu, module, program, launch, arguments, timer, this::accept);
+            return new CudaCall(gpu, module, programs, launches, timer, this::accept);
         } catch (Failure failure) {
             module.close();
             throw failure;
         }
+    }
+
+    @Override
+    public long[] tensorMap(Argument.TensorMap map, TensorLayout layout, long address) throws Failure, DeviceFault {
+        return TensorMaps.encode(map, layout, address, this::accept);
+    }
+
+    @Override
+    public TextureObject texture(Argument.Texture texture, Span array) throws Failure, DeviceFault {
+        return new CudaTexture(texture, array, this::accept);
     }
 
     @Override

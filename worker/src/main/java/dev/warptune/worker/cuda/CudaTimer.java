@@ -16,11 +16,12 @@ import jcuda.driver.CUfunction;
 import jcuda.driver.CUmodule;
 import jcuda.driver.JCudaDriver;
 
-/** Times a launch between two events, all three queued while a gate kernel holds the stream. */
+/** Times work between two events, all of it queued while a gate kernel holds the stream. */
 final class CudaTimer {
     /** About 50 ms. If the gate times out, the sample only includes launch latency and becomes an outlier. */
     private static final long GATE_CYCLES = 100_000_000;
 
+    private static final long HELD_NANOS = Duration.ofMillis(2).toNanos();
     private static final long SPIN_CYCLES = 2_000_000;
     private static final int STEADY_SPINS = 10;
     private static final long LONGEST_WAKE_NANOS = Duration.ofMillis(500).toNanos();
@@ -69,6 +70,16 @@ final class CudaTimer {
     double timeWithLatency(Work work) throws Failure, DeviceFault {
         enqueueBetweenEvents(work);
         return elapsed();
+    }
+
+    /** Holds the stream for a while after the work is queued, so that what is on other streams goes ahead of it. */
+    void holdBack(Work work) throws Failure, DeviceFault {
+        between(() -> {
+            work.enqueue();
+            for (long start = System.nanoTime(); System.nanoTime() - start < HELD_NANOS; ) {
+                Thread.onSpinWait();
+            }
+        });
     }
 
     /** Keeps the GPU busy until its clock has stopped rising. */

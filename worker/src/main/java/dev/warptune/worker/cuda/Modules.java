@@ -7,6 +7,7 @@ import dev.warptune.worker.measure.Failure;
 import dev.warptune.worker.runner.DeviceFault;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import jcuda.driver.CUmodule;
 import jcuda.driver.JCudaDriver;
@@ -30,9 +31,11 @@ final class Modules {
         }
     }
 
-    Lease lease(Program program, byte[] image, Launch launch, StatusHandler verdict) throws Failure, DeviceFault {
+    Lease lease(Program program, byte[] image, List<Launch> launches, StatusHandler verdict)
+            throws Failure, DeviceFault {
         // Cluster and carveout settings persist on the kernel, so its module cannot be shared.
-        if (program.keepsState() || launch.cluster() != null || launch.carveout() != null) {
+        if (program.keepsState()
+                || launches.stream().anyMatch(launch -> launch.cluster() != null || launch.carveout() != null)) {
             return load(image, verdict);
         }
         Lease lease = kept.get(program.image());

@@ -42,7 +42,7 @@ public final class DryCompile implements AutoCloseable {
     public static Optional<Outcome.Failed> compile(
             Workload workload, Variant variant, Limits limits, String arch, Blobs blobs, Path scratch) {
         try (DryCompile compiler = new DryCompile(workload.language(), limits, arch, blobs, scratch)) {
-            return compiler.compile(workload, workload.kernel(), variant.config()) instanceof Compiled.Rejected rejected
+            return compiler.compile(workload, workload.kernel(), variant) instanceof Compiled.Rejected rejected
                     ? Optional.of(rejected.failure())
                     : compiler.referenceFailure(workload);
         }
@@ -53,10 +53,7 @@ public final class DryCompile implements AutoCloseable {
         Workload.Reference reference = workload.reference();
         return reference != null
                         && !reference.kernel().equals(workload.kernel())
-                        && compile(
-                                        workload,
-                                        reference.kernel(),
-                                        reference.variant().config())
+                        && compile(workload, reference.kernel(), reference.variant())
                                 instanceof Compiled.Rejected rejected
                 ? Optional.of(rejected.failure())
                 : Optional.empty();
@@ -68,13 +65,22 @@ public final class DryCompile implements AutoCloseable {
      * @throws Problem when there is no compiler, or it does not know the architecture
      */
     public Compiled compile(Workload workload, Kernel kernel, Config config) {
+        return compile(kernel, () -> pool.order(workload, kernel, config, arch, limits, Urgency.FIRST));
+    }
+
+    /** As for a config, but leaves out the steps that the variant does not run. */
+    public Compiled compile(Workload workload, Kernel kernel, Variant variant) {
+        return compile(kernel, () -> pool.order(workload, kernel, variant, arch, limits, Urgency.FIRST));
+    }
+
+    private Compiled compile(Kernel kernel, Compiling<Order> ordering) {
         return waitFor(() -> {
             Compiler compiler = pool.compiler(kernel.extraToolchain());
             Toolchain toolchain = pool.toolchain(compiler);
             compiler.lackOf(arch, toolchain).ifPresent(lack -> {
                 throw Problem.badInput(toolchain.version() + " knows no architecture \"" + arch + "\": " + lack);
             });
-            try (Order order = pool.order(workload, kernel, config, arch, limits, Urgency.FIRST)) {
+            try (Order order = ordering.get()) {
                 return order.await();
             }
         });

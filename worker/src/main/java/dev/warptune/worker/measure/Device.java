@@ -1,9 +1,12 @@
 package dev.warptune.worker.measure;
 
+import dev.warptune.common.Internal;
 import dev.warptune.common.campaign.Residency;
 import dev.warptune.common.outcome.Resources;
+import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.ElementType;
 import dev.warptune.common.workload.Launch;
+import dev.warptune.common.workload.TensorLayout;
 import dev.warptune.worker.compile.Program;
 import dev.warptune.worker.inputs.Distribution;
 import dev.warptune.worker.inputs.Uniform;
@@ -66,8 +69,23 @@ public interface Device {
         return new Residency(Runtime.getRuntime().availableProcessors(), 1);
     }
 
+    /** @param programs all in this image; the step of a launch is a place among them */
+    Call load(List<Program> programs, byte[] image, List<BoundLaunch> launches) throws Failure, DeviceFault;
+
     /** @param arguments the parameters' bytes, each starting a new word */
-    Call load(Program program, byte[] image, Launch launch, long[] arguments) throws Failure, DeviceFault;
+    default Call load(Program program, byte[] image, Launch launch, long[] arguments) throws Failure, DeviceFault {
+        return load(List.of(program), image, List.of(new BoundLaunch(0, launch, arguments)));
+    }
+
+    /** The descriptor's bytes. Only a back end whose language has tensor maps is asked. */
+    default long[] tensorMap(Argument.TensorMap map, TensorLayout layout, long address) throws Failure, DeviceFault {
+        throw new UnsupportedOperationException("this device has no tensor maps");
+    }
+
+    /** Only a back end whose language has textures is asked. */
+    default TextureObject texture(Argument.Texture texture, Span array) throws Failure, DeviceFault {
+        throw new UnsupportedOperationException("this device has no textures");
+    }
 
     /** Drives the arrays out of the caches. */
     void evict(List<Span> arrays) throws Failure, DeviceFault;
@@ -77,19 +95,57 @@ public interface Device {
 
     void finish() throws Failure, DeviceFault;
 
-    /** A kernel with its launch and arguments. */
+    /** @param arguments the parameters' bytes, each starting a new word */
+    @Internal
+    @SuppressWarnings("ArrayRecordComponent")
+    record BoundLaunch(int step, Launch launch, long[] arguments) {}
+
+    @Internal
+    interface TextureObject extends AutoCloseable {
+        long handle();
+
+        /** Copies the array again, if the texture reads a copy. */
+        void refresh() throws Failure, DeviceFault;
+
+        @Override
+        void close();
+    }
+
+    /** A variant's launches with their arguments. One run is all of them, in order. */
     interface Call extends AutoCloseable {
         long addressOf(String symbol) throws Failure, DeviceFault;
 
         void start() throws Failure, DeviceFault;
 
         /** Runs once and gives the positive time in microseconds. Only after {@link #start} has been used once. */
-        double time() throws Failure, DeviceFault;
+        default double time() throws Failure, DeviceFault {
+            return time(Integer.MAX_VALUE);
+        }
+
+        /** As {@link #time()}, but stops after this many launches. The host adds no gap between them. */
+        double time(int launches) throws Failure, DeviceFault;
+
+        /**
+         * Runs once, and holds back {@code before} until any work that does not wait for it has begun.
+         *
+         * @return false, with nothing done, if all of this call's work is sure to wait
+         */
+        default boolean runRacing(Step before) throws Failure, DeviceFault {
+            return false;
+        }
 
         /** Like {@link #start}, but waits. Returns the time in microseconds, if accurate to about 20 microseconds. */
         OptionalDouble runRoughlyTimed() throws Failure, DeviceFault;
 
-        Optional<Resources> resources();
+        /** Those of the first step. */
+        default Optional<Resources> resources() {
+            return resourcesOfSteps().stream().findFirst();
+        }
+
+        /** Empty where the device does not tell them. */
+        default List<Resources> resourcesOfSteps() {
+            return List.of();
+        }
 
         @Override
         void close();

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileLock;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -102,8 +103,13 @@ final class DeviceSession {
 
     LoadedVariant load(Request request, Workspace workspace, int slot) throws IOException, Failure, DeviceFault {
         long start = System.nanoTime();
-        LoadedVariant loaded =
-                load(request, workspace, slot, request.candidates().get(slot));
+        LoadedVariant loaded = load(
+                request,
+                workspace,
+                slot,
+                slot == Slate.REFERENCE
+                        ? Objects.requireNonNull(request.reference())
+                        : request.candidates().get(slot));
         slate.verified(start);
         return loaded;
     }

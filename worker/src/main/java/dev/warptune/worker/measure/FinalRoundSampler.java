@@ -1,6 +1,7 @@
 package dev.warptune.worker.measure;
 
 import dev.warptune.common.outcome.Conditions;
+import dev.warptune.common.outcome.FinalistTimings;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.statistics.StoppingRule;
 import dev.warptune.common.workload.Argument;
@@ -62,6 +63,9 @@ final class FinalRoundSampler {
                     contender.loaded.recheck();
                 });
             }
+            FinalistTimer timer = new FinalistTimer(session, request, workspace, fastestUs());
+            Map<LoadedVariant, FinalistTimings> timings = new HashMap<>();
+            everyone("in the final round, ", contender -> timings.put(contender.loaded, timer.time(contender.loaded)));
             Double peakGbS = request.peak() ? session.peakGbS() : null;
             for (Contender contender : standing) {
                 outcomes.put(
@@ -69,7 +73,8 @@ final class FinalRoundSampler {
                         contender
                                 .loaded
                                 .passed(contender.samplesUs, contender.energyUj, conditions)
-                                .withPeak(peakGbS));
+                                .withPeak(peakGbS)
+                                .withTimings(timings.get(contender.loaded)));
                 contender.loaded.close();
             }
         }
@@ -111,11 +116,8 @@ final class FinalRoundSampler {
     private Workspace time(Workspace first) throws IOException, Failure, DeviceFault, InterruptedException {
         long start = System.nanoTime();
         sample();
-        double fastestUs = standing.stream()
-                .mapToDouble(contender -> contender.samplesUs.get(0))
-                .min()
-                .orElse(Double.MAX_VALUE);
-        int placements = Placements.matter(request.workload(), fastestUs) ? Placements.COUNT : 1;
+
+        int placements = Placements.matter(request.workload(), fastestUs()) ? Placements.COUNT : 1;
         int rounds = 1;
         // The placements share the final round's limits.
         while (rounds * placements < StoppingRule.MAX_ROUNDS
@@ -136,6 +138,13 @@ final class FinalRoundSampler {
             }
         }
         return workspace;
+    }
+
+    private double fastestUs() {
+        return standing.stream()
+                .mapToDouble(contender -> Collections.min(contender.samplesUs))
+                .min()
+                .orElse(Double.MAX_VALUE);
     }
 
     private void sample() throws Failure, DeviceFault, InterruptedException {

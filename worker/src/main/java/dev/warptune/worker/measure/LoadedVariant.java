@@ -1,18 +1,20 @@
 package dev.warptune.worker.measure;
 
-import dev.warptune.common.campaign.Residency;
-import dev.warptune.common.campaign.UnlaunchableException;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.outcome.Conditions;
 import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Resources;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.outcome.Symptoms;
+import dev.warptune.common.workload.Invocation;
+import dev.warptune.common.workload.StepLaunch;
 import dev.warptune.common.workload.Variant;
-import dev.warptune.common.workload.Workload;
+import dev.warptune.worker.compile.Program;
 import dev.warptune.worker.runner.DeviceFault;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +31,9 @@ final class LoadedVariant implements AutoCloseable {
     private final Request.Candidate candidate;
     private final Device.Call call;
     private final ScratchArrays scratch;
-    private final Variant variant;
+    private final ArgumentBinder binder;
+    private final Invocation invocation;
+    private final List<GuardedArray> taken = new ArrayList<>();
     private final Map<GuardedArray, Long> variables = new LinkedHashMap<>();
     /** Whether the last thing on the device was a run of this kernel, which a warm timing needs. */
     private boolean justRan;
@@ -49,14 +53,16 @@ final class LoadedVariant implements AutoCloseable {
         this.slot = slot;
         this.candidate = candidate;
         slate.enter(slot);
-        variant = settle(device, workspace.workload(), candidate, image);
+        invocation = ArgumentBinder.settle(device, workspace.workload(), candidate, image);
         scratch = workspace.scratch();
+        binder = new ArgumentBinder(device, workspace.workload());
         try {
-            long[] arguments = workspace.bind(variant.scalars(), scratch, staging);
+            List<Device.BoundLaunch> launches = binder.bind(invocation, workspace.memory(scratch, taken, staging));
             // Loading a C library can run its code.
             slate.begin(Slate.Activity.RUNNING);
-            call = device.load(candidate.program(), image, variant.launch(), arguments);
+            call = device.load(candidate.programs(), image, launches);
         } catch (Failure | DeviceFault failure) {
+            binder.close();
             scratch.free();
             throw failure;
         }
@@ -67,24 +73,6 @@ final class LoadedVariant implements AutoCloseable {
             }
         }
         slate.begin(Slate.Activity.PREPARING);
-    }
-
-    /** Computes the launch and scalars that depend on the device's sm_count and blocks_per_sm. */
-    static Variant settle(Device device, Workload workload, Request.Candidate candidate, byte[] image)
-            throws Failure, DeviceFault {
-        Variant sent = new Variant(Config.EMPTY, candidate.launch(), candidate.scalars());
-        if (candidate.launch().deferred() == null) {
-            return sent;
-        }
-        Residency residency = device.residency(candidate.program(), image, candidate.launch());
-        try {
-            return residency.settle(sent, workload.arguments());
-        } catch (UnlaunchableException e) {
-            throw Failure.contained(
-                    Status.LAUNCH_ERROR,
-                    e.getMessage() + " (sm_count is " + residency.multiprocessors() + " and blocks_per_sm "
-                            + residency.blocksEach() + ")");
-        }
     }
 
     int slot() {
@@ -100,6 +88,7 @@ final class LoadedVariant implements AutoCloseable {
         slate.enter(slot);
         fillVariables();
         restore();
+        binder.refreshTextures();
         before.take();
         slate.begin(Slate.Activity.RUNNING);
         OptionalDouble roughUs = call.runRoughlyTimed();
@@ -122,8 +111,19 @@ final class LoadedVariant implements AutoCloseable {
         long start = System.nanoTime();
         OptionalDouble roughUs = run();
         check();
+        verifyStreamOrder();
         slate.verified(start);
         return roughUs;
+    }
+
+    /** Work on another stream would be done before the timer starts, and so make a variant look faster than it is. */
+    private void verifyStreamOrder() throws Failure, DeviceFault {
+        slate.begin(Slate.Activity.RUNNING);
+        boolean ran = call.runRacing(this::restore);
+        slate.begin(Slate.Activity.PREPARING);
+        if (ran) {
+            check("does work that does not wait for the stream that it is given, and so cannot be timed: ");
+        }
     }
 
     /** Verifies a run on arrays that have been changed for it alone. */
@@ -137,25 +137,37 @@ final class LoadedVariant implements AutoCloseable {
 
     /** The arrays among its arguments, scratch arrays included. */
     List<GuardedArray> arrays() {
-        return Stream.concat(workspace.arguments().stream(), scratch.arrays().stream())
-                .toList();
+        return Stream.concat(taken.stream(), scratch.arrays().stream()).toList();
     }
 
     /** The time of one run in microseconds. */
     double sample() throws Failure, DeviceFault {
+        return sample(workspace.cold(), invocation.launches().size());
+    }
+
+    /** The time of a run's first launches, with a cold cache or a warm one. */
+    double sample(boolean cold, int launches) throws Failure, DeviceFault {
         long start = System.nanoTime();
         slate.enter(slot);
-        if (!workspace.cold() && !justRan) {
+        if (!cold && !justRan) {
             restore();
             launch();
         }
-        prepare();
+        prepare(cold);
         slate.begin(Slate.Activity.RUNNING);
-        double time = call.time();
+        double time = call.time(launches);
         slate.begin(Slate.Activity.PREPARING);
-        justRan = true;
+        justRan = launches == invocation.launches().size();
         slate.timed(start);
         return time;
+    }
+
+    Invocation invocation() {
+        return invocation;
+    }
+
+    List<Resources> resourcesOfSteps() {
+        return call.resourcesOfSteps();
     }
 
     /** Verifies what the last sample wrote, which catches a kernel that is right only the first time. */
@@ -168,7 +180,7 @@ final class LoadedVariant implements AutoCloseable {
     /** Does what precedes a sample, and the run itself if asked, with no timer. */
     void repeat(boolean withRun) throws Failure, DeviceFault {
         slate.enter(slot);
-        prepare();
+        prepare(workspace.cold());
         if (withRun) {
             launch();
         } else {
@@ -177,16 +189,19 @@ final class LoadedVariant implements AutoCloseable {
     }
 
     Outcome.Passed passed(List<Double> samplesUs, List<Double> energyUj, Optional<Conditions> conditions) {
-        Symptoms symptoms = new Symptoms(candidate.program().promotesFloats(), workspace.zeroOutputs());
+        Symptoms symptoms =
+                new Symptoms(candidate.programs().stream().anyMatch(Program::promotesFloats), workspace.zeroOutputs());
+        StepLaunch first = invocation.launches().get(0);
         return new Outcome.Passed(
                         samplesUs,
                         energyUj,
-                        candidate.launch().deferred() == null
-                                ? candidate.code()
-                                : Hash.ofValues(candidate.code(), variant),
+                        candidate.invocation().deferred()
+                                ? Hash.ofValues(
+                                        candidate.code(), new Variant(Config.EMPTY, first.launch(), first.scalars()))
+                                : candidate.code(),
                         call.resources()
                                 .map(used -> candidate.launch().gridDeferred()
-                                        ? used.withGrid(variant.launch().grid())
+                                        ? used.withGrid(first.launch().grid())
                                         : used)
                                 .orElse(null),
                         conditions.orElse(null))
@@ -196,6 +211,7 @@ final class LoadedVariant implements AutoCloseable {
     @Override
     public void close() {
         call.close();
+        binder.close();
         scratch.free();
     }
 
@@ -204,9 +220,9 @@ final class LoadedVariant implements AutoCloseable {
         scratch.restore();
     }
 
-    private void prepare() throws Failure, DeviceFault {
+    private void prepare(boolean cold) throws Failure, DeviceFault {
         restore();
-        if (workspace.cold()) {
+        if (cold) {
             workspace.evict(scratch);
         }
     }
@@ -225,12 +241,16 @@ final class LoadedVariant implements AutoCloseable {
     }
 
     private void check() throws Failure, DeviceFault {
+        check("");
+    }
+
+    private void check(String beforeMismatch) throws Failure, DeviceFault {
         justRan = false;
         for (Map.Entry<GuardedArray, Long> variable : variables.entrySet()) {
             variable.getKey().copyFrom(variable.getValue());
         }
         Optional<String> overrun = scratch.collect();
-        Optional<String> mismatch = overrun.isPresent() ? overrun : workspace.firstMismatch();
+        Optional<String> mismatch = overrun.isPresent() ? overrun : workspace.firstMismatch(taken);
         if (mismatch.isEmpty()) {
             return;
         } else if (!workspace.intact()) {
@@ -239,6 +259,6 @@ final class LoadedVariant implements AutoCloseable {
         }
         workspace.restoreAll();
         fillVariables();
-        throw Failure.contained(Status.WRONG_RESULT, mismatch.get());
+        throw Failure.contained(Status.WRONG_RESULT, beforeMismatch + mismatch.get());
     }
 }

@@ -1,30 +1,42 @@
 package dev.warptune.worker.measure;
 
+import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.Formal;
-import java.util.Iterator;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** Lays a kernel's parameters out as a device takes them. */
 final class ParameterPacker {
     private ParameterPacker() {}
 
-    /** @param bits an address or the bits of a scalar, for each of the workload's arguments */
-    static long[] of(List<Formal> formals, List<Long> bits) {
-        long[] words = new long[formals.stream().mapToInt(Formal::words).sum()];
-        Iterator<Long> next = bits.iterator();
+    /** @param values the bytes of each argument, by its name: an address, a scalar's bits or a descriptor */
+    static long[] of(List<Formal> formals, Map<String, long[]> values) {
+        ByteBuffer packed = ByteBuffer.allocate(
+                        Long.BYTES * formals.stream().mapToInt(Formal::words).sum())
+                .order(ByteOrder.LITTLE_ENDIAN);
         int start = 0;
         for (Formal formal : formals) {
             for (int field = 0; field < formal.arguments().size(); field++) {
-                long value = next.next();
-                // Byte by byte, since a field of a packed struct may straddle two words.
-                for (int i = 0; i < formal.arguments().get(field).passedBytes(); i++) {
-                    int at = formal.offset(field) + i;
-                    words[start + at / Long.BYTES] |=
-                            ((value >>> (Byte.SIZE * i)) & 0xff) << (Byte.SIZE * (at % Long.BYTES));
-                }
+                Argument argument = formal.arguments().get(field);
+                packed.put(
+                        start + formal.offset(field),
+                        bytes(Objects.requireNonNull(values.get(argument.name()))),
+                        0,
+                        argument.passedBytes());
             }
-            start += formal.words();
+            start += Long.BYTES * formal.words();
         }
+        long[] words = new long[packed.capacity() / Long.BYTES];
+        packed.asLongBuffer().get(words);
         return words;
+    }
+
+    static byte[] bytes(long[] words) {
+        ByteBuffer bytes = ByteBuffer.allocate(Long.BYTES * words.length).order(ByteOrder.LITTLE_ENDIAN);
+        bytes.asLongBuffer().put(words);
+        return bytes.array();
     }
 }

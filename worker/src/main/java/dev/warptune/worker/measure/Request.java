@@ -1,7 +1,9 @@
 package dev.warptune.worker.measure;
 
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.workload.Invocation;
 import dev.warptune.common.workload.Launch;
+import dev.warptune.common.workload.StepLaunch;
 import dev.warptune.common.workload.Workload;
 import dev.warptune.worker.compile.Program;
 import java.math.BigDecimal;
@@ -59,6 +61,31 @@ public record Request(
         return Objects.requireNonNull(images.get(candidate.program().image().hex()));
     }
 
-    /** @param code as in {@link Outcome.Passed}, but of the machine code alone if the device computes the launch */
-    public record Candidate(Program program, Launch launch, List<BigDecimal> scalars, Hash code) {}
+    /**
+     * @param programs one for each of the invocation's callees, all in one image
+     * @param code as in {@link Outcome.Passed}, but without what the device has yet to compute of the launch
+     */
+    public record Candidate(List<Program> programs, Invocation invocation, Hash code) {
+        public Candidate(Program program, Launch launch, List<BigDecimal> scalars, Hash code) {
+            this(
+                    List.of(program),
+                    new Invocation(
+                            List.of(new Invocation.Callee(0, program.entry(), null)),
+                            List.of(new StepLaunch(0, launch, scalars))),
+                    code);
+        }
+
+        /** That of the first step, as are the launch and the scalars. */
+        public Program program() {
+            return programs.get(0);
+        }
+
+        public Launch launch() {
+            return invocation.launches().get(0).launch();
+        }
+
+        public List<BigDecimal> scalars() {
+            return invocation.launches().get(0).scalars();
+        }
+    }
 }

@@ -4,17 +4,13 @@ import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.ElementType;
-import dev.warptune.common.workload.Variant;
+import dev.warptune.common.workload.Invocation;
 import dev.warptune.common.workload.Workload;
-import dev.warptune.worker.inputs.Elements;
 import dev.warptune.worker.inputs.Uniform;
 import dev.warptune.worker.runner.DeviceFault;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +22,7 @@ import java.util.function.BiConsumer;
  * Makes the {@link Probe}s in which each array has an allocation of its own and no guards, so that the first access
  * outside it faults, or is seen by a tool. The outputs are not compared.
  */
-final class UnguardedProbe {
+final class UnguardedProbe implements ArgumentBinder.Memory {
     /** What the widest vector load needs, in bytes. An overrun within the last aligned block causes no fault. */
     private static final long ALIGNMENT = 64;
     /** Bytes of padding around the arrays that are not under test. */
@@ -88,22 +84,11 @@ final class UnguardedProbe {
     private void launch(Request.Candidate candidate) throws IOException, Failure, DeviceFault {
         Workload workload = request.workload();
         byte[] image = request.image(candidate);
-        Variant variant = LoadedVariant.settle(device, workload, candidate, image);
-        Iterator<BigDecimal> scalars = variant.scalars().iterator();
-        List<Long> bits = new ArrayList<>();
-        for (Argument argument : workload.arguments()) {
-            if (argument instanceof Argument.Array array) {
-                bits.add(filled(array, array.output() != null));
-            } else if (argument instanceof Argument.Scratch scratch) {
-                bits.add(filled(scratch.sized(scalars.next().longValue()), true));
-            } else {
-                bits.add(Elements.bits(argument.type(), scalars.next()));
-            }
-        }
-        slate.begin(Slate.Activity.RUNNING);
-        try (Device.Call call = device.load(
-                candidate.program(), image, variant.launch(), ParameterPacker.of(workload.formals(), bits))) {
+        Invocation invocation = ArgumentBinder.settle(device, workload, candidate, image);
+        try (ArgumentBinder binder = new ArgumentBinder(device, workload);
+                Device.Call call = load(candidate, image, binder.bind(invocation, this))) {
             slate.begin(Slate.Activity.PREPARING);
+            binder.refreshTextures();
             for (Argument.Array constant : workload.constants()) {
                 String symbol = candidate.program().constants().get(constant.name());
                 if (symbol != null) {
@@ -111,7 +96,8 @@ final class UnguardedProbe {
                 }
             }
             if (probe.kind() != Probe.Kind.WATCHED_SHARED_MEMORY
-                    || call.resources().filter(used -> used.sharedBytes() == 0).isEmpty()) {
+                    || call.resourcesOfSteps().isEmpty()
+                    || call.resourcesOfSteps().stream().anyMatch(used -> used.sharedBytes() > 0)) {
                 Map<String, Long> padding = probe.kind() == Probe.Kind.WIDE_GUARDS ? randomisePadding() : Map.of();
                 device.finish();
                 slate.begin(Slate.Activity.RUNNING);
@@ -132,11 +118,28 @@ final class UnguardedProbe {
         }
     }
 
+    private Device.Call load(Request.Candidate candidate, byte[] image, List<Device.BoundLaunch> launches)
+            throws Failure, DeviceFault {
+        // Loading a library can run its code.
+        slate.begin(Slate.Activity.RUNNING);
+        return device.load(candidate.programs(), image, launches);
+    }
+
+    @Override
+    public long shared(Argument.Array array) throws IOException, Failure, DeviceFault {
+        return filled(array, array.output() != null);
+    }
+
+    @Override
+    public long scratch(Argument.Scratch scratch, long length) throws IOException, Failure, DeviceFault {
+        return filled(scratch.sized(length), true);
+    }
+
     /** @param written whether an earlier candidate may have changed it */
     private long filled(Argument.Array array, boolean written) throws IOException, Failure, DeviceFault {
         Placed earlier = arrays.get(array.name());
         Placed placed = earlier;
-        if (earlier != null && earlier.array().length() != array.length()) {
+        if (earlier != null && !earlier.array().equals(array)) {
             Objects.requireNonNull(arrays.remove(array.name())).release().take();
             placed = null;
         }

@@ -6,10 +6,8 @@ import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.Timing;
 import dev.warptune.common.workload.Workload;
 import dev.warptune.worker.inputs.Contents;
-import dev.warptune.worker.inputs.Elements;
 import dev.warptune.worker.runner.DeviceFault;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -150,27 +148,37 @@ final class Workspace {
         return new ScratchArrays(device, scratchSpace);
     }
 
-    /** Adds a variant's scratch arrays, and gives its parameters as a device takes them. */
-    long[] bind(List<BigDecimal> scalars, ScratchArrays scratch, ByteBuffer staging)
-            throws IOException, Failure, DeviceFault {
-        Iterator<GuardedArray> array = arguments.iterator();
-        Iterator<BigDecimal> scalar = scalars.iterator();
-        List<Long> bits = new ArrayList<>();
-        for (Argument argument : workload.arguments()) {
-            if (argument instanceof Argument.Scratch wanted) {
-                Argument.Array sized = wanted.sized(scalar.next().longValue());
-                if (!scratch.add(sized, wanted.answer() == null ? null : array.next(), staging)) {
+    /**
+     * The memory of one variant.
+     *
+     * @param scratch receives its scratch arrays
+     * @param taken receives the shared arrays that it takes
+     */
+    ArgumentBinder.Memory memory(ScratchArrays scratch, List<GuardedArray> taken, ByteBuffer staging) {
+        return new ArgumentBinder.Memory() {
+            @Override
+            public long shared(Argument.Array array) {
+                return take(array).address();
+            }
+
+            @Override
+            public long scratch(Argument.Scratch wanted, long length) throws IOException, Failure, DeviceFault {
+                Argument.Array sized = wanted.sized(length);
+                if (!scratch.add(sized, wanted.answer() == null ? null : take(wanted.answer()), staging)) {
                     refuse(sized);
                 }
-                bits.add(scratch.address(wanted.name()));
-            } else {
-                bits.add(
-                        argument instanceof Argument.Array
-                                ? array.next().address()
-                                : Elements.bits(argument.type(), scalar.next()));
+                return scratch.address(wanted.name());
             }
-        }
-        return ParameterPacker.of(workload.formals(), bits);
+
+            private GuardedArray take(Argument.Array array) {
+                GuardedArray guarded = arguments.stream()
+                        .filter(each -> each.array().equals(array))
+                        .findFirst()
+                        .orElseThrow();
+                taken.add(guarded);
+                return guarded;
+            }
+        };
     }
 
     /** Fails the variant if this campaign needs over half the device's memory, and otherwise blames the device. */
@@ -181,10 +189,6 @@ final class Workspace {
             throw Failure.contained(Status.LAUNCH_ERROR, cause);
         }
         throw new DeviceFault("the device is full: " + cause);
-    }
-
-    List<GuardedArray> arguments() {
-        return arguments;
     }
 
     List<GuardedArray> constants() {
@@ -214,8 +218,14 @@ final class Workspace {
         }
     }
 
-    Optional<String> firstMismatch() throws Failure, DeviceFault {
-        return GuardedArray.firstMismatch(device, all, false);
+    /** @param taken by the variant that ran; it cannot have written the other alternatives of an output */
+    Optional<String> firstMismatch(List<GuardedArray> taken) throws Failure, DeviceFault {
+        return GuardedArray.firstMismatch(
+                device,
+                all.stream()
+                        .filter(array -> !array.isOutput() || taken.contains(array))
+                        .toList(),
+                false);
     }
 
     private List<String> findZeroOutputs() throws Failure, DeviceFault {

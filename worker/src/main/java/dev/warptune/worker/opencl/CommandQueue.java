@@ -6,6 +6,8 @@ import dev.warptune.common.outcome.Status;
 import dev.warptune.worker.measure.Failure;
 import dev.warptune.worker.runner.DeviceFault;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 
 /** One device's context and its in-order queue. Both last as long as the process. */
 record CommandQueue(long device, long context, long id) {
@@ -36,15 +38,20 @@ record CommandQueue(long device, long context, long id) {
         long[] event = {0};
         command.enqueue(event);
         try {
-            OpenCl.check(OpenCl.clWaitForEvents(1, event));
-            return Math.max(1, nanos(event[0], COMMAND_END) - nanos(event[0], COMMAND_START)) / 1e3;
+            return between(event[0], event[0]);
         } finally {
             OpenCl.clReleaseEvent(event[0]);
         }
     }
 
-    /** The caller releases the kernel, which alone holds its program. */
-    long kernel(KernelImage image, String name) throws Failure, DeviceFault {
+    /** Waits for the last event. In microseconds, from the start of the first one's command to the end of the last's. */
+    static double between(long first, long last) throws Failure, DeviceFault {
+        OpenCl.check(OpenCl.clWaitForEvents(1, new long[] {last}));
+        return Math.max(1, nanos(last, COMMAND_END) - nanos(first, COMMAND_START)) / 1e3;
+    }
+
+    /** The caller releases the kernels, which alone hold their program. */
+    List<Long> kernels(KernelImage image, List<String> names) throws Failure, DeviceFault {
         byte[] binary = image.binary();
         int[] status = {0};
         long program;
@@ -70,9 +77,12 @@ record CommandQueue(long device, long context, long id) {
                 throw Failure.contained(Status.LAUNCH_ERROR, "the driver cannot load it: " + OpenCl.explain(built));
             }
             OpenCl.check(built);
-            long kernel = OpenCl.clCreateKernel(program, name, status);
-            OpenCl.check(status[0]);
-            return kernel;
+            List<Long> kernels = new ArrayList<>();
+            for (String name : names) {
+                kernels.add(OpenCl.clCreateKernel(program, name, status));
+                OpenCl.check(status[0]);
+            }
+            return kernels;
         } finally {
             OpenCl.clReleaseProgram(program);
         }

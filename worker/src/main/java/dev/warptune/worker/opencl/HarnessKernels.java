@@ -5,6 +5,7 @@ import dev.warptune.worker.inputs.Elements;
 import dev.warptune.worker.measure.Device;
 import dev.warptune.worker.measure.Failure;
 import dev.warptune.worker.runner.DeviceFault;
+import java.util.List;
 import java.util.stream.LongStream;
 
 /** Launches the kernels of harness.cl. */
@@ -35,9 +36,10 @@ final class HarnessKernels {
         items = hardware.type() == OpenClHardware.Type.CPU ? 1 : Math.min(MOST_ITEMS, hardware.itemsPerGroup());
         mostGroups = GROUPS_PER_UNIT * handle.computeUnits();
         perGroup = buffers.allocate(Long.BYTES * mostGroups).orElseThrow(() -> new DeviceFault("the device is full"));
-        generate = queue.kernel(image, "generate");
-        compare = queue.kernel(image, "compare");
-        checksum = queue.kernel(image, "checksum");
+        List<Long> kernels = queue.kernels(image, List.of("generate", "compare", "checksum"));
+        generate = kernels.get(0);
+        compare = kernels.get(1);
+        checksum = kernels.get(2);
     }
 
     void generate(long address, long count, Distribution distribution) throws Failure, DeviceFault {
@@ -105,7 +107,7 @@ final class HarnessKernels {
         }
         long groups = Math.min(mostGroups, bytes / BYTES_PER_GROUP + 1);
         OpenCl.check(OpenCl.clEnqueueNDRangeKernel(
-                queue.id(), kernel, 1, 0, new long[] {groups * items}, new long[] {items}, 0, 0, null));
+                queue.id(), kernel, 1, 0, new long[] {groups * items}, new long[] {items}, 0, null, null));
         return groups;
     }
 

@@ -222,8 +222,12 @@ final class OpenCl {
             long[] global,
             long[] local,
             int waits,
-            long waitList,
+            long @Nullable [] waitList,
             long @Nullable [] event);
+
+    static native long clCreateUserEvent(long context, int[] status);
+
+    static native int clSetUserEventStatus(long event, int status);
 
     static native int clWaitForEvents(int count, long[] events);
 

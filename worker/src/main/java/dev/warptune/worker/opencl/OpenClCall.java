@@ -1,64 +1,54 @@
 package dev.warptune.worker.opencl;
 
-import dev.warptune.common.outcome.Outcome;
-import dev.warptune.common.outcome.Resources;
-import dev.warptune.common.outcome.Status;
-import dev.warptune.common.workload.Launch;
+import dev.warptune.worker.compile.Program;
 import dev.warptune.worker.measure.Device;
 import dev.warptune.worker.measure.Failure;
 import dev.warptune.worker.runner.DeviceFault;
-import java.nio.LongBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.OptionalDouble;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.LongStream;
 
-/** A variant's kernel with its arguments, ready to launch. */
+/** A variant's kernels with their arguments, ready to launch. */
 final class OpenClCall implements Device.Call {
-    private static final int WORK_GROUP_SIZE = 0x11B0;
-    private static final int COMPILE_WORK_GROUP_SIZE = 0x11B1;
-    private static final int LOCAL_MEM_SIZE = 0x11B2;
+    private static final int COMPLETE = 0;
 
     private final CommandQueue queue;
-    private final long kernel;
-    private final Launch launch;
-    private final List<Long> subBuffers = new ArrayList<>();
-    private boolean closed;
+    private final List<BoundKernel> kernels = new ArrayList<>();
 
-    /** Takes over the kernel. */
-    OpenClCall(CommandQueue queue, long kernel, Launch launch) {
+    /** All launches get the same sub-buffer for an array, so that a driver sees that one reads what another wrote. */
+    private final Map<SubBuffer, Long> subBuffers = new HashMap<>();
+
+    private record SubBuffer(long address, boolean tight) {}
+
+    OpenClCall(CommandQueue queue) {
         this.queue = queue;
-        this.kernel = kernel;
-        this.launch = launch;
     }
 
-    /** @param words the arguments' bytes, each starting a new word */
-    void bind(List<KernelParameter> parameters, long[] words, Buffers buffers, OpenClHardware hardware)
+    void bind(
+            KernelImage image,
+            List<Program> programs,
+            List<Device.BoundLaunch> launches,
+            Buffers buffers,
+            OpenClHardware hardware)
             throws Failure, DeviceFault {
-        // A grid that the device worked out has not been held to its limits yet.
-        refuseIf(hardware.refusal(launch).map(Outcome.Failed::message));
-        int word = 0;
-        for (int i = 0; i < parameters.size(); i++) {
-            KernelParameter parameter = parameters.get(i);
-            long[] value = Arrays.copyOfRange(words, word, word + (parameter.bytes() + Long.BYTES - 1) / Long.BYTES);
-            word += value.length;
-            if (parameter.kind() == KernelParameter.Kind.LOCAL) {
-                bindLocal(i);
-                continue;
-            } else if (parameter.kind().isArray()) {
-                value[0] = buffers.subBuffer(value[0], parameter.kind() == KernelParameter.Kind.CONSTANT);
-                subBuffers.add(value[0]);
-            }
-            int status = OpenCl.clSetKernelArg(kernel, i, parameter.bytes(), value);
-            if (status != OpenCl.SUCCESS) {
-                throw refused("parameter " + (i + 1) + " is " + parameter.type()
-                        + ", and the driver does not take an argument of " + parameter.bytes() + " bytes for it: "
-                        + OpenCl.explain(status));
-            }
+        List<String> names = launches.stream()
+                .map(launch -> programs.get(launch.step()).entry())
+                .toList();
+        for (long kernel : queue.kernels(image, names)) {
+            kernels.add(
+                    new BoundKernel(queue, kernel, launches.get(kernels.size()).launch()));
         }
-        refuseIf(hardware.localRefusal(OpenCl.number(query(LOCAL_MEM_SIZE))));
+        for (int i = 0; i < kernels.size(); i++) {
+            kernels.get(i)
+                    .bind(
+                            image.parametersOf(names.get(i)),
+                            launches.get(i).arguments(),
+                            (address, tight) -> subBuffer(new SubBuffer(address, tight), buffers),
+                            hardware);
+        }
     }
 
     @Override
@@ -68,12 +58,37 @@ final class OpenClCall implements Device.Call {
 
     @Override
     public void start() throws Failure, DeviceFault {
-        enqueue(null);
+        for (BoundKernel kernel : kernels) {
+            kernel.judge(kernel.enqueue(null, null));
+        }
     }
 
+    /** The first of several launches waits until all are queued. */
     @Override
-    public double time() throws Failure, DeviceFault {
-        return queue.time(this::enqueue);
+    public double time(int launches) throws Failure, DeviceFault {
+        int count = Math.min(launches, kernels.size());
+        int[] status = {OpenCl.SUCCESS};
+        long[] gate = count == 1 ? null : new long[] {OpenCl.clCreateUserEvent(queue.context(), status)};
+        OpenCl.check(status[0]);
+        long[] first = {0};
+        long[] last = count == 1 ? first : new long[] {0};
+        try {
+            int queued = 0;
+            for (; queued < count && status[0] == OpenCl.SUCCESS; queued++) {
+                status[0] = kernels.get(queued)
+                        .enqueue(queued == 0 ? gate : null, queued == 0 ? first : queued == count - 1 ? last : null);
+            }
+            if (gate != null) {
+                OpenCl.check(OpenCl.clSetUserEventStatus(gate[0], COMPLETE));
+            }
+            kernels.get(queued - 1).judge(status[0]);
+            return CommandQueue.between(first[0], last[0]);
+        } finally {
+            LongStream.of(gate == null ? 0 : gate[0], first[0], last[0])
+                    .filter(event -> event != 0)
+                    .distinct()
+                    .forEach(OpenCl::clReleaseEvent);
+        }
     }
 
     /** A driver may finish compiling a kernel within its first launch. */
@@ -83,69 +98,20 @@ final class OpenClCall implements Device.Call {
         return OptionalDouble.empty();
     }
 
-    /** OpenCL does not tell a kernel's registers. */
-    @Override
-    public Optional<Resources> resources() {
-        return Optional.empty();
-    }
-
     @Override
     public void close() {
-        if (!closed) {
-            closed = true;
-            OpenCl.clReleaseKernel(kernel);
-            subBuffers.forEach(OpenCl::clReleaseMemObject);
+        kernels.forEach(BoundKernel::release);
+        kernels.clear();
+        subBuffers.values().forEach(OpenCl::clReleaseMemObject);
+        subBuffers.clear();
+    }
+
+    private long subBuffer(SubBuffer wanted, Buffers buffers) throws Failure, DeviceFault {
+        Long made = subBuffers.get(wanted);
+        if (made == null) {
+            made = buffers.subBuffer(wanted.address(), wanted.tight());
+            subBuffers.put(wanted, made);
         }
-    }
-
-    private void bindLocal(int index) throws Failure, DeviceFault {
-        if (launch.sharedBytes() == 0) {
-            throw refused("parameter " + (index + 1) + " is in __local memory; give its size in launch.shared_bytes");
-        }
-        OpenCl.check(OpenCl.clSetKernelArg(kernel, index, launch.sharedBytes(), null));
-    }
-
-    private void enqueue(long @Nullable [] event) throws Failure, DeviceFault {
-        Launch.Extent block = launch.block();
-        Launch.Extent grid = launch.grid();
-        long[] local = {block.x(), block.y(), block.z()};
-        long[] global = {grid.x() * block.x(), grid.y() * block.y(), grid.z() * block.z()};
-        int axes = global[2] > 1 ? 3 : global[1] > 1 ? 2 : 1;
-        int status = OpenCl.clEnqueueNDRangeKernel(queue.id(), kernel, axes, 0, global, local, 0, 0, event);
-        switch (status) {
-            case OpenCl.INVALID_WORK_GROUP_SIZE,
-                    OpenCl.INVALID_WORK_ITEM_SIZE,
-                    OpenCl.INVALID_GLOBAL_WORK_SIZE,
-                    OpenCl.OUT_OF_RESOURCES -> {
-                // The last of these is also what a context gives once a kernel has faulted in it.
-                queue.finish();
-                throw refused("the driver refuses it: " + OpenCl.explain(status) + ". The work-group is " + block
-                        + ", and " + kernelLimit());
-            }
-            default -> OpenCl.check(status);
-        }
-    }
-
-    private String kernelLimit() {
-        LongBuffer required = OpenCl.bytes(query(COMPILE_WORK_GROUP_SIZE)).asLongBuffer();
-        return required.remaining() == 3 && required.get(0) > 0
-                ? "the kernel's reqd_work_group_size is "
-                        + new Launch.Extent(required.get(0), required.get(1), required.get(2))
-                : "the kernel allows " + OpenCl.number(query(WORK_GROUP_SIZE)) + " work-items";
-    }
-
-    private OpenCl.Query query(int question) {
-        return (capacity, value, size) ->
-                OpenCl.clGetKernelWorkGroupInfo(kernel, queue.device(), question, capacity, value, size);
-    }
-
-    private static void refuseIf(Optional<String> cause) throws Failure {
-        if (cause.isPresent()) {
-            throw refused(cause.get());
-        }
-    }
-
-    private static Failure refused(String cause) {
-        return Failure.contained(Status.LAUNCH_ERROR, cause);
+        return made;
     }
 }

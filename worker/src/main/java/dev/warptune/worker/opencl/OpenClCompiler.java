@@ -4,6 +4,7 @@ import dev.warptune.common.content.Hash;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.workload.ElementType;
 import dev.warptune.common.workload.Formal;
+import dev.warptune.common.workload.Kernel;
 import dev.warptune.worker.compile.CompileUnit;
 import dev.warptune.worker.compile.Compiled;
 import dev.warptune.worker.compile.Compiler;
@@ -15,8 +16,8 @@ import dev.warptune.worker.compile.Toolchain;
 import dev.warptune.worker.runner.DeviceFault;
 import dev.warptune.worker.source.SourceTree;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,7 +55,7 @@ final class OpenClCompiler implements Compiler {
     }
 
     @Override
-    public String call(List<Formal> formals) {
+    public String call(Kernel kernel, List<Formal> formals) {
         return formals.stream()
                 .map(formal -> PassedArgument.of(formal).encode())
                 .collect(Collectors.joining("\n"));
@@ -64,15 +65,14 @@ final class OpenClCompiler implements Compiler {
     public Compiled compile(CompileUnit unit, CompilerProcess process)
             throws CompilerProcess.Lost, DeviceFault, InterruptedException {
         SourceTree tree = unit.tree();
-        String function = tree.function(unit.config());
-        List<String> options = options(tree);
+        List<String> options = options(unit);
         CompilerProtocol.Answer answer = process.ask(
                 new CompilerProtocol.Request(
                         tree.root().toString(),
                         tree.kernel().source(),
                         tree.unit(unit.config()),
                         options,
-                        List.of(function),
+                        unit.functions(),
                         unit.arch()),
                 unit.limit());
         if (!answer.compiled()) {
@@ -81,22 +81,50 @@ final class OpenClCompiler implements Compiler {
             return Compiled.Rejected.of(
                     Outcome.Phase.COMPILE, answer.log().substring(error.find() ? error.start() : 0));
         }
-        return matched(
-                answer.entries().stream().map(KernelParameter::decode).toList(),
-                unit.call().lines().map(PassedArgument::decode).toList(),
-                function,
-                String.join(" ", options),
-                answer.image());
+        Map<String, List<KernelParameter>> parameters = new LinkedHashMap<>();
+        for (int i = 0; i < unit.wanted().size(); i++) {
+            CompileUnit.Wanted wanted = unit.wanted().get(i);
+            List<KernelParameter> declared =
+                    answer.entries().get(i).lines().map(KernelParameter::decode).toList();
+            List<PassedArgument> arguments =
+                    wanted.call().lines().map(PassedArgument::decode).toList();
+            Optional<String> misfit = misfit(declared, arguments, wanted.function());
+            if (misfit.isPresent()) {
+                return Compiled.Rejected.of(Outcome.Phase.ARGUMENTS, misfit.get());
+            }
+            Iterator<PassedArgument> next = arguments.iterator();
+            parameters.put(
+                    wanted.function(),
+                    declared.stream()
+                            .map(parameter -> parameter.kind() == KernelParameter.Kind.LOCAL
+                                    ? parameter
+                                    : new KernelParameter(
+                                            parameter.kind(),
+                                            parameter.type(),
+                                            next.next().bytes()))
+                            .toList());
+        }
+        Image image = new Image(new KernelImage(String.join(" ", options), parameters, answer.image()).encode());
+        return Compiled.Binary.of(unit.functions().stream()
+                .map(function -> new Compiled.Binary(
+                        image,
+                        function,
+                        Hash.ofValues(image.hash(), function),
+                        null,
+                        List.of(),
+                        Compiled.Spills.NONE,
+                        false))
+                .toList());
     }
 
     @Override
     public Map<Integer, ElementType> pointees(
-            List<Formal> formals, Map<Integer, ElementType> given, Pointees.Probe probe)
+            Kernel kernel, List<Formal> formals, Map<Integer, ElementType> given, Pointees.Probe probe)
             throws DeviceFault, InterruptedException {
         Map<Integer, ElementType> found = new TreeMap<>();
-        if (probe.compile(call(formals)) instanceof Compiled.Binary binary) {
+        if (probe.compile(call(kernel, formals)) instanceof Compiled.Binary binary) {
             List<KernelParameter> passed =
-                    withoutLocal(KernelImage.decode(binary.image().bytes()).parameters());
+                    withoutLocal(KernelImage.decode(binary.image().bytes()).parametersOf(binary.entry()));
             given.keySet()
                     .forEach(place -> passed.get(place)
                             .builtIn()
@@ -108,7 +136,8 @@ final class OpenClCompiler implements Compiler {
     }
 
     /** A driver splits its options at spaces, so folders are named from the root, whose own path may have some. */
-    private static List<String> options(SourceTree tree) {
+    private static List<String> options(CompileUnit unit) {
+        SourceTree tree = unit.tree();
         Path root = tree.root();
         Stream<String> folders = Stream.concat(
                         Stream.of(Path.of(tree.kernel().source())
@@ -117,44 +146,31 @@ final class OpenClCompiler implements Compiler {
                         tree.includeOptions().stream().map(option -> option.substring("-I".length())))
                 .map(folder -> "./" + root.relativize(root.resolve(folder).normalize()))
                 .map(folder -> "-I " + (folder.contains(" ") ? '"' + folder + '"' : folder));
-        return Stream.of(Stream.of("-cl-kernel-arg-info"), folders, tree.kernel().options().stream())
+        return Stream.of(Stream.of("-cl-kernel-arg-info"), folders, unit.options().stream())
                 .flatMap(options -> options)
                 .toList();
     }
 
-    private static Compiled matched(
-            List<KernelParameter> parameters,
-            List<PassedArgument> arguments,
-            String function,
-            String options,
-            byte[] binary) {
+    private static Optional<String> misfit(
+            List<KernelParameter> parameters, List<PassedArgument> arguments, String function) {
         int wanted = withoutLocal(parameters).size();
         if (wanted != arguments.size()) {
-            return Compiled.Rejected.of(
-                    Outcome.Phase.ARGUMENTS,
-                    function + " takes " + wanted + " parameters, but the campaign has " + arguments.size()
-                            + " arguments"
-                            + (wanted == parameters.size()
-                                    ? ""
-                                    : "; a __local parameter is no argument, and gets launch.shared_bytes"));
+            return Optional.of(function + " takes " + wanted + " parameters, but the campaign has " + arguments.size()
+                    + " arguments"
+                    + (wanted == parameters.size()
+                            ? ""
+                            : "; a __local parameter is no argument, and gets launch.shared_bytes"));
         }
-        List<KernelParameter> sized = new ArrayList<>();
         Iterator<PassedArgument> next = arguments.iterator();
-        for (KernelParameter parameter : parameters) {
-            if (parameter.kind() == KernelParameter.Kind.LOCAL) {
-                sized.add(parameter);
-                continue;
-            }
-            PassedArgument argument = next.next();
-            Optional<String> misfit = argument.misfit(parameter, "parameter " + (sized.size() + 1) + " of " + function);
+        for (int i = 0; i < parameters.size(); i++) {
+            Optional<String> misfit = parameters.get(i).kind() == KernelParameter.Kind.LOCAL
+                    ? Optional.empty()
+                    : next.next().misfit(parameters.get(i), "parameter " + (i + 1) + " of " + function);
             if (misfit.isPresent()) {
-                return Compiled.Rejected.of(Outcome.Phase.ARGUMENTS, misfit.get());
+                return misfit;
             }
-            sized.add(new KernelParameter(parameter.kind(), parameter.type(), argument.bytes()));
         }
-        Image image = new Image(new KernelImage(options, sized, binary).encode());
-        return new Compiled.Binary(
-                image, function, Hash.ofValues(image.hash(), function), null, List.of(), Compiled.Spills.NONE, false);
+        return Optional.empty();
     }
 
     private static List<KernelParameter> withoutLocal(List<KernelParameter> parameters) {

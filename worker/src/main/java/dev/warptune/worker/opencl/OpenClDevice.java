@@ -153,11 +153,10 @@ final class OpenClDevice implements Device {
     }
 
     @Override
-    public Call load(Program program, byte[] image, Launch launch, long[] arguments) throws Failure, DeviceFault {
-        KernelImage decoded = KernelImage.decode(image);
-        OpenClCall call = new OpenClCall(queue, queue.kernel(decoded, program.entry()), launch);
+    public Call load(List<Program> programs, byte[] image, List<BoundLaunch> launches) throws Failure, DeviceFault {
+        OpenClCall call = new OpenClCall(queue);
         try {
-            call.bind(decoded.parameters(), arguments, buffers, hardware);
+            call.bind(KernelImage.decode(image), programs, launches, buffers, hardware);
             return call;
         } catch (Failure | DeviceFault failure) {
             call.close();

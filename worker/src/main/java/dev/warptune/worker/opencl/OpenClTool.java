@@ -9,10 +9,12 @@ import dev.warptune.worker.compile.Tool;
 import dev.warptune.worker.compile.Toolchain;
 import dev.warptune.worker.process.Parent;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** The compilers of this host's OpenCL drivers, as seen from the process that calls them. */
 final class OpenClTool implements Tool {
@@ -47,7 +49,7 @@ final class OpenClTool implements Tool {
                 devices.stream().map(OpenClHardware::arch).distinct().toList());
     }
 
-    /** An answer's entries are the kernel's parameters. */
+    /** An answer has an entry for each kernel, with a line for each of its parameters. */
     @Override
     public CompilerProtocol.Answer compile(CompilerProtocol.Request request) throws IOException {
         DeviceHandle device = deviceFor(request.target());
@@ -76,9 +78,7 @@ final class OpenClTool implements Tool {
             } else if (built != OpenCl.SUCCESS) {
                 return CompilerProtocol.Answer.failure(log.isEmpty() ? OpenCl.explain(built) : log);
             }
-            return request.kernels().isEmpty()
-                    ? CompilerProtocol.Answer.of(binary(program), log)
-                    : answer(program, request, log);
+            return answer(program, request, log);
         } finally {
             OpenCl.clReleaseProgram(program);
         }
@@ -96,23 +96,25 @@ final class OpenClTool implements Tool {
 
     private static CompilerProtocol.Answer answer(long program, CompilerProtocol.Request request, String log)
             throws IOException {
-        String name = request.kernels().get(0);
-        int[] status = {0};
-        long kernel = OpenCl.clCreateKernel(program, name, status);
-        if (status[0] == OpenCl.INVALID_KERNEL_NAME) {
-            return CompilerProtocol.Answer.failure(request.file() + " has no __kernel function named " + name);
-        } else if (status[0] != OpenCl.SUCCESS) {
-            return CompilerProtocol.Answer.failure(
-                    "the driver cannot make a kernel of " + name + ": " + OpenCl.explain(status[0]));
+        List<String> entries = new ArrayList<>();
+        for (String name : request.kernels()) {
+            int[] status = {0};
+            long kernel = OpenCl.clCreateKernel(program, name, status);
+            if (status[0] == OpenCl.INVALID_KERNEL_NAME) {
+                return CompilerProtocol.Answer.failure(request.file() + " has no __kernel function named " + name);
+            } else if (status[0] != OpenCl.SUCCESS) {
+                return CompilerProtocol.Answer.failure(
+                        "the driver cannot make a kernel of " + name + ": " + OpenCl.explain(status[0]));
+            }
+            try {
+                entries.add(KernelParameter.allOf(kernel).stream()
+                        .map(KernelParameter::encode)
+                        .collect(Collectors.joining("\n")));
+            } finally {
+                OpenCl.clReleaseKernel(kernel);
+            }
         }
-        try {
-            List<String> parameters = KernelParameter.allOf(kernel).stream()
-                    .map(KernelParameter::encode)
-                    .toList();
-            return new CompilerProtocol.Answer(binary(program), log, parameters, List.of(), List.of());
-        } finally {
-            OpenCl.clReleaseKernel(kernel);
-        }
+        return new CompilerProtocol.Answer(binary(program), log, entries, List.of(), List.of());
     }
 
     private static byte[] binary(long program) throws IOException {

@@ -1,8 +1,9 @@
 package dev.warptune.worker.pipeline;
 
 import dev.warptune.common.outcome.Outcome;
-import dev.warptune.common.workload.Invocation;
+import dev.warptune.common.workload.Kernel;
 import dev.warptune.common.workload.Launch;
+import dev.warptune.common.workload.Variant;
 import dev.warptune.worker.compile.Compiler;
 import dev.warptune.worker.compile.Toolchain;
 import dev.warptune.worker.measure.Slate;
@@ -55,9 +56,13 @@ public interface Hardware {
         return Optional.empty();
     }
 
-    default Optional<Outcome.Failed> refusal(Invocation invocation) {
-        return invocation.launches().stream()
-                .flatMap(launch -> refusal(launch).stream())
+    default Optional<Outcome.Failed> refusal(Kernel kernel, Variant variant) {
+        return variant.launches().stream()
+                .flatMap(each -> refusal(each.launch())
+                        .map(failed -> kernel.steps().size() < 2
+                                ? failed
+                                : failed.prefixed(kernel.functions().get(each.step()) + ": "))
+                        .stream())
                 .findFirst();
     }
 

@@ -38,18 +38,17 @@ final class Pipeline implements AutoCloseable {
         Workload workload = job.workload();
         Workload.Reference right = workload.reference();
         if (right != null) {
-            referenceRefused = hardware.refusal(workload.invocation(right.variant()));
-            reference = Optional.of(pool.order(
-                    workload, right.kernel(), right.variant().config(), target, job.limits(), Urgency.FIRST));
+            referenceRefused = hardware.refusal(right.kernel(), right.variant());
+            reference = Optional.of(
+                    pool.order(workload, right.kernel(), right.variant(), target, job.limits(), Urgency.FIRST));
             orders.add(reference.get());
         }
         for (Job.Entry entry : job.entries()) {
-            Optional<Outcome.Failed> refusal = hardware.refusal(workload.invocation(entry.variant()));
+            Optional<Outcome.Failed> refusal = hardware.refusal(workload.kernel(), entry.variant());
             if (refusal.isPresent()) {
                 refused.put(entry.index(), refusal.get());
             } else {
-                Order order = pool.order(
-                        workload, workload.kernel(), entry.variant().config(), target, job.limits(), urgency);
+                Order order = pool.order(workload, workload.kernel(), entry.variant(), target, job.limits(), urgency);
                 orders.add(order);
                 order.whenReady(() -> ready.add(new Ordered(entry, order)));
                 awaited++;
@@ -69,7 +68,8 @@ final class Pipeline implements AutoCloseable {
             if (compiled instanceof Compiled.Rejected rejected) {
                 throw new NoReference(rejected.failure());
             }
-            built = Optional.of(CompiledEntry.of(-1, right.variant(), (Compiled.Binary) compiled, job.workload()));
+            built = Optional.of(
+                    CompiledEntry.of(-1, right.kernel(), right.variant(), (Compiled.Binary) compiled, job.workload()));
         }
         refused.forEach(results::add);
         return JobSetup.of(job, built, blobs);
@@ -90,7 +90,11 @@ final class Pipeline implements AutoCloseable {
             } else {
                 results.compiled(next.entry.index(), (Compiled.Binary) compiled);
                 built.add(CompiledEntry.of(
-                        next.entry.index(), next.entry.variant(), (Compiled.Binary) compiled, job.workload()));
+                        next.entry.index(),
+                        job.workload().kernel(),
+                        next.entry.variant(),
+                        (Compiled.Binary) compiled,
+                        job.workload()));
             }
         }
         return built;

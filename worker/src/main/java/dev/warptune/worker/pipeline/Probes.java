@@ -86,7 +86,7 @@ record Probes(ExclusiveDevice exclusive, JobSetup plan, boolean trusted) {
             throws NoReference, DeviceFault, InterruptedException {
         String array = "an array";
         for (Argument argument : plan.job().workload().arguments()) {
-            if (!(argument instanceof Argument.Scalar)
+            if ((argument instanceof Argument.Scratch || !argument.arrays().isEmpty())
                     && !run(List.of(entry), Probe.of(side, argument.name())).isEmpty()) {
                 array = argument.name();
                 break;
@@ -101,8 +101,9 @@ record Probes(ExclusiveDevice exclusive, JobSetup plan, boolean trusted) {
 
     private Stream<Argument.Array> arrays() {
         return plan.job().workload().arguments().stream()
-                .filter(Argument.Array.class::isInstance)
-                .map(Argument.Array.class::cast);
+                .filter(argument -> !(argument instanceof Argument.Scratch))
+                // The alternatives of an array share its name, by which a probe finds the one that a variant takes.
+                .flatMap(argument -> argument.arrays().stream().limit(1));
     }
 
     private Map<Long, Outcome.Failed> run(List<CompiledEntry> entries, Probe probe)

@@ -83,7 +83,8 @@ public final class SourceTree {
 
         Map<String, String> texts = new TreeMap<>();
         Mentions mentions = new Mentions(parameters);
-        mentions.readCommand(kernel.function(), kernel.options());
+        String functions = String.join(" ", kernel.functions());
+        mentions.readCommand(functions, kernel.options());
         TemplateNames templates = new TemplateNames();
         boolean pastes = false;
         for (Map.Entry<String, Hash> file : kernel.files().entrySet()) {
@@ -101,7 +102,7 @@ public final class SourceTree {
             pastes |= code.contains("##");
         }
         compiledIn.addAll(new TreeSet<>(mentions.found()));
-        templateParameters = templates.among(compiledIn, kernel.function());
+        templateParameters = templates.among(compiledIn, functions);
         for (Map.Entry<String, String> file : texts.entrySet()) {
             String text = wrapLibraryHeaders(file.getKey(), file.getValue());
             file.setValue(rules.unrollMacros() ? expandUnrollCounts(text) : text);
@@ -154,7 +155,12 @@ public final class SourceTree {
     }
 
     public String function(Config compiledIn) {
-        return Macros.substitute(kernel.function(), compiledIn);
+        return function(kernel.function(), compiledIn);
+    }
+
+    /** @param written one of the kernel's functions, as the campaign names it */
+    public String function(String written, Config compiledIn) {
+        return Macros.substitute(written, compiledIn);
     }
 
     /** Present where several variants can share a translation unit. */

@@ -10,7 +10,7 @@ import dev.warptune.common.workload.ElementType;
 import dev.warptune.common.workload.Fill;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /**
  * An array whose length and contents may depend on the sizes.
@@ -22,9 +22,9 @@ public record ArrayRule(
         String name,
         ElementType type,
         Optional<Formula> length,
-        List<ArrayFile> files,
+        List<ArrayFileRule> files,
         Contents contents,
-        Argument.@Nullable Output output)
+        Optional<Function<Bindings, Argument.Output>> output)
         implements Signature.Rule {
     public static final long MAX_BYTES = 1L << 40;
 
@@ -37,15 +37,21 @@ public record ArrayRule(
     public Argument.Array evaluate(Bindings sizes) {
         long elements = length.isPresent()
                 ? elements(length.get(), sizes)
-                : files.get(0).length();
-        for (ArrayFile file : files) {
+                : files.get(0).at(sizes).length();
+        for (ArrayFileRule rule : files) {
+            ArrayFile file = rule.at(sizes);
             if (file.length() != elements) {
                 throw file.entry()
                         .mistake(Entry.quote(file.entry().text()) + " holds " + file.length()
                                 + " elements, but the array's length is " + elements);
             }
         }
-        return new Argument.Array(name, type, elements, contents.at(sizes, elements), output);
+        return new Argument.Array(
+                name,
+                type,
+                elements,
+                contents.at(sizes, elements),
+                output.map(rule -> rule.apply(sizes)).orElse(null));
     }
 
     private long elements(Formula formula, Bindings sizes) {

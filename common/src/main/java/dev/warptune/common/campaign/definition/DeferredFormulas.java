@@ -19,7 +19,11 @@ public final class DeferredFormulas {
     private final List<String> grid = new ArrayList<>();
     private final SortedMap<String, String> arguments = new TreeMap<>();
 
-    public DeferredFormulas(Vocabulary vocabulary) {
+    private final long step;
+    private boolean usesStep;
+
+    public DeferredFormulas(Vocabulary vocabulary, long step) {
+        this.step = step;
         this.vocabulary = vocabulary;
     }
 
@@ -47,11 +51,15 @@ public final class DeferredFormulas {
         Map<String, Value> names = new TreeMap<>(config.values());
         names.putAll(size.values());
         names.keySet().retainAll(used);
+        if (usesStep) {
+            names.put(Vocabulary.STEP, new Value.Int(step));
+        }
         return launch.deferring(new Deferred(new Config(names), grid, arguments));
     }
 
     private String note(Formula formula) {
         used.addAll(vocabulary.namesIn(formula));
+        usesStep |= vocabulary.usesStep(formula);
         return formula.expression().toString();
     }
 }

@@ -6,10 +6,12 @@ import dev.warptune.common.expression.Expression;
 import dev.warptune.common.space.Constraint;
 import dev.warptune.common.workload.Kernel;
 import dev.warptune.common.workload.Language;
+import dev.warptune.common.workload.Placeholders;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,5 +48,14 @@ public record Definition(
      *
      * @param compiledIn the parameters that can change its machine code
      */
-    public record Program(Language language, Kernel kernel, LaunchRule launch, Set<String> compiledIn) {}
+    public record Program(Language language, Kernel kernel, List<StepRule> steps, Set<String> compiledIn) {
+        public Stream<Formula> formulas() {
+            return steps.stream().flatMap(StepRule::formulas);
+        }
+
+        /** The kernel with the sizes written into its options. */
+        public Kernel at(Config size) {
+            return kernel.withOptions(Placeholders.fill(kernel.options(), size));
+        }
+    }
 }

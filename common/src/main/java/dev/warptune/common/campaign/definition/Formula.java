@@ -10,6 +10,7 @@ import dev.warptune.common.expression.ExpressionException;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.workload.ElementType;
 import java.math.BigDecimal;
+import java.util.OptionalLong;
 
 /**
  * An expression with the place where it is written.
@@ -44,9 +45,18 @@ public record Formula(String place, String label, Expression expression) {
         return Problem.badInput(place + ": " + describe(cause));
     }
 
-    /** Leaves out the file and line, since the message is stored with the result and the file may be edited later. */
     UnlaunchableException unlaunchable(String cause) {
-        return new UnlaunchableException(describe(cause));
+        return new UnlaunchableException(describe(cause), place);
+    }
+
+    /** For a formula whose value must be a whole number within bounds. */
+    long wholeForLaunch(Bindings bindings, long least, long most) throws UnlaunchableException {
+        Datum value = evaluateForLaunch(bindings);
+        OptionalLong whole = Numbers.whole(value);
+        if (whole.isEmpty() || whole.getAsLong() < least || whole.getAsLong() > most) {
+            throw unlaunchable("is " + value + ", but must be a whole number from " + least + " to " + most);
+        }
+        return whole.getAsLong();
     }
 
     private String describe(String cause) {

@@ -33,16 +33,16 @@ public record LaunchRule(
 
     public static LaunchRule read(Mapping launch, Vocabulary vocabulary) {
         return new LaunchRule(
-                axes(launch.require("grid"), vocabulary::perDevice),
-                axes(launch.require("block"), vocabulary::perVariant),
-                launch.find("shared_bytes").map(vocabulary::perVariant),
+                axes(launch.require("grid"), vocabulary::perLaunchOnDevice),
+                axes(launch.require("block"), vocabulary::perLaunch),
+                launch.find("shared_bytes").map(vocabulary::perLaunch),
                 launch.find("cluster")
-                        .map(cluster -> axes(cluster, vocabulary::perVariant))
+                        .map(cluster -> axes(cluster, vocabulary::perLaunch))
                         .orElse(List.of()),
                 launch.find("cooperative")
                         .map(flag -> flag.isFlag() ? flag.saying(String.valueOf(flag.flag())) : flag)
-                        .map(vocabulary::perVariant),
-                launch.find("carveout").map(vocabulary::perVariant));
+                        .map(vocabulary::perLaunch),
+                launch.find("carveout").map(vocabulary::perLaunch));
     }
 
     private static List<Formula> axes(Entry entry, Function<Entry, Formula> compile) {

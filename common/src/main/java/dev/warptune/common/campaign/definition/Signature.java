@@ -9,9 +9,11 @@ import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.ElementType;
 import dev.warptune.common.workload.Struct;
 import java.math.BigDecimal;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -20,14 +22,44 @@ import java.util.stream.Stream;
  * @param argumentRules with each field of a struct as an argument of its own
  */
 public record Signature(List<Rule> argumentRules, List<ArrayRule> constantRules, List<Struct> structs) {
-    public sealed interface Rule permits ScalarRule, ArrayRule, ScratchRule {
+    public sealed interface Rule
+            permits ScalarRule, ArrayRule, ScratchRule, AlternativesRule, ViewRule, TensorMapRule, TextureRule {
+        String name();
+
+        ElementType type();
+
         Argument evaluate(Bindings sizes);
+
+        /** Those that are evaluated for each variant. */
+        default Stream<Formula> formulas() {
+            return Stream.empty();
+        }
+
+        /** The argument whose memory it refers to. */
+        default Optional<String> base() {
+            return Optional.empty();
+        }
+
+        /** One launch's {@link Argument#numbers}. */
+        default List<BigDecimal> numbers(LaunchScope scope) throws UnlaunchableException {
+            return List.of();
+        }
     }
 
     public record ScalarRule(String name, ElementType type, Formula value) implements Rule {
         @Override
         public Argument evaluate(Bindings sizes) {
             return new Argument.Scalar(name, type);
+        }
+
+        @Override
+        public Stream<Formula> formulas() {
+            return Stream.of(value);
+        }
+
+        @Override
+        public List<BigDecimal> numbers(LaunchScope scope) throws UnlaunchableException {
+            return List.of(scope.numberOrPlaceholder(name, value));
         }
     }
 
@@ -44,30 +76,64 @@ public record Signature(List<Rule> argumentRules, List<ArrayRule> constantRules,
     }
 
     public Stream<Formula> scalarFormulas() {
-        return argumentRules.stream().flatMap(rule -> perVariant(rule).stream());
+        return argumentRules.stream().flatMap(Rule::formulas);
     }
 
+    /** Those that have been read, for the sizes that have been evaluated. */
     public Stream<ArrayFile> files() {
-        return Stream.concat(argumentRules.stream(), constantRules.stream())
-                .flatMap(rule -> rule instanceof ScratchRule scratch ? scratch.answer().stream() : Stream.of(rule))
-                .flatMap(rule -> rule instanceof ArrayRule array ? array.files().stream() : Stream.empty());
+        return arrays().flatMap(array -> array.files().stream()).flatMap(ArrayFileRule::read);
     }
 
-    /** @param arguments what {@link #arguments} gave for the variant's size */
-    public List<BigDecimal> scalars(List<Argument> arguments, Bindings variant, DeferredFormulas deferral)
-            throws UnlaunchableException {
-        List<BigDecimal> scalars = new ArrayList<>();
-        for (int i = 0; i < arguments.size(); i++) {
-            Argument argument = arguments.get(i);
-            Optional<Formula> formula = perVariant(argumentRules.get(i));
-            if (formula.isPresent()) {
-                scalars.add(
-                        deferral.takesArgument(argument.name(), formula.get())
-                                ? BigDecimal.ONE
-                                : number(argument, formula.get(), variant));
+    public Stream<ArrayRule> outputs() {
+        return arrays().filter(array -> array.output().isPresent());
+    }
+
+    private Stream<ArrayRule> arrays() {
+        return Stream.concat(argumentRules.stream(), constantRules.stream())
+                .flatMap(rule -> rule instanceof ScratchRule scratch
+                        ? scratch.answer().stream()
+                        : rule instanceof AlternativesRule alternatives
+                                ? Stream.of(alternatives.array())
+                                : rule instanceof ArrayRule array ? Stream.of(array) : Stream.empty());
+    }
+
+    /** The names by which a step can take arguments. A struct has one, and its fields none. */
+    public List<String> formalNames() {
+        return IntStream.range(0, argumentRules.size())
+                .mapToObj(this::formalName)
+                .distinct()
+                .toList();
+    }
+
+    /** The arguments that a function reaches through these names, with the fields of structs and the arrays of views. */
+    public Set<String> reachedFrom(List<String> formalNames) {
+        Set<String> reached = new HashSet<>();
+        for (int i = 0; i < argumentRules.size(); i++) {
+            if (formalNames.contains(formalName(i))) {
+                for (Optional<Rule> rule = Optional.of(argumentRules.get(i));
+                        rule.isPresent();
+                        rule = rule.get().base().map(this::rule)) {
+                    reached.add(rule.get().name());
+                }
             }
         }
-        return scalars;
+        return reached;
+    }
+
+    Rule rule(String name) {
+        return argumentRules.stream()
+                .filter(rule -> rule.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private String formalName(int argument) {
+        return structs.stream()
+                .filter(struct -> argument >= struct.first()
+                        && argument < struct.first() + struct.offsets().size())
+                .map(Struct::name)
+                .findFirst()
+                .orElse(argumentRules.get(argument).name());
     }
 
     /** A scalar's value, or a scratch array's length. */
@@ -84,12 +150,5 @@ public record Signature(List<Rule> argumentRules, List<ArrayRule> constantRules,
         }
         return Numbers.within(argument.type(), value)
                 .orElseThrow(() -> formula.unlaunchable("is " + Numbers.misfit(argument.type(), value)));
-    }
-
-    private static Optional<Formula> perVariant(Rule rule) {
-        if (rule instanceof ScratchRule scratch) {
-            return Optional.of(scratch.length());
-        }
-        return rule instanceof ScalarRule scalar ? Optional.of(scalar.value()) : Optional.empty();
     }
 }

@@ -8,6 +8,8 @@ import dev.warptune.common.expression.Datum;
 import dev.warptune.common.expression.Expression;
 import dev.warptune.common.expression.ExpressionException;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.common.problem.Spelling;
+import dev.warptune.common.workload.Placeholders;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -16,9 +18,12 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The names that expressions may use. Slots hold the parameters, the sizes, and then the time or {@link Residency}. */
+/** The names that expressions may use. Slots hold the parameters, the sizes, and then the time or a launch's own. */
 public final class Vocabulary {
     public static final String TIME = "time";
+
+    /** Counts the runs of a step that repeats, from 0. */
+    public static final String STEP = "step";
 
     private static final int MAX_NAME_CHARS = 64;
     private static final Pattern GROUPED_DIGITS = Pattern.compile("[0-9]{1,3}(?:,[0-9]{3})++|[0-9]+,[0-9]+[eE].*");
@@ -50,7 +55,7 @@ public final class Vocabulary {
         names.add(name);
     }
 
-    boolean isSize(String name) {
+    public boolean isSize(String name) {
         return names.indexOf(name) >= parameters;
     }
 
@@ -72,18 +77,60 @@ public final class Vocabulary {
 
     /** The formula may also use the names of {@link Residency}, unless a parameter or size has the same name. */
     public Formula perDevice(Entry entry) {
-        return compile(
-                entry.place(),
-                entry.label(),
-                entry.text(),
-                Stream.concat(names.stream(), Residency.NAMES.stream())
-                        .distinct()
-                        .toList());
+        return compile(entry.place(), entry.label(), entry.text(), withResidency());
     }
 
-    /** The formula must come from {@link #perDevice}. */
-    boolean needsDevice(Formula formula) {
-        return formula.expression().slots().anyMatch(slot -> slot >= names.size());
+    /** As {@link #perDevice}, and the formula may use {@link #STEP} too. */
+    public Formula perLaunchOnDevice(Entry entry) {
+        return compile(entry.place(), entry.label(), entry.text(), ofLaunches());
+    }
+
+    /** As {@link #perVariant}, and the formula may use {@link #STEP} too. */
+    public Formula perLaunch(Entry entry) {
+        Formula formula = perLaunchOnDevice(entry);
+        // Compiling it with fewer names gives the message for the one that it may not use.
+        return needsDevice(formula) ? perVariant(entry) : formula;
+    }
+
+    private List<String> withResidency() {
+        return Stream.concat(names.stream(), Residency.NAMES.stream())
+                .distinct()
+                .toList();
+    }
+
+    private List<String> ofLaunches() {
+        return Stream.concat(withResidency().stream(), Stream.of(STEP))
+                .distinct()
+                .toList();
+    }
+
+    /** The slot of {@link #STEP}, which no formula uses if a parameter or size has that name. */
+    int stepSlot() {
+        return names.size()
+                + (int) Residency.NAMES.stream()
+                        .filter(name -> !names.contains(name))
+                        .count();
+    }
+
+    public boolean usesStep(Formula formula) {
+        return formula.expression().slots().anyMatch(slot -> slot == stepSlot());
+    }
+
+    /** Whether the formula uses a name of {@link Residency}. */
+    public boolean needsDevice(Formula formula) {
+        return formula.expression().slots().anyMatch(slot -> slot >= names.size() && slot != stepSlot());
+    }
+
+    /** The {@link Placeholders} in a text, each of which must be a parameter or a size. */
+    public List<String> placeholders(Entry entry, String text) {
+        List<String> used = Placeholders.names(text);
+        for (String name : used) {
+            if (!names.contains(name)) {
+                throw entry.mistake(
+                        Entry.quote("${" + name + "}") + " names no parameter or size" + Spelling.advice(name, names));
+            }
+        }
+        return used;
     }
 
     public boolean usesOnlySizes(Formula formula) {
@@ -152,6 +199,9 @@ public final class Vocabulary {
                                     .map(
                                             name -> name
                                                     + " is known only on the device, so only a grid, a scalar's value or a scratch array's length can use it"))
+                    .or(() -> e.unknownName()
+                            .filter(STEP::equals)
+                            .map(name -> "'step' is known only in a launch, a scalar's value, a view and a tensor map"))
                     .orElse(e.getMessage());
         }
         throw Problem.badInput(place + ": " + label + ": in " + Entry.quote(text) + ": " + cause);

@@ -1,6 +1,9 @@
 package dev.warptune.common.campaign.yaml;
 
+import dev.warptune.common.campaign.definition.AlternativesRule;
+import dev.warptune.common.campaign.definition.ArrayFileRule;
 import dev.warptune.common.campaign.definition.ArrayRule;
+import dev.warptune.common.campaign.definition.Dimension;
 import dev.warptune.common.campaign.definition.Formula;
 import dev.warptune.common.campaign.definition.ScratchRule;
 import dev.warptune.common.campaign.definition.Signature;
@@ -9,18 +12,21 @@ import dev.warptune.common.campaign.document.Entry;
 import dev.warptune.common.campaign.document.Mapping;
 import dev.warptune.common.campaign.files.ArrayFile;
 import dev.warptune.common.campaign.files.FileTree;
+import dev.warptune.common.expression.Bindings;
 import dev.warptune.common.expression.Expression;
 import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.ElementType;
 import dev.warptune.common.workload.Fill;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Reads an array: its length, its contents and, for an output, its tolerance. */
-record ArrayReader(Vocabulary vocabulary, FileTree tree, Path folder) {
+record ArrayReader(Vocabulary vocabulary, FileTree tree, Path folder, Map<String, Entry> parameters) {
     private enum FillKind {
         RANDOM,
         NORMAL,
@@ -31,7 +37,22 @@ record ArrayReader(Vocabulary vocabulary, FileTree tree, Path folder) {
     Signature.Rule argument(Item item, Optional<Mapping> tolerances) {
         Mapping keys = item.keys();
         if (!keys.flag("scratch") && !item.has("output_length")) {
-            return array(item, "length", tolerances);
+            ArrayRule array = array(item, "length", tolerances);
+            List<String> names = parametersIn(array);
+            if (names.isEmpty()) {
+                return array;
+            } else if (item.output() && !item.has("expected")) {
+                throw keys.require("file")
+                        .mistake(
+                                "an output whose file depends on a parameter needs 'expected', since the reference runs on only one of the files");
+            }
+            return new AlternativesRule(
+                    array,
+                    names.stream()
+                            .map(name ->
+                                    Dimension.parameter(name, Objects.requireNonNull(parameters.get(name)), vocabulary))
+                            .toList(),
+                    vocabulary);
         }
         keys.forbid(
                 "an array whose length may vary is filled with zeros, a value, its index or plain random numbers",
@@ -50,13 +71,13 @@ record ArrayReader(Vocabulary vocabulary, FileTree tree, Path folder) {
                 item.type().element(),
                 inElements(item, keys.require("length"), vocabulary::perDevice),
                 contents(item, Optional.empty()),
-                keys.find("output_length").map(given -> array(item, "output_length", tolerances)));
+                keys.find("output_length").map(given -> sameForAllVariants(array(item, "output_length", tolerances))));
     }
 
     /** A constant that has a {@code value} becomes an array of one scalar or vector. */
     ArrayRule constant(Item item) {
         if (!item.has("value")) {
-            return array(item, "length", Optional.empty());
+            return sameForAllVariants(array(item, "length", Optional.empty()));
         }
         Entry value = item.scalarValue();
         return new ArrayRule(
@@ -68,26 +89,53 @@ record ArrayReader(Vocabulary vocabulary, FileTree tree, Path folder) {
                         Integer.toString(item.type().lanes()))),
                 List.of(),
                 repeating(item, value),
-                null);
+                Optional.empty());
+    }
+
+    private List<String> parametersIn(ArrayRule array) {
+        return array.files().stream()
+                .flatMap(file -> file.names().stream())
+                .filter(parameters::containsKey)
+                .distinct()
+                .toList();
+    }
+
+    private ArrayRule sameForAllVariants(ArrayRule array) {
+        if (!parametersIn(array).isEmpty()) {
+            throw array.files()
+                    .get(0)
+                    .entry()
+                    .mistake(
+                            "the file of a constant, or of an array with 'output_length', may depend on sizes but not on the parameter "
+                                    + parametersIn(array).get(0));
+        }
+        return array;
     }
 
     private ArrayRule array(Item item, String lengthKey, Optional<Mapping> tolerances) {
         Mapping keys = item.keys();
         ElementType type = item.type().element();
-        Optional<ArrayFile> input = keys.find("file").map(entry -> ArrayFile.read(entry, type, tree, folder));
-        Optional<ArrayFile> expected = keys.find("expected").map(entry -> ArrayFile.read(entry, type, tree, folder));
-        List<ArrayFile> files = Stream.concat(input.stream(), expected.stream()).toList();
+        Function<Entry, ArrayFileRule> file =
+                written -> new ArrayFileRule(written, vocabulary, entry -> ArrayFile.read(entry, type, tree, folder));
+        Optional<ArrayFileRule> input = keys.find("file").map(file);
+        Optional<ArrayFileRule> expected = keys.find("expected").map(file);
+        List<ArrayFileRule> files =
+                Stream.concat(input.stream(), expected.stream()).toList();
         if (files.isEmpty() && !item.has(lengthKey)) {
             throw keys.mistake("give a 'length' for an array, or a 'value' for a scalar");
         }
-        Argument.Output output = null;
+        Optional<Function<Bindings, Argument.Output>> output = Optional.empty();
         if (item.output()) {
             if (item.has("output") && !keys.flag("output")) {
                 keys.forbid("only an output can have an expected result", "expected");
                 keys.forbid("this makes the array an output, but 'output' says that it is none", "output_length");
             }
-            output = Tolerances.output(
-                    type, keys, tolerances, expected.map(ArrayFile::hash).orElse(null));
+            Argument.Output tolerance = Tolerances.output(type, keys, tolerances);
+            output = Optional.of(bindings -> new Argument.Output(
+                    tolerance.rtol(),
+                    tolerance.atol(),
+                    tolerance.atolGuessed(),
+                    expected.map(answer -> answer.at(bindings).hash()).orElse(null)));
         } else {
             keys.forbid("only an output has a tolerance; add 'output: true'", "rtol", "atol");
         }
@@ -110,13 +158,13 @@ record ArrayReader(Vocabulary vocabulary, FileTree tree, Path folder) {
     }
 
     /** The file counts the length of an array of vectors in vectors; this converts it to elements. */
-    private static Formula inElements(Item item, Entry length, Function<Entry, Formula> compile) {
+    static Formula inElements(Item item, Entry length, Function<Entry, Formula> compile) {
         Formula written = compile.apply(length);
         int lanes = item.type().lanes();
         return lanes == 1 ? written : compile.apply(length.saying(lanes + " * (" + length.text() + ")"));
     }
 
-    private ArrayRule.Contents contents(Item item, Optional<ArrayFile> file) {
+    private ArrayRule.Contents contents(Item item, Optional<ArrayFileRule> file) {
         Mapping keys = item.keys();
         Optional<Entry> value = keys.find("fill")
                 .filter(fill -> !Expression.canName(fill.text()) || vocabulary.slot(fill.text()) >= 0)
@@ -145,9 +193,10 @@ record ArrayReader(Vocabulary vocabulary, FileTree tree, Path folder) {
                 return fill instanceof Fill.Random one && one.min().signum() == 0 ? new Fill.Zeros() : fill;
             };
         }
-        Fill fill = file.isPresent()
-                ? new Fill.File(file.get().hash())
-                : kind == FillKind.ZEROS ? new Fill.Zeros() : new Fill.Index();
+        if (file.isPresent()) {
+            return (sizes, length) -> new Fill.File(file.get().at(sizes).hash());
+        }
+        Fill fill = kind == FillKind.ZEROS ? new Fill.Zeros() : new Fill.Index();
         return (sizes, length) -> fill;
     }
 

@@ -20,6 +20,11 @@ record Item(Entry entry, Mapping keys, String name) {
         return has("fields");
     }
 
+    /** Whether it refers to the memory of another argument. */
+    boolean isAlias() {
+        return AliasReader.KINDS.stream().anyMatch(this::has);
+    }
+
     /** Must not be called for a struct. */
     ValueType type() {
         return ValueType.read(keys.require("type"));

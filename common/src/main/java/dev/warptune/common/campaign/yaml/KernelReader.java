@@ -1,11 +1,13 @@
 package dev.warptune.common.campaign.yaml;
 
+import dev.warptune.common.campaign.definition.Vocabulary;
 import dev.warptune.common.campaign.document.Entry;
 import dev.warptune.common.campaign.files.FileTree;
 import dev.warptune.common.campaign.files.Headers;
 import dev.warptune.common.syntax.Mentions;
 import dev.warptune.common.workload.Kernel;
 import dev.warptune.common.workload.Language;
+import dev.warptune.common.workload.Placeholders;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -39,12 +41,14 @@ final class KernelReader {
 
     private final FileTree tree;
     private final Path campaignFolder;
+    private final Vocabulary vocabulary;
     private final Mentions mentions;
     private final List<Option> options = new ArrayList<>();
     private final List<Path> includeFolders = new ArrayList<>();
 
     /** @param mentions is given all the text that the compiler will see */
-    KernelReader(FileTree tree, Path campaignFolder, Mentions mentions) {
+    KernelReader(FileTree tree, Path campaignFolder, Vocabulary vocabulary, Mentions mentions) {
+        this.vocabulary = vocabulary;
         this.mentions = mentions;
         this.tree = tree;
         this.campaignFolder = campaignFolder;
@@ -55,15 +59,22 @@ final class KernelReader {
                 .orElseThrow(() -> source.mistake(Entry.quote(source.text()) + Language.mustEndIn()));
     }
 
-    Kernel read(Entry source, Entry function, Optional<Entry> written) {
+    private static String name(Entry function) {
         String name = function.text();
         if (name.length() > MAX_FUNCTION_CHARS || !FUNCTION.matcher(name).matches()) {
             throw function.mistake(Entry.quote(name) + " is not a function's name, such as scale or a::scale<T, 4>");
         }
+        return name;
+    }
+
+    /** @param functions of each step; the kernel gets the first */
+    Kernel read(Entry source, List<Entry> functions, Optional<Entry> written) {
+        List<String> names = functions.stream().map(KernelReader::name).toList();
         Path file = tree.require(campaignFolder, source, source.text());
         written.ifPresent(this::readOptions);
         Headers headers = new Headers(tree, campaignFolder, includeFolders, file, source, mentions);
-        mentions.readCommand(name, options.stream().map(Option::text).toList());
+        mentions.readCommand(
+                String.join(" ", names), options.stream().map(Option::text).toList());
         List<Option> located = new ArrayList<>();
         for (Option option : options) {
             // A pre-included header that is not local is a system header, and keeps its name.
@@ -76,7 +87,7 @@ final class KernelReader {
                 headers.name(file),
                 headers.files(),
                 headers.usedFolders(),
-                name,
+                names.get(0),
                 located.stream()
                         .map(option -> option.text()
                                 + option.header().map(headers::name).orElse(""))
@@ -89,6 +100,7 @@ final class KernelReader {
                 : entry.items().stream().map(Entry::text).iterator();
         while (words.hasNext()) {
             String word = words.next();
+            vocabulary.placeholders(entry, word);
             Matcher folder = FOLDER_OPTION.matcher(word);
             Matcher file = FILE_OPTION.matcher(word);
             if (CONTROL.matcher(word).find()) {
@@ -115,6 +127,11 @@ final class KernelReader {
 
     private static Path operand(Entry entry, String option, String attached, Iterator<String> words) {
         String operand = attached.isEmpty() && words.hasNext() ? words.next() : attached;
+        if (!Placeholders.names(operand).isEmpty()) {
+            throw entry.mistake(
+                    "the path " + Entry.quote(operand)
+                            + " cannot depend on a parameter or size, since all variants share their files; choose between headers with #if");
+        }
         return FileTree.path(operand.replaceAll("^([\"'])(.*)\\1$", "$2"))
                 .filter(path -> !operand.isEmpty() && !CONTROL.matcher(operand).find())
                 .orElseThrow(() -> entry.mistake("the option " + Entry.quote(option) + " needs a valid path"));

@@ -1,23 +1,35 @@
 package dev.warptune.common.campaign.yaml;
 
+import dev.warptune.common.campaign.definition.ArrayRule;
 import dev.warptune.common.campaign.definition.Definition.Program;
+import dev.warptune.common.campaign.definition.Formula;
 import dev.warptune.common.campaign.definition.LaunchRule;
 import dev.warptune.common.campaign.definition.Signature;
+import dev.warptune.common.campaign.definition.StepRule;
 import dev.warptune.common.campaign.definition.Vocabulary;
 import dev.warptune.common.campaign.document.Entry;
 import dev.warptune.common.campaign.document.Mapping;
 import dev.warptune.common.campaign.files.FileTree;
 import dev.warptune.common.language.Dialect;
+import dev.warptune.common.problem.Spelling;
 import dev.warptune.common.syntax.Mentions;
 import dev.warptune.common.workload.Kernel;
 import dev.warptune.common.workload.Language;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what a campaign runs: the kernel and its reference, each with its launch. */
+/** Reads what a campaign runs: the kernel and its reference, each as one function or as steps. */
 final class ProgramReader {
     private static final String[] LAUNCH_KEYS = {"block", "grid", "shared_bytes", "cluster", "cooperative", "carveout"};
+    private static final Pattern LINKS_LIBRARY = Pattern.compile("-[lL].*(?<!-lineinfo)");
+
     private final Mapping top;
     private final Mapping kernel;
     private final FileTree tree;
@@ -25,13 +37,21 @@ final class ProgramReader {
     private final Vocabulary vocabulary;
     private final @Nullable Language stated;
 
+    /**
+     * A step as written. A kernel without steps has one, whose keys lie in two sections.
+     *
+     * @param launchHolder has its {@code launch}
+     */
+    private record WrittenStep(Mapping keys, Mapping launchHolder) {}
+
+    /** @param stated the language that a T1 file gives, which overrides the source's file extension */
     ProgramReader(Mapping top, FileTree tree, Path folder, Vocabulary vocabulary, @Nullable Language stated) {
         this.top = top;
         this.tree = tree;
         this.folder = folder;
         this.vocabulary = vocabulary;
         this.stated = stated;
-        kernel = top.require("kernel").section("source", "function", "options", "compiler");
+        kernel = top.require("kernel").section("source", "function", "arguments", "call", "options", "compiler");
     }
 
     Language language() {
@@ -39,48 +59,198 @@ final class ProgramReader {
     }
 
     Program tuned(Signature signature) {
-        return program(kernel, kernel, top, null);
+        refuseKeys(top, "constants");
+        Program program = program(kernel, top, signature, null);
+        if (program.kernel().host()) {
+            top.forbid("the variables of a host function cannot be filled; pass this as an argument", "constants");
+        }
+        Optional<Formula> counted =
+                signature.scalarFormulas().filter(vocabulary::usesStep).findFirst();
+        if (counted.isPresent() && top.find("steps").isEmpty()) {
+            throw counted.get().mistake("uses 'step', which only a step with 'repeat' has");
+        }
+        return program;
     }
 
     Program reference(Entry entry, Signature signature, Program tuned) {
-        Mapping own = entry.section("source", "function", "options", "compiler", "launch");
-        return program(own, kernel, own, tuned);
-    }
-    /**
-     * @param fallback has the source, options and compiler that {@code own} leaves out
-     * @param tuned the kernel being tuned, when this is its reference
-     */
-    private Program program(Mapping own, Mapping fallback, Mapping launchHolder, @Nullable Program tuned) {
-        Entry source = own.find("source").orElseGet(() -> fallback.require("source"));
-        Language language = stated == null ? KernelReader.language(source) : stated;
-        if (tuned != null && language != tuned.language()) {
-            throw source.mistake("the reference must be in the kernel's language");
+        Mapping own =
+                entry.section("source", "function", "arguments", "call", "options", "compiler", "launch", "steps");
+        if (stated == null && own.find("source").map(KernelReader::language).orElse(language()) != language()) {
+            throw own.require("source").mistake("the reference must be in the kernel's language");
         }
-        Dialect dialect = language.dialect();
-        refuseKeys(dialect, own, "compiler");
-        refuseKeys(dialect, launchHolder, "launch");
-        refuseKeys(dialect, top, "constants");
-        String toolchain = own.find("compiler")
-                .or(() -> fallback.find("compiler"))
-                .map(compiler -> compiler.oneOf(dialect.toolchains().toArray(String[]::new)))
-                .orElse(dialect.toolchains().get(0));
-        Mentions mentions = new Mentions(top.entries("parameters").keySet());
-        Kernel kernel = new KernelReader(tree, folder, mentions)
-                .read(source, own.require("function"), own.find("options").or(() -> fallback.find("options")))
-                .compiledBy(toolchain);
-        if (!dialect.launched()) {
-            return new Program(language, kernel, LaunchRule.CALL, mentions.found());
-        } else if (tuned != null && launchHolder.find("launch").isEmpty()) {
-            return new Program(language, kernel, tuned.launch(), mentions.found());
-        }
-        Mapping launch = launchHolder.require("launch").section(LAUNCH_KEYS);
-        refuseKeys(dialect, launch, LAUNCH_KEYS);
-        return new Program(language, kernel, LaunchRule.read(launch, vocabulary), mentions.found());
+        return program(own, own, signature, tuned);
     }
 
-    private static void refuseKeys(Dialect dialect, Mapping section, String... keys) {
+    /**
+     * @param own has the function, and may leave the source, options and compiler to {@code kernel}
+     * @param outer has the launch or the steps
+     * @param tuned the kernel being tuned, when this is its reference
+     */
+    private Program program(Mapping own, Mapping outer, Signature signature, @Nullable Program tuned) {
+        refuseKeys(own, "compiler", "call");
+        List<WrittenStep> written = steps(own, outer);
+        boolean sameSource = own.find("source").isEmpty();
+        boolean afterHostCall = tuned != null && tuned.kernel().host();
+        boolean host = own.find("call")
+                .map(call -> call.oneOf(new String[] {"launch", "host"}).equals("host"))
+                .orElse(afterHostCall
+                        && written.stream()
+                                .allMatch(step ->
+                                        step.launchHolder().find("launch").isEmpty()));
+        Dialect dialect = language().dialect();
+        AtomicBoolean archSpecific = new AtomicBoolean();
+        Mentions mentions = new Mentions(
+                top.entries("parameters").keySet(),
+                code -> archSpecific.compareAndSet(false, dialect.testsArchSpecificFeatures(code)));
+        Kernel read = new KernelReader(tree, folder, vocabulary, mentions)
+                .read(
+                        own.find("source").orElseGet(() -> kernel.require("source")),
+                        written.stream()
+                                .map(step -> step.keys().require("function"))
+                                .toList(),
+                        own.find("options").or(() -> kernel.find("options")));
+        if (afterHostCall && !host) {
+            read = read.withOptions(read.options().stream()
+                    .filter(LINKS_LIBRARY.asMatchPredicate().negate())
+                    .toList());
+        }
+        List<Kernel.Step> steps = new ArrayList<>();
+        List<StepRule> rules = new ArrayList<>();
+        for (WrittenStep step : written) {
+            List<String> arguments = step.keys()
+                    .find("arguments")
+                    .map(names -> arguments(names, signature))
+                    .orElseGet(signature::formalNames);
+            steps.add(new Kernel.Step(step.keys().require("function").text(), arguments));
+            rules.add(rule(step, launch(step, host, tuned), signature.reachedFrom(arguments)));
+        }
+        boolean plain = outer.find("steps").isEmpty() && own.find("arguments").isEmpty();
+        if (!plain) {
+            requireOutputs(
+                    outer.find("steps").orElseGet(() -> own.require("arguments")), signature, rules, tuned == null);
+        }
+        return new Program(
+                language(),
+                read.compiledBy(toolchain(own, host, afterHostCall && sameSource))
+                        .running(
+                                plain ? List.of() : steps,
+                                host,
+                                archSpecific.get() && !dialect.namesArchitecture(read.options())),
+                rules,
+                mentions.found());
+    }
+
+    private static List<WrittenStep> steps(Mapping own, Mapping outer) {
+        Optional<Entry> steps = outer.find("steps");
+        if (steps.isEmpty()) {
+            return List.of(new WrittenStep(own, outer));
+        }
+        own.forbid("with 'steps', each step has its own; move this there", "function", "arguments");
+        outer.forbid("with 'steps', each step has its own; move this there", "launch");
+        CampaignFile.requireFew(steps.get());
+        if (steps.get().items().isEmpty()) {
+            throw steps.get().mistake("give at least one step");
+        }
+        return steps.get().items().stream()
+                .map(step -> step.section("function", "arguments", "launch", "when", "repeat"))
+                .map(step -> new WrittenStep(step, step))
+                .toList();
+    }
+
+    /** @param hasHostCode whether the source is known to need the toolchain of host functions */
+    private String toolchain(Mapping own, boolean host, boolean hasHostCode) {
+        Dialect dialect = language().dialect();
+        Function<Entry, String> named =
+                compiler -> compiler.oneOf(dialect.toolchains().toArray(String[]::new));
+        if (host
+                && own.find("compiler")
+                        .map(named)
+                        .filter(name -> !name.equals(dialect.hostToolchain()))
+                        .isPresent()) {
+            throw own.require("compiler")
+                    .mistake("only " + dialect.hostToolchain() + " compiles a host function; remove this key");
+        }
+        return host
+                ? dialect.hostToolchain()
+                : own.find("compiler")
+                        .or(() -> kernel.find("compiler"))
+                        .map(named)
+                        .orElse(
+                                hasHostCode
+                                        ? dialect.hostToolchain()
+                                        : dialect.toolchains().get(0));
+    }
+
+    private static List<String> arguments(Entry names, Signature signature) {
+        List<String> known = signature.formalNames();
+        for (Entry name : names.items()) {
+            if (!known.contains(name.text())) {
+                throw name.mistake(
+                        "there is no argument " + Entry.quote(name.text()) + Spelling.advice(name.text(), known));
+            }
+        }
+        return names.items().stream().map(Entry::text).toList();
+    }
+
+    private LaunchRule launch(WrittenStep step, boolean host, @Nullable Program tuned) {
+        Mapping holder = step.launchHolder();
+        refuseKeys(holder, "launch");
+        if (host) {
+            holder.forbid("a host function launches its own kernels; remove this key", "launch");
+        }
+        if (host || !language().dialect().launched()) {
+            return LaunchRule.CALL;
+        } else if (tuned != null
+                && holder.find("launch").isEmpty()
+                && top.find("launch").isPresent()) {
+            return tuned.steps().get(0).launch();
+        }
+        Mapping launch = holder.require("launch").section(LAUNCH_KEYS);
+        refuseKeys(launch, LAUNCH_KEYS);
+        return LaunchRule.read(launch, vocabulary);
+    }
+
+    private StepRule rule(WrittenStep step, LaunchRule launch, Set<String> used) {
+        Optional<Formula> repeat = step.keys().find("repeat").map(vocabulary::perVariant);
+        Optional<Formula> counted =
+                launch.formulas().filter(vocabulary::usesStep).findFirst();
+        if (repeat.isEmpty() && counted.isPresent()) {
+            throw counted.get().mistake("uses 'step', which only a step with 'repeat' has");
+        } else if (repeat.isPresent() && vocabulary.slot(Vocabulary.STEP) >= 0) {
+            throw step.keys()
+                    .require("repeat")
+                    .mistake("'step' counts the repeats, so rename the parameter or size of that name");
+        }
+        return new StepRule(
+                launch,
+                step.keys()
+                        .find("when")
+                        .map(flag -> flag.isFlag() ? flag.saying(String.valueOf(flag.flag())) : flag)
+                        .map(vocabulary::perVariant),
+                repeat,
+                used);
+    }
+
+    /**
+     * An output that no step can write would be right if left alone.
+     *
+     * @param all false for a reference, which need not write an output that has an {@code expected} file
+     */
+    private static void requireOutputs(Entry steps, Signature signature, List<StepRule> rules, boolean all) {
+        for (ArrayRule output : signature.outputs().toList()) {
+            if ((all
+                            || output.files().stream()
+                                    .noneMatch(file -> file.entry().label().endsWith(".expected")))
+                    && rules.stream().noneMatch(rule -> rule.used().contains(output.name()))) {
+                throw steps.mistake(
+                        "the output " + output.name() + " is passed to no function, so nothing can write it");
+            }
+        }
+    }
+
+    private void refuseKeys(Mapping section, String... keys) {
         for (String key : keys) {
-            Optional.ofNullable(dialect.refusedKeys().get(key)).ifPresent(why -> section.forbid(why, key));
+            Optional.ofNullable(language().dialect().refusedKeys().get(key)).ifPresent(why -> section.forbid(why, key));
         }
     }
 }

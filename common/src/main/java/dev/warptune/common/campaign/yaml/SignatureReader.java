@@ -25,13 +25,26 @@ final class SignatureReader {
             "name", "type", "length", "value", "fill", "min", "max", "sorted", "unique", "seed", "mean", "std", "file");
     private static final List<String> ARGUMENT_KEYS = Stream.concat(
                     CONSTANT_KEYS.stream(),
-                    Stream.of("output", "expected", "rtol", "atol", "scratch", "output_length", "fields", "align"))
+                    Stream.of(
+                            "output",
+                            "expected",
+                            "rtol",
+                            "atol",
+                            "scratch",
+                            "output_length",
+                            "fields",
+                            "align",
+                            "view",
+                            "tensor_map",
+                            "texture"))
             .toList();
     private static final int MAX_VALUES = 4096;
     private static final int MAX_ALIGNMENT = 256;
 
     private final Vocabulary vocabulary;
-    private final ArrayReader arrays;
+    private final FileTree tree;
+    private final Path folder;
+    private final Map<String, Item> byName = new LinkedHashMap<>();
     private final Optional<Mapping> verify;
     private final Language language;
     private int values;
@@ -39,7 +52,8 @@ final class SignatureReader {
 
     SignatureReader(Vocabulary vocabulary, FileTree tree, Path folder, Optional<Mapping> verify, Language language) {
         this.vocabulary = vocabulary;
-        this.arrays = new ArrayReader(vocabulary, tree, folder);
+        this.tree = tree;
+        this.folder = folder;
         this.verify = verify;
         this.language = language;
     }
@@ -47,10 +61,11 @@ final class SignatureReader {
     Signature read(Mapping top) {
         List<Item> arguments = items(top.require("arguments").items(), ARGUMENT_KEYS, "");
         arguments.forEach(this::survey);
+        ArrayReader arrays = new ArrayReader(vocabulary, tree, folder, top.entries("parameters"));
         List<Signature.Rule> rules = new ArrayList<>();
         List<Struct> structs = new ArrayList<>();
         for (Item item : arguments) {
-            StructLayout layout = layout(item);
+            StructLayout layout = layout(item, arrays);
             if (item.isStruct() || (item.has("value") && item.type().lanes() > 1)) {
                 structs.add(layout.struct(item.name(), typeName(item), rules.size()));
             } else if (layout.rules().size() > 1) {
@@ -102,11 +117,12 @@ final class SignatureReader {
         } else if (item.isStruct()) {
             fields(item).forEach(this::survey);
         } else {
-            floatOutputs |= item.type().element().floating() && item.output();
+            byName.put(item.name(), item);
+            floatOutputs |= !item.isAlias() && item.type().element().floating() && item.output();
         }
     }
 
-    private StructLayout layout(Item item) {
+    private StructLayout layout(Item item, ArrayReader arrays) {
         Optional<Integer> alignment = item.keys().find("align").map(SignatureReader::alignment);
         if (item.isStruct()) {
             item.keys()
@@ -116,15 +132,17 @@ final class SignatureReader {
                                     .filter(key -> !List.of("name", "type", "fields", "align")
                                             .contains(key))
                                     .toArray(String[]::new));
-            StructLayout struct =
-                    StructLayout.of(fields(item).stream().map(this::layout).toList());
+            StructLayout struct = StructLayout.of(
+                    fields(item).stream().map(each -> layout(each, arrays)).toList());
             return alignment.map(struct::typeAligned).orElse(struct);
         }
         // If there are float outputs, the campaign's tolerance is for them and must not apply to integer outputs.
-        StructLayout field = item.has("value")
-                ? scalars(item)
-                : StructLayout.of(arrays.argument(
-                        item, item.type().element().floating() || !floatOutputs ? verify : Optional.empty()));
+        StructLayout field = item.isAlias()
+                ? StructLayout.of(new AliasReader(vocabulary, language.dialect(), byName).read(item, ARGUMENT_KEYS))
+                : item.has("value")
+                        ? scalars(item)
+                        : StructLayout.of(arrays.argument(
+                                item, item.type().element().floating() || !floatOutputs ? verify : Optional.empty()));
         return alignment.map(field::fieldAligned).orElse(field);
     }
 
@@ -140,7 +158,8 @@ final class SignatureReader {
         List<StructLayout> lanes = new ArrayList<>();
         for (Entry each : values) {
             String name = value.isList() ? item.name() + "[" + lanes.size() + "]" : item.name();
-            lanes.add(StructLayout.of(new Signature.ScalarRule(name, type.element(), vocabulary.perDevice(each))));
+            lanes.add(StructLayout.of(
+                    new Signature.ScalarRule(name, type.element(), vocabulary.perLaunchOnDevice(each))));
         }
         return StructLayout.of(lanes).typeAligned(type.alignment());
     }

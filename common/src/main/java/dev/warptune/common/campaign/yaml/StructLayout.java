@@ -11,6 +11,7 @@ import java.util.List;
  * @param bytes padded to the alignment
  */
 record StructLayout(List<Signature.Rule> rules, List<Integer> offsets, int bytes, int alignment) {
+    /** A tensor map is never a field, so its own size does not matter here. */
     static StructLayout of(Signature.Rule rule) {
         int bytes = rule instanceof Signature.ScalarRule scalar ? scalar.type().bytes() : Long.BYTES;
         return new StructLayout(List.of(rule), List.of(0), bytes, bytes);

@@ -3,11 +3,9 @@ package dev.warptune.common.campaign.yaml;
 import dev.warptune.common.campaign.document.Entry;
 import dev.warptune.common.campaign.document.Mapping;
 import dev.warptune.common.campaign.document.Numbers;
-import dev.warptune.common.content.Hash;
 import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.ElementType;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** An output's tolerance: that of its argument, or else that of {@code verify}, or else the default for its type. */
 final class Tolerances {
@@ -17,8 +15,7 @@ final class Tolerances {
      * The defaults allow for sums taken in another order, which is what most tuning parameters change. A worker replaces
      * the default atol with one that fits the right answer, where it can.
      */
-    static Argument.Output output(
-            ElementType type, Mapping argument, Optional<Mapping> verify, @Nullable Hash expected) {
+    static Argument.Output output(ElementType type, Mapping argument, Optional<Mapping> verify) {
         double rtol = switch (type) {
             // A sum that is rounded to eight bits may land on the next value, an eighth or a quarter away.
             case FLOAT8_E4M3 -> 0.13;
@@ -40,7 +37,7 @@ final class Tolerances {
                 given("rtol", argument, verify).orElse(rtol),
                 given("atol", argument, verify).orElse(atol),
                 atol > 0 && given("atol", argument, verify).isEmpty(),
-                expected);
+                null);
     }
 
     private static Optional<Double> given(String key, Mapping argument, Optional<Mapping> verify) {

@@ -17,11 +17,16 @@ import dev.warptune.coordinator.core.Blame;
 import dev.warptune.coordinator.core.Plan;
 import dev.warptune.coordinator.history.Remembered;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the variants, keys and jobs of one target. */
 public final class JobFactory {
     private static final int FEWEST_UNRACED_SAMPLES = 3;
+
+    /** Compile errors that a later release may not have: a missing standard header, or an instruction of such as sm_90a. */
+    private static final Pattern MAY_BE_CURED = Pattern.compile(
+            "(cannot|could not) open source file|\"(INFINITY|NAN)\" is undefined|\\.target|supported_(before|on)_SM_");
 
     private final Campaign campaign;
     private final Instance instance;
@@ -66,7 +71,12 @@ public final class JobFactory {
         return remembered.holdsUnder(campaign.limits())
                 && index != instance.baseline()
                 && !(defaultTolerance && remembered.wrongByOlderTolerances())
-                && !(remembered.outcome() instanceof Outcome.Failed failed && OutsideCause.explains(failed));
+                && !(remembered.outcome() instanceof Outcome.Failed failed
+                        && (OutsideCause.explains(failed)
+                                || (failed.phase() == Outcome.Phase.COMPILE
+                                        && MAY_BE_CURED
+                                                .matcher(failed.message())
+                                                .find())));
     }
 
     public Job job(Job.Id id, Job.Purpose purpose, List<Candidate> candidates, @Nullable Double bestUs) {

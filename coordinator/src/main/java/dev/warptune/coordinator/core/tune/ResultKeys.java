@@ -15,6 +15,7 @@ import dev.warptune.common.workload.Deferred;
 import dev.warptune.common.workload.Fill;
 import dev.warptune.common.workload.Kernel;
 import dev.warptune.common.workload.Launch;
+import dev.warptune.common.workload.StepLaunch;
 import dev.warptune.common.workload.Struct;
 import dev.warptune.common.workload.Timing;
 import dev.warptune.common.workload.Variant;
@@ -115,7 +116,22 @@ public final class ResultKeys {
         node.set("include_folders", list(kernel.includeFolders(), NODES::textNode));
         node.put("function", kernel.function());
         node.set("options", list(kernel.options(), NODES::textNode));
-        return kernel.nvcc() ? node.put("nvcc", true) : node;
+        if (kernel.nvcc()) {
+            node.put("nvcc", true);
+        }
+        if (!kernel.steps().isEmpty()) {
+            node.set(
+                    "steps",
+                    list(
+                            kernel.steps(),
+                            step -> NODES.objectNode()
+                                    .put("function", step.function())
+                                    .set("arguments", list(step.arguments(), NODES::textNode))));
+        }
+        if (kernel.host()) {
+            node.put("host", true);
+        }
+        return kernel.archSpecific() ? node.put("arch_specific", true) : node;
     }
 
     private static JsonNode reference(Workload.Reference reference) {
@@ -124,20 +140,37 @@ public final class ResultKeys {
     }
 
     private static JsonNode argument(Argument argument) {
-        String kind = argument instanceof Argument.Array
-                ? "array"
-                : argument instanceof Argument.Scratch ? "scratch" : "scalar";
+        // The kind comes first in the text, and is replaced where it is not a scalar.
         ObjectNode node = NODES.objectNode()
-                .put("kind", kind)
+                .put("kind", "scalar")
                 .put("name", argument.name())
                 .put("type", word(argument.type()));
         if (argument instanceof Argument.Array array) {
-            node.put("length", array.length());
+            node.put("kind", "array").put("length", array.length());
             node.set("fill", fill(array.fill()));
             node.set("output", nullable(array.output(), ResultKeys::output));
         } else if (argument instanceof Argument.Scratch scratch) {
-            node.set("fill", fill(scratch.fill()));
+            node.put("kind", "scratch").set("fill", fill(scratch.fill()));
             node.set("answer", nullable(scratch.answer(), ResultKeys::argument));
+        } else if (argument instanceof Argument.Alternatives alternatives) {
+            node.put("kind", "alternatives").set("arrays", list(alternatives.arrays(), ResultKeys::argument));
+        } else if (argument instanceof Argument.View view) {
+            node.put("kind", "view").put("of", view.of());
+        } else if (argument instanceof Argument.TensorMap map) {
+            node.put("kind", "tensor_map")
+                    .put("of", map.of())
+                    .put("rank", map.rank())
+                    .put("nan_outside", map.nanOutside())
+                    .put("by_pointer", map.byPointer());
+        } else if (argument instanceof Argument.Texture texture) {
+            node.put("kind", "texture")
+                    .put("of", texture.of())
+                    .put("lanes", texture.lanes())
+                    .put("edge", word(texture.edge()))
+                    .put("interpolates", texture.interpolates())
+                    .put("normalized", texture.normalized())
+                    .put("reads_floats", texture.readsFloats())
+                    .set("shape", list(texture.shape(), NODES::numberNode));
         }
         return node;
     }
@@ -180,7 +213,13 @@ public final class ResultKeys {
     private static JsonNode variant(Variant variant) {
         ObjectNode node = NODES.objectNode().set("config", config(variant.config()));
         node.set("launch", launch(variant.launch()));
-        return node.set("scalars", list(variant.scalars(), DecimalNode::valueOf));
+        node.set("scalars", list(variant.scalars(), DecimalNode::valueOf));
+        return variant.steps().isEmpty() ? node : node.set("steps", list(variant.steps(), ResultKeys::step));
+    }
+
+    private static JsonNode step(StepLaunch step) {
+        ObjectNode node = NODES.objectNode().put("step", step.step()).set("launch", launch(step.launch()));
+        return node.set("scalars", list(step.scalars(), DecimalNode::valueOf));
     }
 
     private static JsonNode launch(Launch launch) {

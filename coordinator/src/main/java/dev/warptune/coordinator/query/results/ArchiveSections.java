@@ -5,6 +5,7 @@ import dev.warptune.common.campaign.UnlaunchableException;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.message.DeviceKind;
 import dev.warptune.common.workload.Timing;
+import dev.warptune.common.workload.Variant;
 import dev.warptune.common.workload.Workload;
 import dev.warptune.coordinator.exchange.Row;
 import dev.warptune.coordinator.exchange.Section;
@@ -100,10 +101,9 @@ public final class ArchiveSections {
     private static Work work(Instance instance, long index) {
         OptionalDouble bytes = instance.bytes(index);
         try {
+            Variant variant = instance.variant(index);
             return new Work(
-                    instance.workload().invocation(instance.variant(index)).launches().stream()
-                            .findFirst()
-                            .orElse(null),
+                    instance.workload().launched() ? variant.launch() : null,
                     bytes.isPresent() ? bytes.getAsDouble() : null);
         } catch (UnlaunchableException neverRan) {
             return Work.UNKNOWN;

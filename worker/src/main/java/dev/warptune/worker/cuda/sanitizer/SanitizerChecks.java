@@ -6,6 +6,7 @@ import dev.warptune.common.outcome.FinalistCheck;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.workload.Kernel;
 import dev.warptune.common.workload.Launch;
+import dev.warptune.common.workload.StepLaunch;
 import dev.warptune.worker.measure.Request;
 import dev.warptune.worker.pipeline.CompiledEntry;
 import dev.warptune.worker.pipeline.CompiledJob;
@@ -88,15 +89,9 @@ final class SanitizerChecks implements Sanitizer.Checks {
             return Map.of();
         }
         Kernel kernel = asked.workload().kernel();
-        Kernel numbered = new Kernel(
-                        kernel.source(),
-                        kernel.files(),
-                        kernel.includeFolders(),
-                        kernel.function(),
-                        Stream.concat(kernel.options().stream(), Stream.of("-lineinfo"))
-                                .distinct()
-                                .toList())
-                .compiledBy(compilers.pool().compiler(kernel.extraToolchain()).name());
+        Kernel numbered = kernel.withOptions(Stream.concat(kernel.options().stream(), Stream.of("-lineinfo"))
+                .distinct()
+                .toList());
         try {
             CompiledJob again = compilers.compile(asked.with(asked.workload().with(numbered), faulty));
             Map<Long, Sanitizer.Objection> located = new HashMap<>(await(start(check, again.plan(), again.entries())));
@@ -119,18 +114,23 @@ final class SanitizerChecks implements Sanitizer.Checks {
 
     private static CompiledEntry inFewBlocks(CompiledEntry entry) {
         Request.Candidate whole = entry.candidate();
-        Launch launch = whole.launch();
-        if (launch.cooperative() || launch.cluster() != null || launch.deferred() != null) {
-            return entry;
-        }
-        long z = Math.min(launch.grid().z(), 2);
-        long y = Math.min(launch.grid().y(), 2);
-        Launch.Extent few = new Launch.Extent(Math.min(launch.grid().x(), BLOCKS_FOR_RACES / (y * z)), y, z);
+        List<StepLaunch> launches = whole.invocation().launches().stream()
+                .map(each -> new StepLaunch(each.step(), inFewBlocks(each.launch()), each.scalars()))
+                .toList();
         return new CompiledEntry(
                 entry.index(),
                 entry.code(),
-                new Request.Candidate(whole.program(), launch.settled(few), whole.scalars(), whole.code()),
+                new Request.Candidate(whole.programs(), whole.invocation().with(launches), whole.code()),
                 entry.image());
+    }
+
+    private static Launch inFewBlocks(Launch launch) {
+        if (launch.cooperative() || launch.cluster() != null || launch.deferred() != null) {
+            return launch;
+        }
+        long z = Math.min(launch.grid().z(), 2);
+        long y = Math.min(launch.grid().y(), 2);
+        return launch.settled(new Launch.Extent(Math.min(launch.grid().x(), BLOCKS_FOR_RACES / (y * z)), y, z));
     }
 
     private static boolean seesItsGrid(Kernel kernel, BlobFolder blobs) throws DeviceFault {

@@ -53,7 +53,7 @@ public final class Cubin {
                                 || variable.name().startsWith("$"));
     }
 
-    public List<Compiled> binaries() {
+    public List<Compiled.Binary> binaries() {
         Image image = new Image(answer.image());
         List<Compiled.Variable> symbols = variables.stream()
                 // Symbols with a dollar sign are string literals.
@@ -68,7 +68,7 @@ public final class Cubin {
                 .toList();
     }
 
-    private Compiled binary(Image image, String declaration, List<Compiled.Variable> symbols) {
+    private Compiled.Binary binary(Image image, String declaration, List<Compiled.Variable> symbols) {
         String entry = declaration.substring(".entry ".length(), declaration.indexOf('('));
         List<Compiled.Parameter> parameters =
                 PARAMETER.matcher(declaration).results().map(Cubin::parameter).toList();

@@ -1,9 +1,11 @@
 package dev.warptune.worker.toolchain.cubin;
 
 import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.syntax.Text;
 import dev.warptune.common.workload.ElementType;
 import dev.warptune.common.workload.Formal;
 import dev.warptune.common.workload.Kernel;
+import dev.warptune.common.workload.Language;
 import dev.warptune.worker.compile.CompileUnit;
 import dev.warptune.worker.compile.Compiled;
 import dev.warptune.worker.compile.Compiler;
@@ -14,12 +16,15 @@ import dev.warptune.worker.compile.SignatureCheck;
 import dev.warptune.worker.compile.Toolchain;
 import dev.warptune.worker.runner.DeviceFault;
 import dev.warptune.worker.source.Resource;
+import dev.warptune.worker.source.SourceTree;
 import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -27,8 +32,11 @@ import java.util.stream.Collectors;
 /** What NVRTC and nvcc have in common: their options, their messages, and the cubins that they make. */
 public abstract class CubinCompiler implements Compiler {
     public static final String REPORT = "--ptxas-options=-v";
-    private static final Pattern NAMES_ARCHITECTURE =
-            Pattern.compile("-arch\\b.*|--gpu-architecture\\b.*|-gencode\\b.*|--generate-code\\b.*");
+    /** What the assembler, or CCCL, says of an instruction that an architecture has only under its name with an "a". */
+    private static final Pattern NEEDS_SPECIFIC_TARGET =
+            Pattern.compile("(not supported on|requires) \\.target|supported_(before|on)_SM_\\d+[af]");
+
+    private static final int FIRST_WITH_SPECIFIC_TARGET = 90;
     public static final Pattern FIRST_ERROR = Pattern.compile("(?m)^.*\\b(error|fatal)\\b[^:\\n]*:.*");
 
     /** In the order of pointees.cu. An integer type stands for the unsigned one too. */
@@ -46,7 +54,10 @@ public abstract class CubinCompiler implements Compiler {
     private static final int FIRST_CODE = 2;
     private static final String POINTEE_PROBE = Resource.text(CubinCompiler.class, "pointees.cu");
 
-    protected abstract CompilerProtocol.Answer ask(CompileUnit unit, String function, CompilerProcess process)
+    private final Set<SourceTree> needSpecificTarget = ConcurrentHashMap.newKeySet();
+
+    /** The answer has an entry for each of the unit's functions. */
+    protected abstract CompilerProtocol.Answer ask(CompileUnit unit, CompilerProcess process)
             throws CompilerProcess.Lost, DeviceFault, InterruptedException;
 
     @Override
@@ -75,19 +86,53 @@ public abstract class CubinCompiler implements Compiler {
     @Override
     public Compiled compile(CompileUnit unit, CompilerProcess process)
             throws CompilerProcess.Lost, DeviceFault, InterruptedException {
-        String function = unit.tree().function(unit.config());
-        return read(ask(unit, function, process), unit.tree().kernel(), function);
+        CompileUnit first = targeted(unit);
+        CompilerProtocol.Answer answer = ask(first, process);
+        if (!answer.compiled()
+                && NEEDS_SPECIFIC_TARGET.matcher(answer.log()).find()
+                && !specific(unit).equals(first)) {
+            answer = ask(specific(unit), process);
+            if (answer.compiled()) {
+                needSpecificTarget.add(unit.tree());
+            }
+        }
+        return read(answer, unit);
+    }
+
+    @Override
+    public void forget(SourceTree tree) {
+        needSpecificTarget.remove(tree);
+    }
+
+    /** The unit for such a target as sm_90a, if its source is known to need one. A host function's library may. */
+    protected final CompileUnit targeted(CompileUnit unit) {
+        Kernel kernel = unit.tree().kernel();
+        return kernel.archSpecific() || kernel.host() || needSpecificTarget.contains(unit.tree())
+                ? specific(unit)
+                : unit;
+    }
+
+    private static CompileUnit specific(CompileUnit unit) {
+        return unit.arch().matches("sm_\\d+")
+                        && number(unit.arch()) >= FIRST_WITH_SPECIFIC_TARGET
+                        && !namesArchitecture(unit)
+                ? unit.forArch(unit.arch() + "a")
+                : unit;
+    }
+
+    protected static boolean namesArchitecture(CompileUnit unit) {
+        return Language.CUDA.dialect().namesArchitecture(unit.options());
     }
 
     @Override
     public Map<Integer, ElementType> pointees(
-            List<Formal> formals, Map<Integer, ElementType> given, Pointees.Probe probe)
+            Kernel kernel, List<Formal> formals, Map<Integer, ElementType> given, Pointees.Probe probe)
             throws DeviceFault, InterruptedException {
         String questions = given.keySet().stream()
                 .map(i -> "WARPTUNE_POINTEE(" + i + ")\n")
                 .collect(Collectors.joining());
         Map<Integer, ElementType> found = new TreeMap<>();
-        if (probe.compile(POINTEE_PROBE + questions) instanceof Compiled.Binary binary) {
+        if (probe.compile(question(kernel, POINTEE_PROBE + questions)) instanceof Compiled.Binary binary) {
             for (int i : given.keySet()) {
                 SignatureCheck.variable(binary, "warptune_pointee_" + i)
                         .filter(answer -> answer.bytes() >= FIRST_CODE)
@@ -95,6 +140,11 @@ public abstract class CubinCompiler implements Compiler {
             }
         }
         return found;
+    }
+
+    /** The text that asks pointees.cu's questions of this kind of kernel. */
+    protected String question(Kernel kernel, String probe) {
+        return "#define WARPTUNE_ANSWER __device__\n" + probe;
     }
 
     /** A letter at the end asks for the features of just that architecture (a) or of its family (f). */
@@ -105,15 +155,20 @@ public abstract class CubinCompiler implements Compiler {
                 : Optional.of(advice(found, arch));
     }
 
-    public static String followed(CompileUnit unit, String function) {
-        return unit.tree().unit(unit.config()) + "\n#define WARPTUNE_FUNCTION " + function + "\n" + unit.call();
+    /** The source, and after it any question about the first function. */
+    public static String followed(CompileUnit unit) {
+        CompileUnit.Wanted first = unit.wanted().get(0);
+        return unit.tree().unit(unit.config())
+                + (first.call().isEmpty()
+                        ? ""
+                        : "\n#define WARPTUNE_FUNCTION " + first.function() + "\n" + first.call());
     }
 
     public static CompilerProtocol.Request request(
             CompileUnit unit, String text, List<String> functions, List<String> wanted) {
         Kernel kernel = unit.tree().kernel();
-        List<String> options = new ArrayList<>(kernel.options());
-        if (options.stream().noneMatch(NAMES_ARCHITECTURE.asMatchPredicate())) {
+        List<String> options = new ArrayList<>(unit.options());
+        if (!namesArchitecture(unit)) {
             options.add("--gpu-architecture=" + unit.arch());
         }
         options.addAll(
@@ -129,20 +184,23 @@ public abstract class CubinCompiler implements Compiler {
         return error.find() ? log.substring(error.start()) : log;
     }
 
-    private static Compiled read(CompilerProtocol.Answer answer, Kernel kernel, String function) {
-        String missing = kernel.source() + " has no __global__ function named " + function;
+    private static Compiled read(CompilerProtocol.Answer answer, CompileUnit unit) {
+        String missing = unit.tree().kernel().source() + " has no __global__ function named ";
         if (!answer.compiled()) {
             String log = fromFirstError(answer.log());
+            String cause = log.lines().findFirst().orElse("").replaceFirst(".*?error: ", "");
+            String function = unit.functions().stream()
+                    .filter(name -> Text.words(cause).containsAll(Text.words(name.replaceFirst("<.*", ""))))
+                    .findFirst()
+                    .orElse(String.join(" or ", unit.functions()));
+            return Compiled.Rejected.of(
+                    Outcome.Phase.COMPILE, log.startsWith("__nv_name_map") ? missing + function + ": " + cause : log);
+        } else if (answer.entries().contains("")) {
             return Compiled.Rejected.of(
                     Outcome.Phase.COMPILE,
-                    log.startsWith("__nv_name_map")
-                            ? missing + ": "
-                                    + log.lines().findFirst().orElseThrow().replaceFirst(".*?error: ", "")
-                            : log);
-        } else if (answer.entries().get(0).isEmpty()) {
-            return Compiled.Rejected.of(Outcome.Phase.COMPILE, missing);
+                    missing + unit.functions().get(answer.entries().indexOf("")));
         }
-        return new Cubin(answer).binaries().get(0);
+        return Compiled.Binary.of(new Cubin(answer).binaries());
     }
 
     private static String advice(Toolchain compiler, String arch) {

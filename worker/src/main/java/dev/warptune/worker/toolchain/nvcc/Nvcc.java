@@ -17,16 +17,19 @@ import java.util.regex.Pattern;
 /**
  * One run of nvcc, from within a compiler's process: the parent enforces the deadline by ending that process.
  *
- * <p>There are two steps. The source takes the kernel's address, which instantiates a template and puts the mangled
+ * <p>A cubin takes two steps. The source takes the kernel's address, which instantiates a template and puts the mangled
  * name in the PTX. The address is then removed, so that the machine code is that of a kernel which is only launched.
  */
 final class Nvcc {
-    private static final Pattern ADDRESS = Pattern.compile("(\\.u64 warptune_entry) = ([\\w$]+)");
+    /** Asks for a library with host functions, in place of a cubin. */
+    static final String SHARED = "--shared";
 
     /** Faults of the installation, which would otherwise be blamed on every variant. */
     private static final Pattern NOT_THE_SOURCE = Pattern.compile(
             "(?m)^.*(Failed to preprocess host compiler"
                     + "|unsupported (GNU|clang) version|cannot execute '?cc1plus|\\b(cicc|ptxas|cudafe\\+\\+): (command )?not found).*");
+
+    private static final Pattern PLAIN_PATH = Pattern.compile("[\\w./+@-]+");
 
     private final String program;
     private final CompilerProtocol.Request request;
@@ -43,23 +46,67 @@ final class Nvcc {
     static CompilerProtocol.Answer compile(String program, CompilerProtocol.Request request)
             throws IOException, InterruptedException {
         try (Scratch scratch = new Scratch(Files.createTempDirectory("nvcc"))) {
-            return new Nvcc(program, request, scratch.root()).compile();
+            Nvcc run = new Nvcc(program, request, scratch.root());
+            Files.writeString(scratch.root().resolve("unit.cu"), request.text());
+            return request.options().contains(SHARED) ? run.library() : run.cubin();
         }
     }
 
-    private CompilerProtocol.Answer compile() throws IOException, InterruptedException {
+    /** The variable that holds the address of the kernel at this place. No such name is a part of another. */
+    static String variable(int place) {
+        return place == 0 ? "warptune_entry" : "warptune_" + place + "_entry";
+    }
+
+    private CompilerProtocol.Answer cubin() throws IOException, InterruptedException {
         List<String> options = options();
-        Files.writeString(folder.resolve("unit.cu"), request.text());
         if (!step("--ptx", "unit.cu", "unit.ptx", options)) {
             return CompilerProtocol.Answer.failure(log.toString());
         }
-        Matcher address = ADDRESS.matcher(Files.readString(folder.resolve("unit.ptx"), StandardCharsets.ISO_8859_1));
-        String kernel = address.find() ? address.group(2) : "";
-        String ptx = address.replaceFirst("$1");
+        String ptx = Files.readString(folder.resolve("unit.ptx"), StandardCharsets.ISO_8859_1);
+        List<String> kernels = new ArrayList<>();
+        for (int i = 0; i < request.kernels().size(); i++) {
+            Matcher address =
+                    Pattern.compile("(\\.u64 " + variable(i) + ") = ([\\w$]+)").matcher(ptx);
+            kernels.add(address.find() ? address.group(2) : "");
+            ptx = address.replaceFirst("$1");
+        }
         Files.writeString(folder.resolve("unit.ptx"), ptx, StandardCharsets.ISO_8859_1);
         return step("--cubin", "unit.ptx", "unit.cubin", options)
-                ? new Ptx(ptx).answer(Files.readAllBytes(folder.resolve("unit.cubin")), log.toString(), List.of(kernel))
+                ? new Ptx(ptx).answer(Files.readAllBytes(folder.resolve("unit.cubin")), log.toString(), kernels)
                 : CompilerProtocol.Answer.failure(log.toString());
+    }
+
+    /**
+     * Symbols are hidden so that no two variants share a template's static variables. An undefined one is a link error.
+     * The runtime is shared, since each copy of the static one would set itself up anew.
+     */
+    private CompilerProtocol.Answer library() throws IOException, InterruptedException {
+        List<String> options = options();
+        options.remove(SHARED);
+        options.addAll(List.of(
+                "--compiler-options=-fPIC,-fvisibility=hidden",
+                "--linker-options=-z,defs,--strip-all",
+                "--cudart=shared"));
+        libraryFolders().forEach(libraries -> options.add("--linker-options=-rpath=" + libraries));
+        return step(SHARED, "unit.cu", "unit.so", options)
+                ? CompilerProtocol.Answer.of(Files.readAllBytes(folder.resolve("unit.so")), log.toString())
+                : CompilerProtocol.Answer.failure(log.toString());
+    }
+
+    /** Where the loader must look: in the folders that the options name, and where this toolkit has its runtime. */
+    private List<String> libraryFolders() throws IOException {
+        List<String> folders = new ArrayList<>(request.options().stream()
+                .filter(option -> option.startsWith("-L/"))
+                .map(option -> option.substring(2))
+                .toList());
+        Path home = Path.of(program).toRealPath().resolveSibling("..");
+        for (String name : List.of("lib64", "lib")) {
+            Path runtime = home.resolve(name).resolve("libcudart.so");
+            if (Files.exists(runtime)) {
+                folders.add(String.valueOf(runtime.toRealPath().getParent()));
+            }
+        }
+        return folders.stream().filter(PLAIN_PATH.asMatchPredicate()).distinct().toList();
     }
 
     /** nvcc splits paths at commas and hands them to a shell, so it gets links with plain names in their place. */

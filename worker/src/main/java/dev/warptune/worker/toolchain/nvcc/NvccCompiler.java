@@ -2,6 +2,7 @@ package dev.warptune.worker.toolchain.nvcc;
 
 import dev.warptune.common.config.Config;
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.workload.Formal;
 import dev.warptune.common.workload.Kernel;
 import dev.warptune.common.workload.Language;
 import dev.warptune.common.workload.Limits;
@@ -23,11 +24,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Builds cubins with nvcc, which has the host's headers. */
 public final class NvccCompiler extends CubinCompiler {
     private static final String PRELUDE = Resource.text(NvccCompiler.class, "prelude.cu");
-    private static final String ENTRY = Resource.text(NvccCompiler.class, "entry.cu");
 
     @Override
     public String name() {
@@ -45,10 +47,49 @@ public final class NvccCompiler extends CubinCompiler {
     }
 
     @Override
-    protected CompilerProtocol.Answer ask(CompileUnit unit, String function, CompilerProcess process)
+    public String call(Kernel kernel, List<Formal> formals) {
+        return kernel.host() ? HostLibrarySource.call(formals) : "";
+    }
+
+    @Override
+    protected String question(Kernel kernel, String probe) {
+        return kernel.host() ? HostLibrarySource.question(probe) : super.question(kernel, probe);
+    }
+
+    @Override
+    public Compiled compile(CompileUnit unit, CompilerProcess process)
             throws CompilerProcess.Lost, DeviceFault, InterruptedException {
+        if (!unit.tree().kernel().host()) {
+            return super.compile(unit, process);
+        }
+        CompileUnit targeted = targeted(unit);
+        // The short form of the option would also compile for sm_90, which lacks the instructions of sm_90a.
+        CompilerProtocol.Request request = request(
+                        unit, PRELUDE + HostLibrarySource.text(unit), List.of(), List.of(Nvcc.SHARED))
+                .without(REPORT);
+        if (!namesArchitecture(unit)) {
+            request = request.without("--gpu-architecture=" + unit.arch())
+                    .with("--generate-code=arch=" + targeted.arch().replace("sm_", "compute_") + ",code="
+                            + targeted.arch());
+        }
+        return HostLibrarySource.read(process.ask(request, unit.limit()), unit);
+    }
+
+    /** An error in taking a kernel's address is reported under the file name that NVRTC gives the same error. */
+    @Override
+    protected CompilerProtocol.Answer ask(CompileUnit unit, CompilerProcess process)
+            throws CompilerProcess.Lost, DeviceFault, InterruptedException {
+        String addresses = IntStream.range(0, unit.wanted().size())
+                .mapToObj(i -> "WARPTUNE_ADDRESS(" + Nvcc.variable(i) + ", "
+                        + unit.functions().get(i) + ")\n")
+                .collect(Collectors.joining());
         return process.ask(
-                request(unit, PRELUDE + followed(unit, function) + ENTRY, List.of(), List.of()), unit.limit());
+                request(
+                        unit,
+                        PRELUDE + followed(unit) + "\n#line 1 \"__nv_name_map\"\n" + addresses,
+                        unit.functions(),
+                        List.of()),
+                unit.limit());
     }
 
     /** Compiles an empty kernel, since an nvcc that answers may still lack a host compiler. */

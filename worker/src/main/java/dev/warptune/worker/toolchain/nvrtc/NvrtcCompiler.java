@@ -9,6 +9,7 @@ import dev.warptune.worker.source.Bundling;
 import dev.warptune.worker.source.SourceTree;
 import dev.warptune.worker.toolchain.cubin.Cubin;
 import dev.warptune.worker.toolchain.cubin.CubinCompiler;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -41,15 +42,16 @@ public final class NvrtcCompiler extends CubinCompiler {
 
     @Override
     public void forget(SourceTree tree) {
+        super.forget(tree);
         needFullHeader.remove(tree);
     }
 
     @Override
-    protected CompilerProtocol.Answer ask(CompileUnit unit, String name, CompilerProcess process)
+    protected CompilerProtocol.Answer ask(CompileUnit unit, CompilerProcess process)
             throws CompilerProcess.Lost, DeviceFault, InterruptedException {
         SourceTree tree = unit.tree();
-        String text = unit.call().isEmpty() ? tree.unit(unit.config()) : followed(unit, name);
-        List<String> function = List.of(name);
+        String text = followed(unit);
+        List<String> function = unit.functions();
         List<String> header = headerOptions(tree);
         CompilerProtocol.Answer answer = process.ask(request(unit, text, function, header), unit.limit());
         if (!answer.compiled() && !FIRST_ERROR.matcher(answer.log()).find()) {
@@ -69,21 +71,35 @@ public final class NvrtcCompiler extends CubinCompiler {
     @Override
     public Optional<List<Compiled>> compileTogether(List<CompileUnit> units, CompilerProcess process)
             throws CompilerProcess.Lost, DeviceFault, InterruptedException {
-        CompileUnit first = units.get(0);
+        CompileUnit first = targeted(units.get(0));
         SourceTree tree = first.tree();
         String text = tree.bundling()
                 .orElseThrow()
                 .unit(units.stream().map(CompileUnit::config).toList());
         List<String> functions = IntStream.range(0, units.size())
-                .mapToObj(i -> Bundling.NAMESPACE + i + "::"
-                        + tree.function(units.get(i).config()))
+                .boxed()
+                .flatMap(i ->
+                        units.get(i).functions().stream().map(function -> Bundling.NAMESPACE + i + "::" + function))
                 .toList();
         CompilerProtocol.Answer answer =
                 process.ask(request(first, text, functions, headerOptions(tree)), first.limit());
         if (!answer.compiled() || answer.entries().contains("")) {
             return Optional.empty();
         }
-        return Optional.of(new Cubin(answer)).filter(Cubin::laidOutAsIfAlone).map(Cubin::binaries);
+        return Optional.of(new Cubin(answer))
+                .filter(Cubin::laidOutAsIfAlone)
+                .map(cubin -> byUnit(cubin.binaries(), units));
+    }
+
+    private static List<Compiled> byUnit(List<Compiled.Binary> functions, List<CompileUnit> units) {
+        List<Compiled> binaries = new ArrayList<>();
+        int start = 0;
+        for (CompileUnit unit : units) {
+            int end = start + unit.wanted().size();
+            binaries.add(Compiled.Binary.of(functions.subList(start, end)));
+            start = end;
+        }
+        return binaries;
     }
 
     private List<String> headerOptions(SourceTree tree) {

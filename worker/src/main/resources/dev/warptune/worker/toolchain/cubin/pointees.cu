@@ -7,7 +7,8 @@ struct __nv_fp8_e5m2;
 
 namespace warptune_probe {
 template <class...> struct warptune_list;
-template <class... warptune_each> __device__ warptune_list<warptune_each...>* warptune_parameters(void (*)(warptune_each...));
+template <class warptune_result, class... warptune_each>
+__host__ __device__ warptune_list<warptune_each...>* warptune_parameters(warptune_result (*)(warptune_each...));
 
 template <int, class> struct warptune_nth;
 template <class warptune_first, class... warptune_rest> struct warptune_nth<0, warptune_list<warptune_first, warptune_rest...>*> {
@@ -34,6 +35,6 @@ WARPTUNE_CODE(__nv_fp8_e5m2, 10)
 }
 
 #define WARPTUNE_POINTEE(i)                                                                                      \
-    __device__ warptune_probe::warptune_code<warptune_probe::warptune_nth<                                       \
+    WARPTUNE_ANSWER warptune_probe::warptune_code<warptune_probe::warptune_nth<                                  \
         i, decltype(warptune_probe::warptune_parameters(&WARPTUNE_FUNCTION))>::warptune_type>::warptune_sized   \
         warptune_pointee_##i;
