@@ -32,9 +32,11 @@ public final class Campaign {
 
     private final Definition definition;
     private final Submission submission;
+    private final Optional<Hash> sizesFile;
     private final List<Instance> instances;
 
-    Campaign(Definition definition, Submission submission) {
+    Campaign(Definition definition, Submission submission, Optional<Hash> sizesFile) {
+        this.sizesFile = sizesFile;
         this.definition = definition;
         this.submission = submission;
         List<Instance> all = new ArrayList<>();
@@ -61,8 +63,8 @@ public final class Campaign {
     /** Rebuilds a campaign with no file system. */
     public static Campaign of(Submission submission, Blobs blobs) {
         SubmittedTree tree = new SubmittedTree(submission, blobs);
-        return new Campaign(
-                CampaignFile.read(submission.file(), tree.campaignFile(), tree, submission.sizes()), submission);
+        Definition definition = CampaignFile.read(submission.file(), tree.campaignFile(), tree, submission.sizes());
+        return new Campaign(definition, submission, tree.sizesFile());
     }
 
     public static boolean isName(String text) {
@@ -140,7 +142,7 @@ public final class Campaign {
         return definition.parameters().stream().map(Dimension::name).toList();
     }
 
-    /** One instance for each combination of sizes, with the last size varying fastest. */
+    /** One instance for each combination of sizes: row by row, with the last size varying fastest. */
     public List<Instance> instances() {
         return instances;
     }
@@ -167,7 +169,15 @@ public final class Campaign {
     public Hash source() {
         SortedMap<String, Hash> files = new TreeMap<>(submission.files());
         files.remove(submission.file());
-        return Hash.ofValues(List.copyOf(files.values()), outlines("kernel", "arguments", "constants", "verify"));
+        List<Hash> contents = new ArrayList<>(files.values());
+        // Which sizes are tuned changes no result at any one of them.
+        sizesFile.ifPresent(contents::remove);
+        List<String> keys = new ArrayList<>(outlines("kernel", "arguments", "constants", "verify"));
+        // Stored runs hold this hash, so a campaign with no steps must keep the one that it has.
+        if (has("steps")) {
+            keys.addAll(outlines("steps"));
+        }
+        return Hash.ofValues(contents, keys);
     }
 
     /** Two campaigns with this hash in common have the same variants at any size, and rank them alike. */

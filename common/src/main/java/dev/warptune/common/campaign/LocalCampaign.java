@@ -14,6 +14,7 @@ public record LocalCampaign(Campaign campaign, Blobs blobs) {
         DiskTree tree = new DiskTree();
         Path name = tree.enter(file);
         Definition definition = CampaignFile.read(file.toString(), name, tree, sizes);
-        return new LocalCampaign(new Campaign(definition, tree.submission(name, sizes)), tree.blobs());
+        return new LocalCampaign(
+                new Campaign(definition, tree.submission(name, sizes), tree.sizesFile()), tree.blobs());
     }
 }

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -26,28 +27,106 @@ public final class Sizes {
     /** A comma that starts another size, as in {@code n=4096,m=128}. */
     private static final Pattern NEXT_SIZE = Pattern.compile(",(?=\\s*[A-Za-z_]\\w*\\s*=[^=])");
 
-    private Sizes() {}
+    private final Vocabulary vocabulary;
+    private final Set<String> names;
+    private final List<Row> rows;
+    private final EvaluationBudget evaluationBudget = new EvaluationBudget();
 
-    public static List<Config> combinations(List<Dimension> written, List<String> overrides, Vocabulary vocabulary) {
-        Set<String> names = written.stream().map(Dimension::name).collect(Collectors.toCollection(LinkedHashSet::new));
-        Map<String, List<Dimension.Item>> overridden = overrides(overrides, names, vocabulary);
-        EvaluationBudget evaluationBudget = new EvaluationBudget();
+    /** A row stands for every combination of its values. */
+    private record Row(Entry entry, List<Dimension> sizes) {}
+
+    /** @param written rows that all have the same names; none for a campaign with no sizes */
+    public Sizes(List<Entry> written, Vocabulary vocabulary) {
+        this.vocabulary = vocabulary;
+        names = written.isEmpty() ? Set.of() : written.get(0).entries().keySet();
+        rows = written.stream().map(this::row).toList();
+    }
+
+    private Row row(Entry row) {
+        Map<String, Entry> values = row.entries();
+        return new Row(
+                row,
+                names.stream()
+                        .map(name -> Dimension.size(name, Objects.requireNonNull(values.get(name)), vocabulary))
+                        .toList());
+    }
+
+    /** How each size follows from those before it. One that the rows write in different ways follows from none. */
+    public List<Dimension> rules() {
+        return rows.stream()
+                .limit(1)
+                .flatMap(first -> first.sizes().stream())
+                .map(size -> writtenAlike(size.name()) ? size : new Dimension(size.name(), size.origin(), List.of()))
+                .toList();
+    }
+
+    private boolean writtenAlike(String name) {
+        return rows.stream()
+                        .map(row -> Objects.requireNonNull(row.entry().entries().get(name))
+                                .outline())
+                        .distinct()
+                        .count()
+                == 1;
+    }
+
+    /**
+     * Overrides select the rows that have their values. Values that no row has replace those of every row. So rows
+     * that spell out a product behave as the product does.
+     */
+    public List<Config> combinations(List<String> overrides) {
+        Map<String, List<Dimension.Item>> overridden = overrides(overrides);
+        if (rows.size() < 2) {
+            return rows.isEmpty() ? List.of(Config.EMPTY) : product(rows.get(0), overridden);
+        }
+        Set<Config> listed = listed();
+        Set<List<Value>> selectable =
+                listed.stream().map(size -> part(size, overridden.keySet())).collect(Collectors.toSet());
+        Set<Config> chosen = new LinkedHashSet<>();
+        for (Row row : rows) {
+            product(row, overridden).stream()
+                    .filter(size -> listed.contains(size) || !selectable.contains(part(size, overridden.keySet())))
+                    .forEach(chosen::add);
+            requireFew(chosen, "--size");
+        }
+        return List.copyOf(chosen);
+    }
+
+    private Set<Config> listed() {
+        Map<Config, Entry> listed = new HashMap<>();
+        for (Row row : rows) {
+            for (Config size : product(row, Map.of())) {
+                Entry earlier = listed.put(size, row.entry());
+                if (earlier != null) {
+                    throw row.entry().mistake(size + " is listed twice; it is also at " + earlier.place());
+                }
+            }
+            requireFew(listed.keySet(), row.entry().origin());
+        }
+        return listed.keySet();
+    }
+
+    private static List<Value> part(Config size, Set<String> names) {
+        return names.stream().map(size.values()::get).toList();
+    }
+
+    private List<Config> product(Row row, Map<String, List<Dimension.Item>> overridden) {
         List<Config> combinations = List.of(Config.EMPTY);
-        for (Dimension inFile : written) {
+        for (Dimension inFile : row.sizes()) {
             String name = inFile.name();
             List<Dimension.Item> items = overridden.get(name);
-            combinations = extend(
-                    combinations,
-                    items == null ? inFile : new Dimension(name, "--size " + name, items),
-                    vocabulary,
-                    evaluationBudget);
+            combinations = extend(combinations, items == null ? inFile : new Dimension(name, "--size " + name, items));
         }
         return combinations;
     }
 
+    private static void requireFew(Set<Config> combinations, String origin) {
+        if (combinations.size() > MAX_COMBINATIONS) {
+            throw Problem.badInput(origin + ": the sizes have more combinations than the limit of " + MAX_COMBINATIONS);
+        }
+    }
+
     /** A name that is given twice has both values. */
-    private static Map<String, List<Dimension.Item>> overrides(
-            List<String> overrides, Set<String> names, Vocabulary vocabulary) {
+    private Map<String, List<Dimension.Item>> overrides(List<String> overrides) {
         Map<String, List<Dimension.Item>> items = new HashMap<>();
         for (String override : overrides) {
             for (String assignment : NEXT_SIZE.split(override, -1)) {
@@ -66,8 +145,7 @@ public final class Sizes {
         return items;
     }
 
-    private static List<Config> extend(
-            List<Config> combinations, Dimension size, Vocabulary vocabulary, EvaluationBudget evaluationBudget) {
+    private List<Config> extend(List<Config> combinations, Dimension size) {
         Set<Config> extended = new LinkedHashSet<>();
         for (Config earlier : combinations) {
             Bindings bindings = vocabulary.bindings(earlier);
@@ -77,10 +155,7 @@ public final class Sizes {
                 Map<String, Value> values = new LinkedHashMap<>(earlier.values());
                 values.put(size.name(), number(value, size));
                 extended.add(new Config(values));
-                if (extended.size() > MAX_COMBINATIONS) {
-                    throw Problem.badInput(
-                            size.origin() + ": the sizes have more combinations than the limit of " + MAX_COMBINATIONS);
-                }
+                requireFew(extended, size.origin());
             }
         }
         return List.copyOf(extended);

@@ -78,7 +78,7 @@ public final class Document {
         }
     }
 
-    private static String decode(String file, byte[] content) {
+    static String decode(String file, byte[] content) {
         StringWriter text = new StringWriter();
         try (Reader reader = new UnicodeReader(new ByteArrayInputStream(content))) {
             reader.transferTo(text);

@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.yaml.snakeyaml.DumperOptions.FlowStyle;
 import org.yaml.snakeyaml.DumperOptions.ScalarStyle;
+import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.nodes.CollectionNode;
 import org.yaml.snakeyaml.nodes.MappingNode;
 import org.yaml.snakeyaml.nodes.Node;
@@ -39,6 +40,13 @@ public final class Entry {
 
     static Entry root(String file, Node node) {
         return new Entry(file, node, "", node);
+    }
+
+    /** A value from a file that is not YAML. */
+    static Entry at(String file, int line, String label, String text) {
+        Mark mark = new Mark(file, 0, line - 1, 0, new int[0], 0);
+        Node node = new ScalarNode(Tag.STR, text, mark, mark, ScalarStyle.PLAIN);
+        return new Entry(file, node, label, node);
     }
 
     /** Quotes a user's text, shortened to fit one line of a message. */

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The files that a campaign can name. Names are normalised relative paths. A file that is reached by an absolute path
@@ -22,6 +23,8 @@ public abstract sealed class FileTree permits DiskTree, SubmittedTree {
     static final Path ABSOLUTE = Path.of("_absolute_");
     static final Path TOP = Path.of("");
     static final int MAX_FILES = 10_000;
+
+    private @Nullable Hash sizesFile;
 
     @FunctionalInterface
     public interface Content {
@@ -58,6 +61,18 @@ public abstract sealed class FileTree permits DiskTree, SubmittedTree {
             }
             return bytes;
         }
+    }
+
+    /** Reads the file that lists the campaign's sizes. */
+    public final byte[] readSizes(Path name, int maxBytes) throws IOException {
+        byte[] content = read(name, maxBytes);
+        sizesFile = hash(name);
+        return content;
+    }
+
+    /** The content that {@link #readSizes} has read, if any. */
+    public final Optional<Hash> sizesFile() {
+        return Optional.ofNullable(sizesFile);
     }
 
     /** Resolves a path that the campaign file gives, and fails if there is no such file. */

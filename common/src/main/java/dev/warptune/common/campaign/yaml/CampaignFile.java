@@ -60,6 +60,8 @@ public final class CampaignFile {
     private final Mapping top;
     private final FileTree tree;
     private final Path folder;
+    private final List<Entry> sizeRows;
+    private final Map<String, Entry> sizeNames;
     private final Vocabulary vocabulary;
 
     private final Remarks remarks;
@@ -73,13 +75,17 @@ public final class CampaignFile {
         this.top = top;
         this.tree = tree;
         this.folder = folder;
-        for (String key : List.of("sizes", "parameters", "constraints", "steps", "arguments", "constants", "metrics")) {
+        for (String key : List.of("parameters", "constraints", "steps", "arguments", "constants", "metrics")) {
             top.find(key).ifPresent(CampaignFile::requireFew);
         }
         if (top.require("parameters").entries().isEmpty()) {
             throw top.require("parameters").mistake("give at least one parameter");
         }
-        this.vocabulary = new Vocabulary(top.entries("parameters"), top.entries("sizes"));
+        this.sizeRows = top.find("sizes")
+                .map(sizes -> SizesReader.rows(sizes, tree, folder))
+                .orElse(List.of());
+        this.sizeNames = sizeRows.isEmpty() ? Map.of() : sizeRows.get(0).entries();
+        this.vocabulary = new Vocabulary(top.entries("parameters"), sizeNames);
     }
 
     /** @param shownAs the file's name in messages */
@@ -125,16 +131,15 @@ public final class CampaignFile {
         top.entries("parameters")
                 .forEach((key, values) -> parameters.add(Dimension.parameter(key, values, vocabulary)));
         Map<String, Expression> metrics = metrics();
-        List<Dimension> sizeRules = new ArrayList<>();
-        top.entries("sizes").forEach((key, values) -> sizeRules.add(Dimension.size(key, values, vocabulary)));
+        Sizes written = new Sizes(sizeRows, vocabulary);
         Map<String, String> places = new HashMap<>();
         KEYS.forEach(key -> top.find(key).ifPresent(entry -> places.put(key, entry.place())));
         return new Definition(
                 name,
                 top.find("description").map(Entry::text).orElse(""),
                 vocabulary,
-                sizeRules,
-                Sizes.combinations(sizeRules, sizes, vocabulary),
+                written.rules(),
+                written.combinations(sizes),
                 parameters,
                 top.items("constraints").stream().map(this::constraint).toList(),
                 program,
@@ -147,7 +152,7 @@ public final class CampaignFile {
                 metrics,
                 top.find("bytes").map(vocabulary::perVariant).orElse(null),
                 Settings.read(top, metrics.keySet()),
-                Verification.read(verify, top.entries("sizes").keySet(), vocabulary, program.language()),
+                Verification.read(verify, sizeNames.keySet(), vocabulary, program.language()),
                 key -> top.find(key).map(Entry::outline).orElse(""),
                 key -> places.getOrDefault(key, shownAs),
                 remarks);
