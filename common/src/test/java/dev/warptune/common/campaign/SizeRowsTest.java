@@ -102,7 +102,7 @@ class SizeRowsTest {
                 "sep=;\nn;k;;\n1024,0;8,00;;\n1.048.576;16;;\n;;;\n;;;\n",
                 "n\tk\n1\u00a0024\t8\n1'048'576\t16\n\n\n",
                 " n , k \n 1024.0 , 8 \n\n \"1,048,576.00\", 16\n",
-                "Shapes of 2024,,\n,,\nlayer,n,k\n\"up, gate\",1024,8\n# rare\ndown,1.048576E+06,16\n",
+                "Shapes of 2024,,\n,,\nlayer,n,k\n\"up, gate\",1024,8\n# rare\ndown,1.048576E+06,16\nTotal,1049600,24",
                 ",n,k\n0,1024,8\n1,1048576,16\n"
             })
     void aSpreadsheetsFileGivesWhatTheCleanOneDoes(String content) {
@@ -124,6 +124,7 @@ class SizeRowsTest {
                 Arguments.of("n,k\n1.05E+06,1", "2: column 1 (n): '1.05E+06' may have been rounded"),
                 Arguments.of("n,k\n4,096", "2: column 2 (k): '096' starts with a zero"),
                 Arguments.of("n,k\n1.049E+06,1", "2: column 1 (n): '1.049E+06' may have been rounded"),
+                Arguments.of("n,k\n8,1\n#N/A,2", "3: column 1 (n): '#N/A' is not a number"),
                 Arguments.of("n,k\n8,1\n16", "3: column 2 (k): the cell is empty"),
                 Arguments.of("n,k,note\n8,1,\"two\nlines\"\n4k,1", "4: column 1 (n): '4k' is not a number"),
                 Arguments.of("n,k\n8,1\n8.0,1", "3: n=8,k=1 is listed twice; it is also at shapes.csv:2"),

@@ -29,41 +29,39 @@ public final class Sizes {
 
     private final Vocabulary vocabulary;
     private final Set<String> names;
-    private final List<Row> rows;
-    private final EvaluationBudget evaluationBudget = new EvaluationBudget();
 
     /** A row stands for every combination of its values. */
-    private record Row(Entry entry, List<Dimension> sizes) {}
+    private final List<Entry> rows;
+
+    private final EvaluationBudget evaluationBudget = new EvaluationBudget();
 
     /** @param written rows that all have the same names; none for a campaign with no sizes */
     public Sizes(List<Entry> written, Vocabulary vocabulary) {
         this.vocabulary = vocabulary;
         names = written.isEmpty() ? Set.of() : written.get(0).entries().keySet();
-        rows = written.stream().map(this::row).toList();
+        rows = written;
     }
 
-    private Row row(Entry row) {
+    private List<Dimension> dimensions(Entry row) {
         Map<String, Entry> values = row.entries();
-        return new Row(
-                row,
-                names.stream()
-                        .map(name -> Dimension.size(name, Objects.requireNonNull(values.get(name)), vocabulary))
-                        .toList());
+        return names.stream()
+                .map(name -> Dimension.size(name, Objects.requireNonNull(values.get(name)), vocabulary))
+                .toList();
     }
 
     /** How each size follows from those before it. One that the rows write in different ways follows from none. */
     public List<Dimension> rules() {
         return rows.stream()
                 .limit(1)
-                .flatMap(first -> first.sizes().stream())
+                .flatMap(first -> dimensions(first).stream())
                 .map(size -> writtenAlike(size.name()) ? size : new Dimension(size.name(), size.origin(), List.of()))
                 .toList();
     }
 
     private boolean writtenAlike(String name) {
         return rows.stream()
-                        .map(row -> Objects.requireNonNull(row.entry().entries().get(name))
-                                .outline())
+                        .map(row ->
+                                Objects.requireNonNull(row.entries().get(name)).outline())
                         .distinct()
                         .count()
                 == 1;
@@ -75,14 +73,15 @@ public final class Sizes {
      */
     public List<Config> combinations(List<String> overrides) {
         Map<String, List<Dimension.Item>> overridden = overrides(overrides);
-        if (rows.size() < 2) {
+        // Queries rebuild a campaign for each of its sizes, so naming every size must not evaluate every row.
+        if (rows.size() < 2 || overridden.size() == names.size()) {
             return rows.isEmpty() ? List.of(Config.EMPTY) : product(rows.get(0), overridden);
         }
         Set<Config> listed = listed();
         Set<List<Value>> selectable =
                 listed.stream().map(size -> part(size, overridden.keySet())).collect(Collectors.toSet());
         Set<Config> chosen = new LinkedHashSet<>();
-        for (Row row : rows) {
+        for (Entry row : rows) {
             product(row, overridden).stream()
                     .filter(size -> listed.contains(size) || !selectable.contains(part(size, overridden.keySet())))
                     .forEach(chosen::add);
@@ -93,14 +92,14 @@ public final class Sizes {
 
     private Set<Config> listed() {
         Map<Config, Entry> listed = new HashMap<>();
-        for (Row row : rows) {
+        for (Entry row : rows) {
             for (Config size : product(row, Map.of())) {
-                Entry earlier = listed.put(size, row.entry());
+                Entry earlier = listed.put(size, row);
                 if (earlier != null) {
-                    throw row.entry().mistake(size + " is listed twice; it is also at " + earlier.place());
+                    throw row.mistake(size + " is listed twice; it is also at " + earlier.place());
                 }
             }
-            requireFew(listed.keySet(), row.entry().origin());
+            requireFew(listed.keySet(), row.origin());
         }
         return listed.keySet();
     }
@@ -109,9 +108,9 @@ public final class Sizes {
         return names.stream().map(size.values()::get).toList();
     }
 
-    private List<Config> product(Row row, Map<String, List<Dimension.Item>> overridden) {
+    private List<Config> product(Entry row, Map<String, List<Dimension.Item>> overridden) {
         List<Config> combinations = List.of(Config.EMPTY);
-        for (Dimension inFile : row.sizes()) {
+        for (Dimension inFile : dimensions(row)) {
             String name = inFile.name();
             List<Dimension.Item> items = overridden.get(name);
             combinations = extend(combinations, items == null ? inFile : new Dimension(name, "--size " + name, items));

@@ -14,12 +14,16 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table of numbers under headings, from a CSV file as a spreadsheet saves it. */
 public final class Spreadsheet {
+    private static final Pattern SPACE = Pattern.compile("\\h");
+    private static final Pattern TOTAL = Pattern.compile("(?i)(grand |sub)?totals?:?|sum:?");
+
     private final String file;
     private final char separator;
     private final List<Line> lines = new ArrayList<>();
@@ -30,6 +34,17 @@ public final class Spreadsheet {
     private record Line(int number, List<String> cells) {
         String cell(int column) {
             return column < cells.size() ? cells.get(column) : "";
+        }
+
+        boolean hasNumber() {
+            return cells.stream().anyMatch(SpreadsheetNumber::is);
+        }
+
+        /** Blank, a comment or a sum. A line with a number is no comment, since a formula's error starts with # too. */
+        boolean isAside() {
+            return hasNumber()
+                    ? TOTAL.matcher(cell(0)).matches()
+                    : cells.stream().allMatch(String::isEmpty) || (cell(0).startsWith("#") && cell(0).length() > 1);
         }
     }
 
@@ -44,10 +59,11 @@ public final class Spreadsheet {
                 number = csv.currentLocation().getLineNr();
                 List<String> cells = new ArrayList<>();
                 while (csv.nextToken() == JsonToken.VALUE_STRING) {
-                    cells.add(csv.getText().replaceAll("\\h", " ").strip());
+                    cells.add(SPACE.matcher(csv.getText()).replaceAll(" ").strip());
                 }
-                if (!cells.stream().allMatch(String::isEmpty) && !cells.get(0).startsWith("#")) {
-                    lines.add(new Line(number, cells));
+                Line line = new Line(number, cells);
+                if (!line.isAside()) {
+                    lines.add(line);
                 }
             }
         } catch (JsonProcessingException e) {
@@ -61,6 +77,7 @@ public final class Spreadsheet {
     public static List<Entry> rows(String file, byte[] content) {
         String text = Document.decode(file, content);
         return Stream.of(',', ';', '\t', '|')
+                .filter(separator -> separator == ',' || text.indexOf(separator) >= 0)
                 .map(separator -> new Spreadsheet(file, text, separator))
                 .max(Comparator.comparingLong(Spreadsheet::headingCount))
                 .orElseThrow()
@@ -70,7 +87,7 @@ public final class Spreadsheet {
     /** The headings are on the line before the first number, so a title above them does no harm. */
     private int firstRow() {
         return IntStream.range(0, lines.size())
-                .filter(line -> lines.get(line).cells().stream().anyMatch(SpreadsheetNumber::is))
+                .filter(line -> lines.get(line).hasNumber())
                 .findFirst()
                 .orElse(-1);
     }

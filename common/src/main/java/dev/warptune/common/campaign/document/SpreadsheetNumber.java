@@ -13,6 +13,7 @@ final class SpreadsheetNumber {
 
     private static final Pattern ONE_MARK = Pattern.compile("[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}");
 
+    private static final Pattern GROUPING = Pattern.compile("[^0-9-]");
     private static final Pattern LEADING_ZERO = Pattern.compile("0[0-9]");
 
     private SpreadsheetNumber() {}
@@ -39,7 +40,9 @@ final class SpreadsheetNumber {
             throw cell.mistake(Entry.quote(text) + " starts with a zero; if it ends a number that has a comma, put"
                     + " that number in quotes");
         }
-        String whole = parts.group("whole") == null ? "0" : parts.group("whole").replaceAll("[^0-9-]", "");
+        String whole = parts.group("whole") == null
+                ? "0"
+                : GROUPING.matcher(parts.group("whole")).replaceAll("");
         String fraction = parts.group("fraction") == null ? "" : "." + parts.group("fraction");
         String exponent = parts.group("exponent") == null ? "" : parts.group("exponent");
         BigDecimal number = new BigDecimal(whole + fraction + exponent);
