@@ -13,7 +13,7 @@ public record Estimate(double value, double low, double high) {
      * How much a GPU kernel's time can differ between processes, however many samples each takes: the launch overhead
      * and the addresses of the arrays differ.
      */
-    private static final double GPU_PROCESS_US = 0.25;
+    static final double GPU_PROCESS_US = 0.25;
 
     /** @param samples one or more, all positive, in the order taken; a single one gives an interval of no width */
     public static Estimate of(List<Double> samples) {

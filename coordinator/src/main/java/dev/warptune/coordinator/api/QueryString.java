@@ -7,6 +7,7 @@ import io.javalin.http.Context;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The parameters of a query that are not plain text. */
 final class QueryString {
@@ -29,6 +30,10 @@ final class QueryString {
         } catch (NumberFormatException e) {
             throw Problem.badInput(name + " is a number, not '" + typed + "'");
         }
+    }
+
+    static @Nullable Double within(Context http) {
+        return http.queryParam("within") == null ? null : number(http, "within", 0);
     }
 
     static Comparison.Question question(Context http, Selection selection) {

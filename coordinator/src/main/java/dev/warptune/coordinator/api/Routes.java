@@ -77,8 +77,15 @@ final class Routes {
                 query(
                         "best",
                         http -> answer(
-                                http, queries.best(name(http), selection(http), QueryString.flag(http, "exact")))),
-                query("choices", http -> answer(http, queries.choices(name(http), selection(http)))),
+                                http,
+                                queries.best(
+                                        name(http),
+                                        selection(http),
+                                        QueryString.flag(http, "exact"),
+                                        QueryString.within(http)))),
+                query(
+                        "choices",
+                        http -> answer(http, queries.choices(name(http), selection(http), QueryString.within(http)))),
                 query("drift", this::drift),
                 query("names", http -> answer(http, queries.names())),
                 query("list", http -> answer(http, queries.holdings(http.queryParam("name")))),

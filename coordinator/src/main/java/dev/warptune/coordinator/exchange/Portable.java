@@ -5,6 +5,8 @@ import dev.warptune.common.config.Config;
 import dev.warptune.common.outcome.FinalistCheck;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.coordinator.history.Verdict;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -13,17 +15,25 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Each target's best config that is not wrong at any size, for formats whose readers fall back between sizes. */
 @Internal
 public final class Portable {
     private final Archive archive;
+    private final Function<Section, Optional<Config>> shared;
     private final Map<Config, Set<Config>> wrongAt = new HashMap<>();
 
     public record Winner(Config config, double timeUs) {}
 
     public Portable(Archive archive) {
+        this(archive, target -> Optional.empty());
+    }
+
+    /** @param shared gives the config that a target shares with other sizes, which then comes before its winner */
+    public Portable(Archive archive, Function<Section, Optional<Config>> shared) {
+        this.shared = shared;
         this.archive = archive;
         for (Section target : archive.targets()) {
             Stream.ofNullable(target.verdict())
@@ -44,9 +54,18 @@ public final class Portable {
                 .filter(row -> row.passed() && target.verdict() != null)
                 .map(row -> new Winner(row.config(), Objects.requireNonNull(row.timeUs())))
                 .sorted(Comparator.comparingDouble(Winner::timeUs));
-        return Stream.concat(picks, others)
+        Stream<Winner> preferred = shared.apply(target).stream()
+                .flatMap(config -> target.results().stream()
+                        .filter(row -> row.passed() && row.config().equals(config)))
+                .map(row -> new Winner(row.config(), Objects.requireNonNull(row.timeUs())));
+        return Stream.concat(preferred, Stream.concat(picks, others))
                 .filter(each -> elsewhere(each.config(), target).isEmpty())
                 .findFirst();
+    }
+
+    /** Leaves the stream open. */
+    public void writeWisdom(OutputStream out) throws IOException {
+        WisdomFormat.write(archive, this, out);
     }
 
     /** One warning for each target whose winner is not used. */

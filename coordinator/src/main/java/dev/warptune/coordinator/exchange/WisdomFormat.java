@@ -28,9 +28,12 @@ final class WisdomFormat {
 
     /** Writes no runners-up: Kernel Launcher takes the line with the least time, so one could displace the winner. */
     static void write(Archive archive, OutputStream out) throws IOException {
+        write(archive, new Portable(archive), out);
+    }
+
+    static void write(Archive archive, Portable portable, OutputStream out) throws IOException {
         Preface heading = null;
         List<Line> lines = new ArrayList<>();
-        Portable portable = new Portable(archive);
         for (Section target : archive.targets()) {
             Portable.Winner best = portable.of(target).orElse(null);
             if (best == null) {

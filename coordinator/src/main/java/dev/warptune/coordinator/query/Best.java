@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param unchecked the reason for each that could not be made
  * @param alternatives only in the answers for every size: the configs for untuned sizes that are nearest to this one.
  *     Use the first that such a size allows.
+ * @param within null unless the sizes were asked to share configs
  */
 public record Best(
         Config config,
@@ -42,7 +43,8 @@ public record Best(
         double worstSlowdown,
         List<String> checked,
         Map<String, String> unchecked,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Alternative> alternatives) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Alternative> alternatives,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Within within) {
     /** A coordinator of an earlier release gives no devices and no checks. */
     public Best {
         devices = Objects.requireNonNullElse(devices, List.of());
@@ -89,6 +91,7 @@ public record Best(
                 worstSlowdown,
                 List.of(),
                 Map.of(),
+                null,
                 null);
     }
 
@@ -113,7 +116,8 @@ public record Best(
                 worstSlowdown,
                 checked,
                 unchecked,
-                around);
+                around,
+                within);
     }
 
     /** One device's own winner. */

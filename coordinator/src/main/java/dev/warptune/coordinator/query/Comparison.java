@@ -2,7 +2,6 @@ package dev.warptune.coordinator.query;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.warptune.common.config.Config;
-import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.history.Pick;
 import java.util.List;
 import java.util.Locale;
@@ -49,9 +48,7 @@ public record Comparison(
             double withinPercent,
             @Nullable Source origin) {
         public Question {
-            if (!(withinPercent >= 0 && Double.isFinite(withinPercent))) {
-                throw Problem.badInput("within is a percentage of 0 or more, not " + withinPercent);
-            }
+            Within.requirePercent(withinPercent);
         }
 
         public static Question about(Selection selection) {

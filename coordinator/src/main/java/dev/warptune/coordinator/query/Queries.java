@@ -2,7 +2,6 @@ package dev.warptune.coordinator.query;
 
 import dev.warptune.common.campaign.Instance;
 import dev.warptune.common.campaign.Submission;
-import dev.warptune.common.config.Config;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.outcome.MachineCode;
 import dev.warptune.common.problem.Problem;
@@ -12,9 +11,7 @@ import dev.warptune.coordinator.exchange.Section;
 import dev.warptune.coordinator.explain.Analysis;
 import dev.warptune.coordinator.history.CampaignRecord;
 import dev.warptune.coordinator.history.Verdict;
-import dev.warptune.coordinator.query.best.ConfigChooser;
-import dev.warptune.coordinator.query.best.KnownWrong;
-import dev.warptune.coordinator.query.best.Match;
+import dev.warptune.coordinator.query.best.Recommendations;
 import dev.warptune.coordinator.query.compare.DeviceComparer;
 import dev.warptune.coordinator.query.regression.RegressionDetector;
 import dev.warptune.coordinator.query.results.ArchiveSections;
@@ -23,17 +20,12 @@ import dev.warptune.coordinator.query.results.QueryCache;
 import dev.warptune.coordinator.query.results.Runs;
 import dev.warptune.coordinator.store.Store;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Queries take a campaign's name or a run's id. A name stands for the runs of that campaign's latest source. */
@@ -113,53 +105,23 @@ public final class Queries {
 
     /** Unless it must be exact, falls back to the nearest size, then the same architecture, then the nearest one. */
     public Best best(String name, Selection selection, boolean exact) {
-        Runs runs = runs(name);
-        Match match = Match.of(runs, selection, exact);
-        return new ConfigChooser(
-                        store,
-                        cache,
-                        runs,
-                        match,
-                        knownWrong(runs, match.allCurrent().get(0).precedence()))
-                .best(runs.outdated(selection).stream().toList());
+        return best(name, selection, exact, null);
+    }
+
+    /** @param withinPercent the slowdown that a size accepts in order to share a config with others; null for none */
+    public Best best(String name, Selection selection, boolean exact, @Nullable Double withinPercent) {
+        return new Recommendations(store, cache, runs(name), selection, withinPercent).best(exact);
     }
 
     /**
      * What {@link #best} gives for each architecture and size that match and where a variant has passed. Never empty.
      */
     public List<Best> choices(String name, Selection selection) {
-        Runs runs = runs(name);
-        List<CurrentResults> matches = runs.matching(selection);
-        Map<List<Object>, List<CurrentResults>> places = matches.stream()
-                .collect(Collectors.groupingBy(
-                        current -> List.of(current.arch(), current.size()), LinkedHashMap::new, Collectors.toList()));
-        List<String> leftOut = Stream.concat(
-                        runs.outdated(selection).stream(),
-                        places.values().stream()
-                                .map(CurrentResults::preferred)
-                                .filter(allCurrent -> allCurrent.stream().noneMatch(CurrentResults::anyPassed))
-                                .map(allCurrent -> "no variant has passed on "
-                                        + allCurrent.get(0).described()
-                                        + ", so it is left out; a header falls back there, to a config that may fail"))
-                .toList();
-        Map<Integer, KnownWrong> wrong = new HashMap<>();
-        List<Best> choices = places.values().stream()
-                .map(CurrentResults::preferred)
-                .filter(allCurrent -> allCurrent.stream().anyMatch(CurrentResults::anyPassed))
-                .map(allCurrent -> new ConfigChooser(
-                                store,
-                                cache,
-                                runs,
-                                new Match(allCurrent, Match.Kind.EXACT, Config.EMPTY, null),
-                                wrong.computeIfAbsent(
-                                        allCurrent.get(0).precedence(), precedence -> knownWrong(runs, precedence)))
-                        .withAlternatives(leftOut))
-                .sorted(Comparator.comparing(Best::arch))
-                .toList();
-        if (choices.isEmpty()) {
-            throw runs.nothingPassed(matches.get(0));
-        }
-        return choices;
+        return choices(name, selection, null);
+    }
+
+    public List<Best> choices(String name, Selection selection, @Nullable Double withinPercent) {
+        return new Recommendations(store, cache, runs(name), selection, withinPercent).all();
     }
 
     public Comparison compare(String name, Comparison.Question question) {
@@ -257,15 +219,6 @@ public final class Queries {
                 .flatMap(hash -> store.machineCode(hash).stream())
                 .toList();
         return new Archive(Archive.VERSION, newest.name(), newest.source(), newest.created(), targets, code);
-    }
-
-    /** Uses results of one origin only, since an import or a recording may come from another source. */
-    private KnownWrong knownWrong(Runs runs, int precedence) {
-        return new KnownWrong(
-                store,
-                runs.current().stream()
-                        .filter(current -> current.precedence() == precedence)
-                        .toList());
     }
 
     private static CurrentResults only(Runs runs, Selection selection) {

@@ -138,6 +138,7 @@ paths:
       security: [{read: []}, {full: []}]
       parameters:
         - {name: exact, in: query, description: Refuse to fall back., schema: {type: boolean, default: false}}
+        - $ref: "#/components/parameters/shared"
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/arch"
         - $ref: "#/components/parameters/device"
@@ -158,6 +159,7 @@ paths:
       summary: The config to use for each architecture and size
       security: [{read: []}, {full: []}]
       parameters:
+        - $ref: "#/components/parameters/shared"
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/arch"
         - $ref: "#/components/parameters/device"
@@ -468,7 +470,7 @@ paths:
         - name: question
           in: path
           required: true
-          schema: {type: string, enum: [campaigns, campaign, variants, explain, compare, cards]}
+          schema: {type: string, enum: [campaigns, campaign, sizes, variants, explain, compare, cards]}
         - {name: name, in: query, schema: {type: string}}
         - {name: target, in: query, schema: {type: string}}
       responses:
@@ -620,6 +622,11 @@ components:
       in: query
       description: Such as `n=4096`. Repeat it, or put commas between several.
       schema: {type: array, items: {type: string}}
+    shared:
+      name: within
+      in: query
+      description: Give each size a config within this percentage of its best, using the fewest configs.
+      schema: {type: number, minimum: 0}
     within:
       name: within
       in: query
@@ -845,6 +852,14 @@ components:
         warnings: {type: array, items: {type: string}}
         checked: {$ref: "#/components/schemas/Checked"}
         unchecked: {$ref: "#/components/schemas/Unchecked"}
+        within:
+          type: object
+          description: Only when the question has `within`. How the sizes of this architecture share configs.
+          required: [percent, configs, fewest]
+          properties:
+            percent: {type: number}
+            configs: {type: integer, description: How many serve all the tuned sizes.}
+            fewest: {type: boolean, description: False if there were too many ways to try them all.}
         alternatives:
           type: array
           description: >-

@@ -1,5 +1,6 @@
 package dev.warptune.coordinator.core.tune;
 
+import dev.warptune.common.config.Config;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.message.Measurement;
 import dev.warptune.common.outcome.Outcome;
@@ -23,8 +24,11 @@ final class FinalRound {
     private final List<List<Leaders.Leader>> finalists;
     private final List<Candidate> candidates;
 
-    /** @param results the finalists' own, with their times from this round */
-    record Conclusion(Verdict verdict, List<Result> results) {}
+    /**
+     * @param results the finalists' own, with their times from this round
+     * @param costs each finalist's, under the objective
+     */
+    record Conclusion(Verdict verdict, List<Result> results, Map<Config, Double> costs) {}
 
     /**
      * @param candidates the first variant of each finalist
@@ -76,6 +80,7 @@ final class FinalRound {
                 .toList();
         List<Pick> tied = new ArrayList<>();
         List<Result> results = new ArrayList<>();
+        Map<Config, Double> estimated = new HashMap<>();
         Pick baseline = null;
         boolean faster = false;
         for (int i : order) {
@@ -83,6 +88,7 @@ final class FinalRound {
                 Pick pick =
                         scoring.pick(twin.result().config(), outcomes.get(i), published(byTime, byTime, i, outcomes));
                 results.add(twin.result().confirmedAt(pick.timeUs()));
+                estimated.put(pick.config(), byCost.estimate(i).value());
                 if (byCost.tiedWithBest(i)) {
                     tied.add(pick);
                 }
@@ -102,7 +108,8 @@ final class FinalRound {
                         faster,
                         results.size(),
                         outcomes.get(0).peakGbS()),
-                results));
+                results,
+                estimated));
     }
 
     /** Widens the interval by the variation between processes. Ranking omits that, as the finalists share a process. */

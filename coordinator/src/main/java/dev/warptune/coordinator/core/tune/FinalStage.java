@@ -6,10 +6,13 @@ import dev.warptune.common.message.Job;
 import dev.warptune.common.message.Measurement;
 import dev.warptune.common.outcome.Findings;
 import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.statistics.Allowance;
 import dev.warptune.coordinator.history.Pick;
 import dev.warptune.coordinator.history.Verdict;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -43,7 +46,9 @@ final class FinalStage {
         FinalRound.Conclusion conclusion = unchecked;
         if (conclusion != null) {
             List<Leaders.Leader> ranking = recorder.leaders().ranking(conclusion);
-            Set<Config> picks = conclusion.verdict().picks().map(Pick::config).collect(Collectors.toSet());
+            Set<Config> picks =
+                    conclusion.verdict().picks().map(Pick::config).collect(Collectors.toCollection(HashSet::new));
+            picks.addAll(sharable(conclusion));
             List<Leaders.Leader> handedOut = ranking.stream()
                     .filter(leader ->
                             jobFactory.allAreFinalists() || picks.contains(leader.config()) || lastResort(leader))
@@ -64,6 +69,21 @@ final class FinalStage {
         }
         round = recorder.finalRound(trueCost).orElse(null);
         return new Batch(Job.Purpose.FINAL, round == null ? List.of() : round.candidates(), 0);
+    }
+
+    /** The finalists that this size may be given in order to share a config with the run's other sizes. */
+    private List<Config> sharable(FinalRound.Conclusion conclusion) {
+        Verdict timed = conclusion.verdict();
+        Allowance allowance = Allowance.measured(
+                Allowance.CHECKED_PERCENT,
+                timed.cost(),
+                timed.best().timeUs(),
+                kind.backend().timesLaunches());
+        return conclusion.costs().entrySet().stream()
+                .filter(each -> jobFactory.hasOtherSizes()
+                        && allowance.mayAdmit(each.getValue() / timed.cost().value()))
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     /** The baseline is the fallback for untuned sizes, in case a later run finds every other pick wrong somewhere. */

@@ -111,6 +111,10 @@ public final class JobFactory {
         return fills;
     }
 
+    boolean hasOtherSizes() {
+        return campaign.instances().size() > 1;
+    }
+
     boolean wantsPeak() {
         return instance.bytes(instance.baseline()).isPresent();
     }

@@ -5,6 +5,7 @@ import dev.warptune.common.outcome.FinalistCheck;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.common.statistics.Allowance;
 import dev.warptune.common.statistics.Estimate;
 import dev.warptune.coordinator.history.Pick;
 import dev.warptune.coordinator.history.Result;
@@ -12,6 +13,7 @@ import dev.warptune.coordinator.history.TargetRecord;
 import dev.warptune.coordinator.history.Verdict;
 import dev.warptune.coordinator.query.Best;
 import dev.warptune.coordinator.query.Cell;
+import dev.warptune.coordinator.query.Within;
 import dev.warptune.coordinator.query.compare.SlowdownMatrix;
 import dev.warptune.coordinator.query.compare.Slowdowns;
 import dev.warptune.coordinator.query.results.CurrentResults;
@@ -19,6 +21,7 @@ import dev.warptune.coordinator.query.results.QueryCache;
 import dev.warptune.coordinator.query.results.Runs;
 import dev.warptune.coordinator.store.Costs;
 import dev.warptune.coordinator.store.Store;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -30,17 +33,24 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses a match's config: one device's winner, or the portable config of an architecture's devices. */
-public final class ConfigChooser {
+final class ConfigChooser {
+    private static final String NOT_NEAR_THE_BEST = "besides the winner and its ties, a run of several sizes checks"
+            + " only the finalists within " + percent(Allowance.CHECKED_PERCENT) + " of the best";
+
     private final Store store;
     private final QueryCache cache;
     private final Runs runs;
     private final Match match;
     private final KnownWrong wrong;
+    private final @Nullable SharedConfigs sharing;
     private final List<String> warnings = new ArrayList<>();
     private @Nullable SlowdownMatrix matrix;
     private @Nullable Eligibility eligibility;
 
-    public ConfigChooser(Store store, QueryCache cache, Runs runs, Match match, KnownWrong wrong) {
+    /** @param sharing null unless the sizes are to share configs */
+    ConfigChooser(
+            Store store, QueryCache cache, Runs runs, Match match, KnownWrong wrong, @Nullable SharedConfigs sharing) {
+        this.sharing = sharing;
         this.store = store;
         this.cache = cache;
         this.runs = runs;
@@ -49,7 +59,7 @@ public final class ConfigChooser {
     }
 
     /** @param notes warnings about the question rather than the answer */
-    public Best best(List<String> notes) {
+    Best best(List<String> notes) {
         warnings.addAll(notes);
         boolean measured = match.size().values().isEmpty();
         if (!measured && !eligibility().knowsConstraints()) {
@@ -59,7 +69,10 @@ public final class ConfigChooser {
         Predicate<Config> allowed = measured
                 ? fits
                 : fits.and(config -> eligibility().wrongAt(config).isEmpty());
-        if (match.allCurrent().size() == 1) {
+        Optional<Config> shared = shared().filter(allowed);
+        if (shared.isPresent() && !winsAlone(shared.get())) {
+            return across(matrix(), Costs.key(shared.get()));
+        } else if (match.allCurrent().size() == 1) {
             CurrentResults only = match.allCurrent().get(0);
             CurrentResults.Answer answer = only.answer(store).orElseThrow(() -> runs.nothingPassed(only));
             Verdict verdict = answer.verdict();
@@ -95,9 +108,21 @@ public final class ConfigChooser {
     }
 
     /** The answer of {@link #best}, plus the alternatives for nearby untuned sizes. */
-    public Best withAlternatives(List<String> notes) {
+    Best withAlternatives(List<String> notes) {
         Best best = best(notes);
         return best.size().values().isEmpty() ? best : best.with(eligibility().alternatives());
+    }
+
+    private Optional<Config> shared() {
+        return Optional.ofNullable(sharing)
+                .flatMap(all -> all.at(match.allCurrent().get(0).size()))
+                .filter(config ->
+                        matrix().portable(key -> key == Costs.key(config)).isPresent());
+    }
+
+    private boolean winsAlone(Config config) {
+        return match.allCurrent().size() == 1
+                && matrix().devices().get(0).winner().config().equals(config);
     }
 
     private Best across(SlowdownMatrix matrix, long key) {
@@ -107,7 +132,10 @@ public final class ConfigChooser {
                 .filter(device -> Double.isFinite(device.of(key)))
                 .max(Comparator.comparingDouble(device -> device.of(key)))
                 .orElseThrow();
-        String fill = worst.current().imported() ? "" : "; `warptune compare " + runs.name() + " --fill` measures it";
+        // A fill measures the configs that devices share, not those that sizes do.
+        String fill = worst.current().imported() || sharing != null
+                ? ""
+                : "; `warptune compare " + runs.name() + " --fill` measures it";
         cells.stream()
                 .filter(cell -> cell.status() == null)
                 .forEach(cell -> warnings.add("this config was never measured on " + cell.device() + fill));
@@ -143,7 +171,7 @@ public final class ConfigChooser {
 
     private Eligibility eligibility() {
         if (eligibility == null) {
-            eligibility = new Eligibility(match.allCurrent(), wrong, cache, this::matrix);
+            eligibility = new Eligibility(match.allCurrent(), wrong, cache, this::matrix, shared());
         }
         return eligibility;
     }
@@ -163,8 +191,10 @@ public final class ConfigChooser {
                                 ? Unchecked.reason(
                                         answer.run().target(),
                                         answer.run().campaign().importedFrom())
-                                : "it was no device's winner; `warptune compare " + runs.name()
-                                        + " --fill` checks it"));
+                                : sharing != null
+                                        ? NOT_NEAR_THE_BEST
+                                        : "it was no device's winner; `warptune compare " + runs.name()
+                                                + " --fill` checks it"));
     }
 
     private void warnOfLimits(CurrentResults.Answer answer, Pick pick) {
@@ -183,6 +213,26 @@ public final class ConfigChooser {
                 .filter(size -> !told)
                 .ifPresent(size ->
                         warnings.add(pick.config() + " is wrong at " + size + ", so use it only at " + target.size()));
+    }
+
+    private void warnOfSharing(Within within, Pick pick, double slowdown) {
+        if (pick.unchecked().containsValue(NOT_NEAR_THE_BEST)) {
+            warnings.add("this config's outputs were verified, but it has not had the checks that a winner has: "
+                    + NOT_NEAR_THE_BEST);
+        }
+        if (match.size().values().isEmpty()
+                && !Allowance.exact(within.percent()).admits(slowdown)) {
+            warnings.add(
+                    match.allCurrent().size() > 1
+                            ? "this config is over " + percent(within.percent())
+                                    + " slower than the best on some device; no other is clearly within that on all"
+                            : "this config measured over " + percent(within.percent())
+                                    + " slower than the best, but the excess is within the noise of the measurement");
+        }
+    }
+
+    private static String percent(double percent) {
+        return BigDecimal.valueOf(percent).stripTrailingZeros().toPlainString() + "%";
     }
 
     /** Only the winner and ties keep a final-round interval, so any other pick gets one as wide as screening's. */
@@ -210,6 +260,15 @@ public final class ConfigChooser {
     private Best best(CurrentResults.Answer answer, Pick timed, List<Pick> ties, List<Cell> cells, boolean confirmed) {
         Pick pick = withChecks(answer, timed);
         warnOfLimits(answer, pick);
+        double slowdown = cells.stream()
+                .map(Cell::slowdown)
+                .filter(Objects::nonNull)
+                .max(Double::compare)
+                .orElseThrow();
+        Within within = sharing == null ? null : sharing.within();
+        if (within != null) {
+            warnOfSharing(within, pick, slowdown);
+        }
         TargetRecord target = answer.run().target();
         return new Best(
                 pick.config(),
@@ -228,13 +287,10 @@ public final class ConfigChooser {
                 List.copyOf(warnings),
                 match.fallback(),
                 cells,
-                cells.stream()
-                        .map(Cell::slowdown)
-                        .filter(Objects::nonNull)
-                        .max(Double::compare)
-                        .orElseThrow(),
+                slowdown,
                 Objects.requireNonNull(pick.checked()),
                 pick.unchecked(),
-                null);
+                null,
+                within);
     }
 }

@@ -29,10 +29,20 @@ final class Eligibility {
     private final KnownWrong wrong;
     private final Optional<Instance> instance;
     private final Supplier<SlowdownMatrix> matrix;
+    private final Optional<Config> shared;
     private final Map<Long, Config> configs = new HashMap<>();
 
-    /** @param allCurrent the current results of one size */
-    Eligibility(List<CurrentResults> allCurrent, KnownWrong wrong, QueryCache cache, Supplier<SlowdownMatrix> matrix) {
+    /**
+     * @param allCurrent the current results of one size
+     * @param shared the config that the size shares with others, which comes before all the rest
+     */
+    Eligibility(
+            List<CurrentResults> allCurrent,
+            KnownWrong wrong,
+            QueryCache cache,
+            Supplier<SlowdownMatrix> matrix,
+            Optional<Config> shared) {
+        this.shared = shared;
         this.allCurrent = allCurrent;
         this.wrong = wrong;
         this.matrix = matrix;
@@ -60,7 +70,7 @@ final class Eligibility {
     /** The key of the best config that fits and is not known to be wrong. On one device, checked configs come first. */
     Optional<Long> best(Predicate<Config> fits) {
         Predicate<Config> eligible = fits.and(config -> wrongAt(config).isEmpty());
-        return checked()
+        return Stream.concat(shared.stream(), checked())
                 .filter(eligible)
                 .findFirst()
                 .map(Costs::key)

@@ -41,7 +41,11 @@ public final class KnownWrong {
 
     /** A size, other than this one, at which the config is wrong. */
     Optional<Config> elsewhere(Config config, Config size) {
-        return known.computeIfAbsent(Costs.key(config), this::sizes).stream()
+        return elsewhere(Costs.key(config), size);
+    }
+
+    Optional<Config> elsewhere(long key, Config size) {
+        return known.computeIfAbsent(key, this::sizes).stream()
                 .filter(other -> !other.equals(size))
                 .findFirst();
     }

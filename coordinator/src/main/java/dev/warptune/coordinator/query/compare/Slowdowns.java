@@ -93,7 +93,7 @@ public final class Slowdowns {
     }
 
     /** Visits each config that may be within the limit, the winner first and some perhaps twice. The limit may fall. */
-    void within(DoubleSupplier limit, LongConsumer keys) {
+    public void within(DoubleSupplier limit, LongConsumer keys) {
         picks.keySet().forEach(keys::accept);
         for (Layer layer : layers) {
             for (int row = 0; row < layer.costs.size(); row++) {
