@@ -64,6 +64,16 @@ public final class LocalAnswers implements FleetAnswers {
     }
 
     @Override
+    public Best best(String name, Selection selection, boolean exact, @Nullable Double withinPercent) {
+        return queries().best(name, selection, exact, withinPercent);
+    }
+
+    @Override
+    public List<Best> choices(String name, Selection selection, @Nullable Double withinPercent) {
+        return queries().choices(name, selection, withinPercent);
+    }
+
+    @Override
     public List<String> names() {
         return store.isPresent() ? queries().names() : List.of();
     }

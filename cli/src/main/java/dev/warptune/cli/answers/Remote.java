@@ -158,12 +158,26 @@ public final class Remote implements FleetAnswers {
 
     @Override
     public Best best(String name, Selection selection, boolean exact) {
-        return once(() -> server.get("best" + query(name, selection) + "&exact=" + exact, Best.class));
+        return best(name, selection, exact, null);
+    }
+
+    @Override
+    public Best best(String name, Selection selection, boolean exact, @Nullable Double withinPercent) {
+        Best best = once(() ->
+                server.get("best" + query(name, selection) + "&exact=" + exact + within(withinPercent), Best.class));
+        return FleetAnswers.requireShared(List.of(best), withinPercent).get(0);
     }
 
     @Override
     public List<Best> choices(String name, Selection selection) {
-        return once(() -> List.of(server.get("choices" + query(name, selection), Best[].class)));
+        return choices(name, selection, null);
+    }
+
+    @Override
+    public List<Best> choices(String name, Selection selection, @Nullable Double withinPercent) {
+        Best[] choices =
+                once(() -> server.get("choices" + query(name, selection) + within(withinPercent), Best[].class));
+        return FleetAnswers.requireShared(List.of(choices), withinPercent);
     }
 
     @Override
@@ -256,12 +270,17 @@ public final class Remote implements FleetAnswers {
     }
 
     private static String query(String name, Comparison.Question question) {
-        return query(name, question.selection()) + "&within=" + question.withinPercent()
+        return query(name, question.selection())
+                + within(question.withinPercent())
                 + (question.origin() == null ? "" : "&origin=" + question.origin());
     }
 
     private static String query(String name, Selection selection) {
         return query(name) + filters(selection);
+    }
+
+    private static String within(@Nullable Double percent) {
+        return percent == null ? "" : "&within=" + percent;
     }
 
     private static String filters(Selection selection) {

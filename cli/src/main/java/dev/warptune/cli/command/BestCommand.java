@@ -22,6 +22,9 @@ final class BestCommand implements Callable<Integer> {
     @Mixin
     private SelectionOptions selection;
 
+    @Mixin
+    private WithinOption within;
+
     @Option(names = "--exact", description = "Refuse to fall back to another size, device or architecture.")
     private boolean exact;
 
@@ -41,11 +44,11 @@ final class BestCommand implements Callable<Integer> {
         });
         try (FleetAnswers answers = context.answers()) {
             if (all) {
-                List<Best> choices = answers.choices(selection.name(), selection.selection());
+                List<Best> choices = answers.choices(selection.name(), selection.selection(), within.percent());
                 context.answer(choices, () -> Choices.print(context.terminal(), choices));
                 return 0;
             }
-            Best best = answers.best(selection.name(), selection.selection(), exact);
+            Best best = answers.best(selection.name(), selection.selection(), exact, within.percent());
             context.answer(best, () -> Summary.print(context.terminal(), best));
             if (!best.confirmed() && best.devices().size() < 2 && best.importedFrom() == null) {
                 context.terminal().warning("this is only the leader so far: no final round has confirmed it");

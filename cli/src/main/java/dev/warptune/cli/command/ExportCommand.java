@@ -1,6 +1,7 @@
 package dev.warptune.cli.command;
 
 import dev.warptune.cli.answers.FleetAnswers;
+import dev.warptune.cli.terminal.Choices;
 import dev.warptune.common.outcome.FinalistCheck;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.problem.Spelling;
@@ -17,12 +18,11 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -36,10 +36,15 @@ final class ExportCommand implements Callable<Integer> {
     private static final String WISDOM = "wisdom";
     private static final String FLAGS = "flags";
 
+    private static final Set<String> HANDING_OUT = Set.of(HEADER, FLAGS, WISDOM);
+
     private final Context context;
 
     @Mixin
     private SelectionOptions selection;
+
+    @Mixin
+    private WithinOption within;
 
     @Option(
             names = "--format",
@@ -87,6 +92,10 @@ final class ExportCommand implements Callable<Integer> {
         if (!Names.all().contains(format)) {
             throw Problem.badInput("there is no format '" + format + "'" + Spelling.advice(format, Names.all()));
         }
+        if (within.percent() != null && !HANDING_OUT.contains(format)) {
+            throw Problem.badInput("--within chooses configs, but the format " + format
+                    + " holds every result; it is for header, flags and wisdom");
+        }
         Export export;
         try (FleetAnswers answers = context.answers()) {
             export = export(answers);
@@ -112,11 +121,11 @@ final class ExportCommand implements Callable<Integer> {
 
     private Export export(FleetAnswers answers) {
         if (format.equals(FLAGS)) {
-            Best best = answers.best(selection.name(), selection.selection(), exact);
+            Best best = answers.best(selection.name(), selection.selection(), exact, within.percent());
             Flags.warning(best.config()).ifPresent(context.terminal()::warning);
             return chosen(Flags.of(best.config()), List.of(best));
         } else if (format.equals(HEADER)) {
-            List<Best> choices = answers.choices(selection.name(), selection.selection());
+            List<Best> choices = answers.choices(selection.name(), selection.selection(), within.percent());
             warnOfUnchecked(choices.stream()
                     .filter(best -> !best.size().values().isEmpty()
                             && best.unchecked().containsKey(FinalistCheck.OTHER_SIZES.toString()))
@@ -124,34 +133,55 @@ final class ExportCommand implements Callable<Integer> {
             return chosen(Header.of(answers.status(selection.name()).name(), choices), choices);
         }
         Archive archive = answers.export(selection.name(), selection.selection());
-        long results = archive.targets().stream()
-                .mapToLong(target -> target.results().size())
-                .sum();
         if (format.equals(WISDOM)) {
-            Portable portable = new Portable(archive);
-            portable.warnings().forEach(context.terminal()::warning);
-            warnOfUnchecked(portable.uncheckedAtOtherSizes());
-            results = archive.targets().stream()
-                    .flatMap(target -> portable.of(target).stream())
-                    .count();
+            return wisdom(
+                    archive,
+                    within.percent() == null
+                            ? List.of()
+                            : answers.choices(selection.name(), selection.selection(), within.percent()));
         }
         return new Export(
                 out -> Formats.exporter(format).write(archive, out),
                 archive.targets().size(),
-                results);
+                archive.targets().stream()
+                        .mapToLong(target -> target.results().size())
+                        .sum());
+    }
+
+    private Export wisdom(Archive archive, List<Best> shared) {
+        Portable portable = new Portable(
+                archive,
+                target -> shared.stream()
+                        .filter(best ->
+                                best.arch().equals(target.arch()) && best.size().equals(target.size()))
+                        .map(Best::config)
+                        .findFirst());
+        warnOf(shared);
+        portable.warnings().forEach(context.terminal()::warning);
+        warnOfUnchecked(portable.uncheckedAtOtherSizes());
+        return new Export(
+                portable::writeWisdom,
+                archive.targets().size(),
+                archive.targets().stream()
+                        .flatMap(target -> portable.of(target).stream())
+                        .count());
     }
 
     private Export chosen(String text, List<Best> choices) {
-        Set<String> warnings = new LinkedHashSet<>();
-        for (Best best : choices) {
-            Optional.ofNullable(best.fallback()).ifPresent(warnings::add);
-            warnings.addAll(best.warnings());
-            if (!best.confirmed() && best.importedFrom() == null) {
-                warnings.add("no final round has confirmed " + best.config() + " for " + best.arch());
-            }
-        }
-        warnings.forEach(context.terminal()::warning);
+        warnOf(choices);
         return new Export(out -> out.write(text.getBytes(StandardCharsets.UTF_8)), choices.size(), choices.size());
+    }
+
+    private void warnOf(List<Best> choices) {
+        Choices.warn(
+                context.terminal(),
+                choices,
+                best -> Stream.of(
+                                Stream.ofNullable(best.fallback()),
+                                best.warnings().stream(),
+                                Stream.of("no final round has confirmed " + best.config() + " for " + best.arch())
+                                        .filter(said -> !best.confirmed() && best.importedFrom() == null))
+                        .flatMap(Function.identity()));
     }
 
     private void warnOfUnchecked(long configs) {
@@ -172,7 +202,7 @@ final class ExportCommand implements Callable<Integer> {
     }
 
     private void print(OutputFile.Content body) throws IOException {
-        if (context.json() && Set.of(HEADER, FLAGS, WISDOM).contains(format)) {
+        if (context.json() && HANDING_OUT.contains(format)) {
             ByteArrayOutputStream text = new ByteArrayOutputStream();
             body.write(text);
             context.terminal().json(new Text(format, text.toString(StandardCharsets.UTF_8)));

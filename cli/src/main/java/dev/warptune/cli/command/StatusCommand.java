@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(description = "Show one campaign, or list them all.")
@@ -17,6 +18,9 @@ final class StatusCommand implements Callable<Integer> {
 
     @Parameters(paramLabel = "ID", arity = "0..1", description = "A campaign's id, or its name for its newest run.")
     private @Nullable String name;
+
+    @Option(names = "--details", description = "For a run of several sizes, show each in full instead of one table.")
+    private boolean details;
 
     StatusCommand(Context context) {
         this.context = context;
@@ -31,7 +35,7 @@ final class StatusCommand implements Callable<Integer> {
             } else {
                 CampaignStatus status = answers.status(name);
                 context.answer(status, () -> {
-                    Summary.print(context.terminal(), status);
+                    Summary.print(context.terminal(), status, details);
                     Summary.printStops(context.terminal(), status);
                 });
             }

@@ -4,9 +4,12 @@ import dev.warptune.coordinator.history.State;
 import dev.warptune.coordinator.query.Best;
 import dev.warptune.coordinator.query.Cell;
 import dev.warptune.coordinator.query.Holding;
+import dev.warptune.coordinator.query.Within;
 import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -22,7 +25,7 @@ public final class Choices {
                     best.size().toString(),
                     best.config().toString(),
                     Words.time(best.timeUs()),
-                    best.devices().size() > 1 ? Matrix.slowdown(best.worstSlowdown()) : "",
+                    best.devices().size() > 1 || best.within() != null ? Matrix.slowdown(best.worstSlowdown()) : "",
                     best.devices().stream().map(Cell::device).collect(Collectors.joining(", "))
                             + (best.importedFrom() == null ? "" : " (imported)")
                             + (best.replayed() ? " (replayed)" : ""),
@@ -31,7 +34,32 @@ public final class Choices {
                             : String.join(", ", best.unchecked().keySet()));
         }
         terminal.print(table.toString());
-        choices.stream().flatMap(best -> best.warnings().stream()).distinct().forEach(terminal::warning);
+        choices.stream()
+                .flatMap(best -> Stream.ofNullable(best.within()).map(within -> best.arch() + ": " + sharing(within)))
+                .distinct()
+                .forEach(terminal::print);
+        warn(terminal, choices, best -> best.warnings().stream());
+    }
+
+    /** Gives each warning once for each architecture, with the sizes that it concerns. */
+    public static void warn(Terminal terminal, List<Best> choices, Function<Best, Stream<String>> warnings) {
+        choices.stream()
+                .collect(Collectors.groupingBy(Best::arch, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .flatMap(ofArch -> {
+                    SizeNotes notes =
+                            new SizeNotes(ofArch.stream().map(Best::size).toList());
+                    ofArch.forEach(best -> warnings.apply(best).forEach(warning -> notes.add(best.size(), warning)));
+                    return notes.lines().stream();
+                })
+                .distinct()
+                .forEach(terminal::warning);
+    }
+
+    private static String sharing(Within within) {
+        return Words.count(within.configs(), "config") + " for all tuned sizes"
+                + (within.fewest() ? "" : "; there were too many ways to try them all, so fewer might do");
     }
 
     public static void holdings(Terminal terminal, List<Holding> holdings) {
@@ -69,13 +97,17 @@ public final class Choices {
     /** Prints how the config was matched to the device and size that were asked for. */
     static void explain(Terminal terminal, Best best) {
         terminal.print("match: " + best.match() + Words.optional(best.fallback(), how -> " (" + how + ")"));
+        Within within = best.within();
+        if (within != null) {
+            terminal.print("slowdown: " + Matrix.slowdown(best.worstSlowdown()) + ", with " + sharing(within));
+        }
         if (best.devices().size() > 1) {
             Table table = new Table("device", "time", "against its own best");
             best.devices()
                     .forEach(cell ->
                             table.add(cell.device(), Words.optional(cell.timeUs(), Words::time), Matrix.cell(cell)));
             String claim = best.devices().stream().allMatch(cell -> cell.status() != null)
-                    ? "Of all configs, this has the least worst slowdown on "
+                    ? within == null ? "Of all configs, this has the least worst slowdown on " : "On each device of "
                     : "No config has passed on every device; this one has failed on none of ";
             terminal.print(
                     claim + best.arch() + ":\n" + table.toString().indent(2).stripTrailing());

@@ -6,12 +6,14 @@ import dev.warptune.coordinator.history.TargetRecord;
 import dev.warptune.coordinator.query.Best;
 import dev.warptune.coordinator.query.CampaignStatus;
 import dev.warptune.coordinator.query.TargetStatus;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Prints the status of one run, or the answer of {@code best}. */
@@ -21,29 +23,50 @@ public final class Summary {
     private Summary() {}
 
     public static void print(Terminal terminal, CampaignStatus status) {
+        print(terminal, status, false);
+    }
+
+    /** @param details whether each of several sizes is shown in full, and not as a line of a table */
+    public static void print(Terminal terminal, CampaignStatus status, boolean details) {
         terminal.print(status.name() + " (" + status.id() + "): " + status.state());
         status.waiting().forEach(what -> terminal.print("waiting for " + what));
-        for (TargetStatus target : status.targets()) {
-            terminal.print("\n"
-                    + Words.target(
-                            target.device(), target.arch(), target.size(), target.replayed(), target.importedFrom())
-                    + ": " + counts(target));
-            if (!target.warmFrom().isEmpty()) {
-                terminal.print(
-                        "  The search started from the results on " + String.join("; ", target.warmFrom()) + ".");
+        Map<List<String>, List<TargetStatus>> byDevice = status.targets().stream()
+                .collect(Collectors.groupingBy(
+                        target -> List.of(target.device(), target.arch(), target.driver(), target.compiler()),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
+        for (List<TargetStatus> targets : byDevice.values()) {
+            if (details || targets.size() == 1) {
+                targets.forEach(target -> printInFull(terminal, status, target));
+            } else {
+                new SizesSummary(status, targets).print(terminal);
             }
-            Pick best = target.best();
-            if (best != null) {
-                terminal.print((picks(target, best) + "\n" + conclusion(target, best, status.objective()))
-                        .indent(2)
-                        .stripTrailing());
-                terminal.print(Checks.lines(Objects.requireNonNullElse(best.checked(), List.of()), best.unchecked())
-                        .indent(2)
-                        .stripTrailing());
-            }
-            target.failures().forEach(failure -> terminal.print("  " + failure(failure, target.counts())));
-            target.warnings().forEach(warning -> terminal.print("  warning: " + warning));
         }
+        if (!details && byDevice.size() < status.targets().size()) {
+            terminal.print(
+                    "\n`warptune status " + status.id() + " --details` shows each size in full, and `warptune best "
+                            + status.name() + " --all --within 3` the fewest configs for them all.");
+        }
+    }
+
+    private static void printInFull(Terminal terminal, CampaignStatus status, TargetStatus target) {
+        terminal.print("\n"
+                + Words.target(target.device(), target.arch(), target.size(), target.replayed(), target.importedFrom())
+                + ": " + counts(List.of(target)));
+        if (!target.warmFrom().isEmpty()) {
+            terminal.print("  The search started from the results on " + String.join("; ", target.warmFrom()) + ".");
+        }
+        Pick best = target.best();
+        if (best != null) {
+            terminal.print((picks(target, best) + "\n" + conclusion(target, best, status.objective()))
+                    .indent(2)
+                    .stripTrailing());
+            terminal.print(Checks.lines(Objects.requireNonNullElse(best.checked(), List.of()), best.unchecked())
+                    .indent(2)
+                    .stripTrailing());
+        }
+        target.failures().forEach(failure -> terminal.print("  " + failure(failure, target.counts())));
+        target.warnings().forEach(warning -> terminal.print("  warning: " + warning));
     }
 
     public static void printStops(Terminal terminal, CampaignStatus status) {
@@ -85,12 +108,24 @@ public final class Summary {
                         Words.firstLine(first.message()));
     }
 
-    private static String counts(TargetStatus target) {
-        Long planned = target.planned();
-        return Words.count(target.done())
-                + (planned == null || planned == target.done() ? "" : " of " + Words.count(planned))
-                + " variants, " + Words.count(target.counts().getOrDefault(Status.PASSED, 0L)) + " passed"
-                + (target.reused() == 0 ? "" : ", " + Words.count(target.reused()) + " taken from the store");
+    static String counts(List<TargetStatus> targets) {
+        long done = targets.stream().mapToLong(TargetStatus::done).sum();
+        long reused = targets.stream().mapToLong(TargetStatus::reused).sum();
+        long passed = targets.stream()
+                .mapToLong(target -> target.counts().getOrDefault(Status.PASSED, 0L))
+                .sum();
+        List<Long> planned = targets.stream()
+                .flatMap(target -> Stream.ofNullable(target.planned()))
+                .toList();
+        long inAll = planned.stream().mapToLong(Long::longValue).sum();
+        return Words.count(done)
+                + (planned.size() < targets.size() || inAll == done ? "" : " of " + Words.count(inAll))
+                + " variants, " + Words.count(passed) + " passed"
+                + (reused == 0 ? "" : ", " + Words.count(reused) + " taken from the store");
+    }
+
+    static String energy(Pick pick) {
+        return Words.optional(pick.energyUj(), uj -> Words.figure(uj) + " uJ");
     }
 
     private static Table picks(TargetStatus target, Pick best) {
@@ -104,7 +139,7 @@ public final class Summary {
                                 pick.config().toString(),
                                 Words.time(pick.timeUs()),
                                 Words.interval(pick.intervalUs()),
-                                pick.energyUj() == null ? "" : Words.figure(pick.energyUj()) + " uJ"),
+                                energy(pick)),
                         metrics.stream()
                                 .map(name -> Optional.ofNullable(pick.metrics().get(name))
                                         .map(Words::figure)

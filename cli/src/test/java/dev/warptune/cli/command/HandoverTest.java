@@ -99,6 +99,36 @@ class HandoverTest {
     }
 
     @Test
+    void everyFormatThatHandsOutConfigsGivesTheSharedOneWithinAPercentage() throws Exception {
+        String entries =
+                "\"a\": {\"B\": 1, \"time\": %s}, \"b\": {\"B\": 2, \"time\": %s}, \"c\": {\"B\": 3, \"time\": 1.02}";
+        record("shapes", "A100", "10", entries.formatted(1, 2), "\"B\"");
+        record("shapes", "A100", "20", entries.formatted(2, 1), "\"B\"");
+
+        assertThat(export("shapes", "flags", "--size", "n=10")).isEqualTo("-DB=1\n");
+        assertThat(export("shapes", "flags", "--size", "n=10", "--within", "3")).isEqualTo("-DB=3\n");
+        assertThat(export("shapes", "header", "--within", "3").lines().filter(line -> line.contains("define B ")))
+                .containsExactly("#    define B 3", "#    define B 3");
+        assertThat(export("shapes", "wisdom", "--within", "3").lines().skip(1))
+                .hasSize(2)
+                .allMatch(line -> line.contains("\"config\":[3]") && line.contains("\"time\":1.02"));
+        assertThatThrownBy(() -> export("shapes", "t4", "--within", "3")).hasMessageContaining("holds every result");
+    }
+
+    @Test
+    void sizesShareAConfigOnlyIfItIsWithinThePercentageOnEveryDeviceOfTheArchitecture() throws Exception {
+        String entries = "\"a\": {\"B\": 1, \"time\": %s}, \"b\": {\"B\": 2, \"time\": %s}";
+        record("cards", "H100", "10", entries.formatted(1, 1.02), "\"B\"");
+        record("cards", "H200", "10", entries.formatted(1, 1.2), "\"B\"");
+        record("cards", "H100", "20", entries.formatted(2, 1), "\"B\"");
+
+        assertThat(export("cards", "flags", "--arch", "sm_90", "--size", "n=10", "--within", "3"))
+                .isEqualTo("-DB=1\n");
+        assertThat(export("cards", "flags", "--device", "H100", "--size", "n=10", "--within", "3"))
+                .isEqualTo("-DB=2\n");
+    }
+
+    @Test
     void theHeaderChoosesAsBestDoesAtRunTimeAndInThePreprocessor() throws Exception {
         Files.writeString(folder.resolve("tuned.h"), export("saxpy", "header"));
         shell("g++ -std=c++14 -Wall -Wextra -Werror -I. \"$SOURCES/select.cpp\" -o select");

@@ -30,7 +30,7 @@ class DashboardTest {
     static final Showroom ROOM = new Showroom();
 
     private static final List<String> TABS =
-            List.of("Overview", "Effects", "Heat map", "Variants", "Explain", "Compare");
+            List.of("Overview", "Effects", "Heat map", "Variants", "Explain", "Sizes", "Compare");
 
     @Test
     void theListGivesEachDevicesBestAndLeadsToTheOverview() {
@@ -117,6 +117,29 @@ class DashboardTest {
         Page page = ROOM.open("compare?name=tiles");
         assertRows(page.locator(".matrix"), "Large 1.00× 40.00 µs 1.50× 150.0 µs", "Small missing 1.00× 100.0 µs");
         assertText(card(page, "One config for all"), ".* at most 1.25× .* TILE=16 MODE=shared Large 1.25× Small 1.04×");
+    }
+
+    @Test
+    void sizesStandSideBySideWithTheFewestConfigsThatServeThemOnTheServerAndInAReport() throws Exception {
+        for (String size : List.of("10", "20")) {
+            ROOM.user.write("cache.json", """
+                    {"problem_size": [%s], "tune_params_keys": ["B"], "cache": {
+                     "a": {"B": %<s, "time": 1}, "b": {"B": 64, "time": 1.02}}}""".formatted(size));
+            ROOM.user.ask("import", "cache.json", "--name", "shapes", "--device", "A100");
+        }
+        ROOM.user.ask("report", "shapes", "-o", "shapes.html");
+        try (Page offline = ROOM.chromium().newPage()) {
+            offline.navigate(ROOM.user.file("shapes.html").toUri().toString());
+            for (Page page : List.of(ROOM.open("overview?name=shapes"), offline)) {
+                tab(page, "Sizes");
+                assertText(page.locator(".tiles"), "Sizes 2 on A100 Winners 2 .* Within 3% 1 config .* sm_80");
+                assertRows(
+                        page.locator("section:has(th:text-is('Ties'))"), "n=10 10 1.000 ms .*", "n=20 20 1.000 ms .*");
+                assertRows(card(page, "The fewest configs within 3%"), "B=64 n=10 n=20 1.02×");
+                page.locator("tbody").getByText("n=20").first().click();
+                assertText(card(page, "Leader").locator("dl"), "B 20");
+            }
+        }
     }
 
     @Test

@@ -7,9 +7,12 @@ import dev.warptune.common.config.Value;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.json.Json;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.common.statistics.Allowance;
+import dev.warptune.coordinator.query.Best;
 import dev.warptune.coordinator.query.CampaignStatus;
 import dev.warptune.coordinator.query.Dossier;
 import dev.warptune.coordinator.query.Queries;
+import dev.warptune.coordinator.query.Selection;
 import dev.warptune.coordinator.store.Recent;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -51,6 +54,7 @@ public final class Views {
         return switch (question) {
             case "campaigns" -> json(lines(queries.statuses()));
             case "campaign" -> json(campaign(name));
+            case "sizes" -> json(sizes(name));
             default -> remembered(question, name, target);
         };
     }
@@ -60,6 +64,7 @@ public final class Views {
         Campaign campaign = campaign(name);
         HtmlReport report = new HtmlReport(name);
         report.add("campaign", "", () -> campaign);
+        report.add("sizes", "", () -> sizes(name));
         Map<List<Object>, Object> shared = new HashMap<>();
         for (Dossier dossier : queries.dossiers(name)) {
             for (String question : List.of("variants", "explain", "compare", "cards")) {
@@ -94,6 +99,10 @@ public final class Views {
             case "cards" -> queries.slowCards(name, dossier.peers());
             default -> throw Problem.noAnswer("the dashboard has no question '" + question + "'");
         };
+    }
+
+    private List<Best> sizes(String name) {
+        return queries.choices(name, new Selection(null, null, List.of()), Allowance.CHECKED_PERCENT);
     }
 
     private Campaign campaign(String name) {

@@ -7,6 +7,7 @@ import { heatMapTab } from "./heat-map.js";
 import { overviewTab } from "./overview.js";
 import { badge, marks, notice, progress, select } from "./parts.js";
 import { changed, page, setting, within } from "./route.js";
+import { sizesTab } from "./sizes.js";
 import { ask, fetchReport, refused, report } from "./source.js";
 import { variantsTab } from "./variants.js";
 import { typed } from "./words.js";
@@ -18,6 +19,7 @@ export const TABS = new Map([
   ["heat-map", ["Heat map", heatMapTab]],
   ["variants", ["Variants", variantsTab]],
   ["explain", ["Explain", explainTab]],
+  ["sizes", ["Sizes", sizesTab]],
   ["compare", ["Compare", compareTab]],
 ]);
 

@@ -177,7 +177,17 @@ interface Comparison {
   warnings: string[];
 }
 
+/** The config that a size gets when the sizes share the fewest. */
+interface SizeChoice extends Provenance {
+  arch: string;
+  size: Config;
+  config: Config;
+  worst_slowdown: number;
+  within: { percent: number; configs: number };
+}
+
 interface Answers {
+  sizes: SizeChoice[];
   compare: Comparison;
   cards: { device: string; card: string; slowdown: number }[];
   campaigns: Run[];
