@@ -16,9 +16,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /** NVRTC 12 or 13. A program is a handle, and a {@code size_t} a long. */
 final class Nvrtc implements Tool {
@@ -32,6 +36,11 @@ final class Nvrtc implements Tool {
     private final Toolkit toolkit;
     private final int major;
     private final int minor;
+
+    /** The folders of the sources that have included a standard header, which spares them a first try without. */
+    private final Set<String> includeStandardHeaders = new HashSet<>();
+
+    private @Nullable StandardHeaders standard;
 
     private Nvrtc(Toolkit toolkit, int major, int minor) {
         this.toolkit = toolkit;
@@ -70,16 +79,38 @@ final class Nvrtc implements Tool {
                 Arrays.stream(architectures).mapToObj(number -> "sm_" + number).toList());
     }
 
+    /**
+     * A source gets our headers only once it has failed for lack of them. So one that needs none pays nothing, and its
+     * {@code __has_include}, {@code #ifndef M_PI} and own typedefs mean what they do under plain NVRTC.
+     */
     @Override
     public CompilerProtocol.Answer compile(CompilerProtocol.Request request) throws IOException {
         Parent.workIn(request.folder());
+        Set<Path> implicit = new LinkedHashSet<>();
+        while (true) {
+            CompilerProtocol.Answer answer = compile(request, options(request, implicit));
+            String log = answer.log();
+            if (answer.compiled()) {
+                return answer;
+            }
+            boolean again = Remedies.MISSING_HEADER.matcher(log).find()
+                    ? offerStandardHeaders(request.folder())
+                    : StandardHeaders.lacksNames(log)
+                            && implicit.addAll(standard().declaring(log));
+            if (!again) {
+                return CompilerProtocol.Answer.failure(Remedies.addTo(
+                        standard == null ? log : standard.withoutFolder(log), toolkit.headers() != null));
+            }
+        }
+    }
+
+    private CompilerProtocol.Answer compile(CompilerProtocol.Request request, String[] options) throws IOException {
         long[] program = {0};
         require(nvrtcCreateProgram(program, request.text(), request.file(), 0, 0, 0));
         try {
             for (String kernel : request.kernels()) {
                 require(nvrtcAddNameExpression(program[0], kernel));
             }
-            String[] options = options(request.options());
             int status = nvrtcCompileProgram(program[0], options.length, new StringArray(options));
             String log = Native.toString(fetch(program[0], Nvrtc::nvrtcGetProgramLogSize, Nvrtc::nvrtcGetProgramLog));
             if (status == OUT_OF_MEMORY) {
@@ -113,14 +144,34 @@ final class Nvrtc implements Tool {
         compile(new CompilerProtocol.Request("/", "empty.cu", "", List.of(MINIMAL), List.of()));
     }
 
-    private String[] options(List<String> asked) {
-        List<String> options = new ArrayList<>(asked);
+    /** False if the source had them already. */
+    private boolean offerStandardHeaders(String folder) {
+        includeStandardHeaders.removeIf(other -> !other.equals(folder) && Files.notExists(Path.of(other)));
+        return includeStandardHeaders.add(folder);
+    }
+
+    private StandardHeaders standard() throws IOException {
+        if (standard == null) {
+            standard = new StandardHeaders();
+        }
+        return standard;
+    }
+
+    /** @param implicit headers to read before the source */
+    private String[] options(CompilerProtocol.Request request, Set<Path> implicit) throws IOException {
+        List<String> options = new ArrayList<>();
+        implicit.forEach(header -> options.add("--pre-include=" + header));
+        options.addAll(request.options());
         if (major == 12 && minor < 4) {
             options.remove(MINIMAL);
         }
         if (major > 12 || minor >= 9) {
             // NVRTC's disk cache would make every compiler's process start the driver.
             options.add("--no-cache");
+        }
+        if (includeStandardHeaders.contains(request.folder())) {
+            // After the user's folders, and before the toolkit's, which has a cuda.h and may be /usr/include.
+            options.add("-I" + standard().folder());
         }
         Path headers = toolkit.headers();
         if (headers != null) {

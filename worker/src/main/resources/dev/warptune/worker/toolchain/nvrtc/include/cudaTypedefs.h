@@ -1,0 +1,2 @@
+// The toolkit's adds only pointers to host functions.
+#include "cuda.h"
