@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 public final class DeviceProcess implements AutoCloseable {
     private static final Duration START = Duration.ofSeconds(60);
     private static final Duration LOOK = Duration.ofMillis(20);
+    private static final int MOST_KILLS = 3;
     /** The deadline for one step of our own code, or for a wait while another worker uses the device. */
     private static final Duration OWN_WORK = Duration.ofMinutes(10);
     /** As the JVM reports a fault in native code. */
@@ -82,16 +83,24 @@ public final class DeviceProcess implements AutoCloseable {
         return slate;
     }
 
-    /** The first message of the process. */
+    /** The first message of the process. One that is killed from outside as it starts is started again. */
     public byte[] greeting() throws DeviceFault, InterruptedException {
-        Child starting = running();
-        try {
-            byte[] greeting = starting.receive(START)
-                    .orElseThrow(() -> new DeviceFault("the device did not answer within " + START.toSeconds() + " s"));
-            greeted = true;
-            return greeting;
-        } catch (Child.Ended e) {
-            throw new DeviceFault("the device's process " + e.getMessage() + " as it started: " + starting.output(), e);
+        for (int tries = 1; ; tries++) {
+            Child starting = running();
+            try {
+                byte[] greeting = starting.receive(START)
+                        .orElseThrow(
+                                () -> new DeviceFault("the device did not answer within " + START.toSeconds() + " s"));
+                greeted = true;
+                return greeting;
+            } catch (Child.Ended e) {
+                requireOpen();
+                if (tries == MOST_KILLS || !killed(e)) {
+                    throw new DeviceFault(
+                            "the device's process " + e.getMessage() + " as it started: " + starting.output(), e);
+                }
+                discard();
+            }
         }
     }
 
@@ -100,10 +109,10 @@ public final class DeviceProcess implements AutoCloseable {
             throws DeviceFault, InterruptedException {
         boolean done = false;
         try {
-            Child asked = running();
-            if (!greeted) {
+            if (child == null || !greeted) {
                 greeting();
             }
+            Child asked = running();
             if (!hasHarness) {
                 asked.send(harness.image());
                 hasHarness = true;
@@ -175,8 +184,8 @@ public final class DeviceProcess implements AutoCloseable {
             } catch (Child.Ended e) {
                 requireOpen();
                 // A kill can come from outside, so only the third in a row is blamed on a variant.
-                if (fresh && OutsideCause.in(String.valueOf(e.getMessage())).isPresent()) {
-                    fresh = ++killsInARow % 3 == 0;
+                if (fresh && killed(e)) {
+                    fresh = ++killsInARow % MOST_KILLS == 0;
                 }
                 return crash(asked, "its process " + e.getMessage());
             } catch (UncheckedIOException garbled) {
@@ -215,6 +224,10 @@ public final class DeviceProcess implements AutoCloseable {
                 return Optional.empty();
             }
         }
+    }
+
+    private static boolean killed(Child.Ended end) {
+        return OutsideCause.in(String.valueOf(end.getMessage())).isPresent();
     }
 
     private Optional<Loss> crash(Child crashed, String otherwise) {

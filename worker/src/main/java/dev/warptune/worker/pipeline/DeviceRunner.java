@@ -122,19 +122,25 @@ final class DeviceRunner implements Runner {
         try (BlobFolder.Lease files = blobs.lease();
                 Sanitizer.Lease tools = leaseSanitizer(job)) {
             if (job.purpose() == Job.Purpose.CHECK) {
-                reports.accept(new Report.Checked(job.id(), check(job, tools)));
+                Map<Long, Findings> findings = check(job, tools);
+                // A sanitizer that we ended ourselves would be reported as one that failed.
+                requireWanted();
+                reports.accept(new Report.Checked(job.id(), findings));
             } else {
                 measure(job, new ResultBatcher(job, reports));
             }
         } catch (NoReference none) {
             reports.accept(new Report.ReferenceFailed(job.id(), none.failure()));
-        } catch (DeviceFault fault) {
-            // Reading or writing a file ends this way when the thread is interrupted.
-            // So does a job that is still running when the device is closed.
-            if (Thread.interrupted() || ordering.isShutdown()) {
-                throw new InterruptedException(fault.getMessage());
-            }
+        } catch (DeviceFault | RuntimeException fault) {
+            requireWanted();
             throw fault;
+        }
+    }
+
+    /** An interrupt fails a job's reads and writes, and closing kills its processes. Neither is the device's fault. */
+    private void requireWanted() throws InterruptedException {
+        if (Thread.interrupted() || ordering.isShutdown()) {
+            throw new InterruptedException("the job was stopped, or its device closed");
         }
     }
 
