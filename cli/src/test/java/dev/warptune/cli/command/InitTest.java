@@ -104,7 +104,7 @@ class InitTest {
     }
 
     @Test
-    void aSourceWithHostHeadersGetsNvccAndABlockWithinItsLaunchBound() throws Exception {
+    void aSourceWithHostCodeGetsNvccAndABlockWithinItsLaunchBound() throws Exception {
         Campaign campaign = init("histogram.cu");
 
         assertThat(campaign.extraToolchain()).contains("nvcc");
@@ -114,6 +114,22 @@ class InitTest {
                 .isEqualTo(2);
         assertThat(campaign.instances().get(0).baselineVariant().launch().sharedBytes())
                 .isEqualTo(4 * 128);
+    }
+
+    @Test
+    void aKernelWithStandardHeadersStaysWithNvrtcAndTheirMacrosAreNoParameters() throws Exception {
+        Path source = Files.writeString(folder.resolve("k.cu"), """
+                #include <cfloat>
+                #include <stdint.h>
+                __global__ void k(float* x) { x[uint32_t(threadIdx.x)] = fminf(M_PI * UNROLL, FLT_MAX); }
+                """);
+
+        Typed.run("init", source);
+
+        Campaign campaign =
+                LocalCampaign.read(folder.resolve("k.yaml"), List.of()).campaign();
+        assertThat(campaign.extraToolchain()).isEmpty();
+        assertThat(campaign.parameterNames()).containsExactlyInAnyOrder("UNROLL", "BLOCK");
     }
 
     @Test

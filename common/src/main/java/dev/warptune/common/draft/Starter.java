@@ -37,6 +37,9 @@ public final class Starter {
     /** The toolchain to try if the source does not compile with the default one. */
     private final Optional<String> fallback;
 
+    /** Whether the source includes a header that the default toolchain is not known to have. */
+    private final boolean otherHeaders;
+
     @FunctionalInterface
     public interface Compiler {
         /**
@@ -59,7 +62,11 @@ public final class Starter {
             @Nullable String untried) {}
 
     private record Tried(
-            Draft draft, @Nullable String failure, @Nullable String untried) {}
+            Draft draft, @Nullable String failure, @Nullable String untried) {
+        boolean compiled() {
+            return failure == null && untried == null;
+        }
+    }
 
     /** @param function null if the file has only one kernel */
     public Starter(Path file, @Nullable String function) throws IOException {
@@ -72,13 +79,13 @@ public final class Starter {
         }
         Source source = new Source(file, language);
         fallback = language.dialect().toolchains().stream().skip(1).findFirst();
-        boolean builtIn = source.libraryHeaders.stream()
+        otherHeaders = !source.libraryHeaders.stream()
                 .allMatch(source.syntax.builtInHeaders().asMatchPredicate());
         first = new Draft(
                 source,
                 choose(SourceFunction.in(source), function, source.syntax),
                 DraftParameters.seeminglyUndefined(source.inactive() + source.unrollCounts(), source),
-                builtIn ? null : fallback.orElse(null));
+                null);
     }
 
     /** Beside the source, and named like it. */
@@ -95,10 +102,8 @@ public final class Starter {
             throw Problem.badInput(campaign + " is not in a folder that you can write to; name another with --output");
         }
         Tried tried = refine(first, compiler, scratch);
-        if (tried.failure != null && fallback.isPresent() && first.extraToolchain() == null) {
-            // The source may rely on what the fallback toolchain includes implicitly, such as uint32_t or FLT_MAX.
-            Tried again = refine(tried.draft.withToolchain(fallback.get()), compiler, scratch);
-            tried = again.failure == null && again.untried == null ? again : tried;
+        if (fallback.isPresent() && !tried.compiled()) {
+            tried = fallBack(fallback.get(), tried, compiler, scratch);
         }
         try {
             Files.writeString(campaign, tried.draft.text(sourceFrom(folder)), StandardOpenOption.CREATE_NEW);
@@ -106,6 +111,19 @@ public final class Starter {
             throw taken(campaign);
         }
         return new Written(campaign, first.kernel().name(), tried.failure, tried.untried);
+    }
+
+    /** @param usual what came of the default toolchain, with which the source was not seen to compile */
+    private Tried fallBack(String toolchain, Tried usual, Compiler compiler, Path scratch) throws IOException {
+        if (otherHeaders || (usual.failure != null && usual.failure.contains("`compiler: " + toolchain + "`"))) {
+            // Start again, since the default toolchain takes the names in host code for undefined macros.
+            return refine(first.withToolchain(toolchain), compiler, scratch);
+        } else if (usual.failure == null) {
+            return usual;
+        }
+        // The source may rely on what the fallback toolchain includes implicitly.
+        Tried again = refine(usual.draft.withToolchain(toolchain), compiler, scratch);
+        return again.compiled() ? again : usual;
     }
 
     private Tried refine(Draft start, Compiler compiler, Path scratch) throws IOException {
