@@ -33,6 +33,9 @@ final class Nvrtc implements Tool {
     /** Leaves textures and the device runtime out of the built-in header, which halves the fixed cost. Since 12.4. */
     static final String MINIMAL = "--minimal";
 
+    /** Lets a source keep its constexpr helpers and its declarations of host functions. Unused ones leave no code. */
+    private static final String ALL_ON_DEVICE = "--device-as-default-execution-space";
+
     private final Toolkit toolkit;
     private final int major;
     private final int minor;
@@ -80,28 +83,39 @@ final class Nvrtc implements Tool {
     }
 
     /**
-     * A source gets our headers only once it has failed for lack of them. So one that needs none pays nothing, and its
-     * {@code __has_include}, {@code #ifndef M_PI} and own typedefs mean what they do under plain NVRTC.
+     * A source gets our headers, or has its unmarked code taken for device code, only once it has failed for lack of
+     * that. So one that needs neither pays nothing, and its {@code __has_include}, {@code #ifndef M_PI} and own typedefs
+     * mean what they do under plain NVRTC.
      */
     @Override
     public CompilerProtocol.Answer compile(CompilerProtocol.Request request) throws IOException {
         Parent.workIn(request.folder());
-        Set<Path> implicit = new LinkedHashSet<>();
+        Set<String> added = new LinkedHashSet<>();
         while (true) {
-            CompilerProtocol.Answer answer = compile(request, options(request, implicit));
-            String log = answer.log();
+            CompilerProtocol.Answer answer = compile(request, options(request, added));
             if (answer.compiled()) {
                 return answer;
             }
+            String log = answer.log();
             boolean again = Remedies.MISSING_HEADER.matcher(log).find()
                     ? offerStandardHeaders(request.folder())
-                    : StandardHeaders.lacksNames(log)
-                            && implicit.addAll(standard().declaring(log));
+                    : added.addAll(optionsThatMayCure(log));
             if (!again) {
-                return CompilerProtocol.Answer.failure(Remedies.addTo(
-                        standard == null ? log : standard.withoutFolder(log), toolkit.headers() != null));
+                return CompilerProtocol.Answer.failure(new Remedies(toolkit.headers(), major)
+                        .addTo(standard == null ? log : standard.withoutFolder(log), added.contains(ALL_ON_DEVICE)));
             }
         }
+    }
+
+    private List<String> optionsThatMayCure(String log) throws IOException {
+        List<String> options = new ArrayList<>();
+        if (StandardHeaders.lacksNames(log)) {
+            standard().declaring(log).forEach(header -> options.add("--pre-include=" + header));
+        }
+        if (Remedies.UNMARKED_CODE.matcher(log).find()) {
+            options.add(ALL_ON_DEVICE);
+        }
+        return options;
     }
 
     private CompilerProtocol.Answer compile(CompilerProtocol.Request request, String[] options) throws IOException {
@@ -157,10 +171,8 @@ final class Nvrtc implements Tool {
         return standard;
     }
 
-    /** @param implicit headers to read before the source */
-    private String[] options(CompilerProtocol.Request request, Set<Path> implicit) throws IOException {
-        List<String> options = new ArrayList<>();
-        implicit.forEach(header -> options.add("--pre-include=" + header));
+    private String[] options(CompilerProtocol.Request request, Set<String> added) throws IOException {
+        List<String> options = new ArrayList<>(added);
         options.addAll(request.options());
         if (major == 12 && minor < 4) {
             options.remove(MINIMAL);

@@ -39,7 +39,7 @@ final class StandardHeaders {
                             .splitAsStream("assert.h inttypes.h stdbool.h stdio.h time.h"
                                     + " cassert cfloat cinttypes climits cmath cstdbool cstddef cstdint cstdio cstdlib"
                                     + " cstring ctime array complex functional initializer_list new tuple"
-                                    + " cuda.h cudaTypedefs.h warptune-redefinitions.h"))
+                                    + " cub/cub.cuh cuda.h cudaTypedefs.h warptune-redefinitions.h"))
             .toList();
 
     private static final Pattern LACKING =

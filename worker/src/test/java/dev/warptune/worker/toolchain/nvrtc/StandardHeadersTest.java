@@ -113,6 +113,18 @@ class StandardHeadersTest {
                 """, NO_REDEFINED_MACRO);
     }
 
+    @Tag("slow")
+    @Test
+    void theHeaderForAllOfCubGivesWhatAKernelCalls() throws Exception {
+        binary("""
+                #include <cub/cub.cuh>
+                __global__ void k(float* out) {
+                    __shared__ cub::WarpScan<float>::TempStorage storage;
+                    cub::WarpScan<float>(storage).InclusiveSum(out[threadIdx.x], out[threadIdx.x]);
+                }
+                """, "");
+    }
+
     @Test
     void aSourceMayRepeatTheirTypedefs() throws Exception {
         binary("typedef unsigned uint32_t;\n#include <stdint.h>\ntypedef unsigned char uint8_t;" + EMPTY_KERNEL, "");
@@ -148,6 +160,18 @@ class StandardHeadersTest {
     }
 
     @Test
+    void constexprHelpersAndHostDeclarationsLeaveTheMachineCodeAsItIs() throws Exception {
+        Compiled.Binary unmarked = binary("""
+                void launch(float* out);
+                int unused(int n) { return n + 1; }
+                constexpr int twice(int n) { return 2 * n; }
+                __global__ void k(float* out) { *out = twice(N); }
+                """, "");
+
+        assertThat(unmarked.code()).isEqualTo(code("*out = 6;"));
+    }
+
+    @Test
     void assertFollowsAnNdebugInTheSource() throws Exception {
         String kernel = "#include <cassert>\n__global__ void k(float* out) { assert(*out > 0); }";
         Hash empty = code("");
@@ -174,7 +198,10 @@ class StandardHeadersTest {
     @CsvSource(delimiter = '|', textBlock = """
             '#include <iostream>'                         | "iostream"       | true
             '#include <sys/time.h>'                       | "sys/time.h"     | true
-            int main() { return 0; }                      | host functions   | true
+            int main() { return atoi("1"); }              | atoi             | true
+            void f() { cudaDeviceReset(); }               | cudaDeviceReset  | true
+            __host__ void f() {}                          | __host__         | true
+            void f(); static_assert(N > 1);               | static assertion | false
             __device__ void f(int* a) { std::sort(a, a); } | no member "sort" | true
             '#include "mistyped.h"'                       | "mistyped.h"     | false
             __device__ uint32_t f() { return mistyped; }  | "mistyped"       | false
@@ -190,12 +217,23 @@ class StandardHeadersTest {
     }
 
     @Test
-    void aMissingToolkitIsNamedRatherThanNvcc() {
+    void aMissingToolkitIsNamedRatherThanNvcc() throws IOException {
         String log = "limits(2): catastrophic error: cannot open source file \"cuda/std/limits\"\nmore";
 
-        assertThat(Remedies.addTo(log, false).lines().findFirst().orElseThrow())
-                .contains("CUDA's headers were not found", "CUDA_HOME")
+        assertThat(new Remedies(null, 12).addTo(log, false).lines().findFirst().orElseThrow())
+                .contains("No CUDA headers", "CUDA_HOME")
                 .doesNotContain("nvcc");
+    }
+
+    @Test
+    void headersOfAnotherReleaseAreNamedIfTheErrorIsInThem() throws IOException {
+        Files.writeString(folder.resolve("cuda.h"), "#define CUDA_VERSION 13000\n");
+        String inHeader = folder + "/cuda_fp8.hpp(9): error: expected a \";\"";
+        String inSource = "k.cu(9): error: expected a \";\"";
+
+        assertThat(new Remedies(folder, 12).addTo(inHeader, false)).contains("not of CUDA 12", "CUDA_HOME");
+        assertThat(new Remedies(folder, 13).addTo(inHeader, false)).isEqualTo(inHeader);
+        assertThat(new Remedies(folder, 12).addTo(inSource, false)).isEqualTo(inSource);
     }
 
     @Test
