@@ -39,6 +39,9 @@ final class CheckCommand implements Callable<Integer> {
     /** The time allowed for the compiles that look for parameters with no effect. */
     private static final Duration MOST_PROBING = Duration.ofSeconds(20);
 
+    /** How many variants have their launches worked out, over all sizes. */
+    private static final int MOST_LAUNCHED = 4000;
+
     private final Context context;
 
     @Parameters(paramLabel = "CAMPAIGN", description = "A campaign file: YAML, JSON or T1.")
@@ -77,6 +80,7 @@ final class CheckCommand implements Callable<Integer> {
                 .forEach(obstacle ->
                         warnings.add(obstacle + "; so the variants can be counted and replayed, but not run"));
         warnings.addAll(compile ? compile(plan.campaign(), read.blobs()) : Warnings.ofFile(campaign, null, Set.of()));
+        unlaunchable(campaign).ifPresent(warnings::add);
         if (campaign.instances().stream()
                 .anyMatch(instance -> instance.space().countIfCheap().isEmpty())) {
             context.terminal()
@@ -101,6 +105,23 @@ final class CheckCommand implements Callable<Integer> {
                                         ? "; the baseline compiles"
                                         : campaign.hasKernel() ? "" : "; its kernel cannot be run")));
         return 0;
+    }
+
+    /** The baseline can be launched, but a tensor map's box, say, may be wrong for other values of its parameters. */
+    private static Optional<String> unlaunchable(Campaign campaign) {
+        return campaign.instances().stream()
+                .filter(instance ->
+                        campaign.hasKernel() && instance.space().countIfCheap().isPresent())
+                .flatMap(instance -> instance
+                        .firstUnlaunchable(
+                                instance.space().shuffled(0),
+                                MOST_LAUNCHED / campaign.instances().size())
+                        .map(why ->
+                                "some variants cannot be launched, and will fail; a constraint would leave them out. One is "
+                                        + (instance.size().values().isEmpty() ? "" : "at " + instance.size() + ", ")
+                                        + why)
+                        .stream())
+                .findFirst();
     }
 
     private static BigInteger sum(Campaign campaign, java.util.function.ToLongFunction<Space> count) {

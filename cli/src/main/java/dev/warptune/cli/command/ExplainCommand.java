@@ -19,6 +19,7 @@ import dev.warptune.worker.profile.Nsight;
 import dev.warptune.worker.profile.Stall;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -108,7 +110,8 @@ final class ExplainCommand implements Callable<Integer> {
             throws IOException, InterruptedException {
         Map<String, Listing> listings = new LinkedHashMap<>();
         if (sides.isEmpty() || sides.get(0).resources() == null) {
-            throw Problem.noAnswer("machine code is kept only of variants that passed on a GPU");
+            throw Problem.noAnswer(
+                    "machine code is kept only of variants that passed on a GPU, and not of host functions");
         }
         for (Side side : sides) {
             Hash code = Optional.ofNullable(side.machineCode())
@@ -117,6 +120,14 @@ final class ExplainCommand implements Callable<Integer> {
             listings.put(side.role(), Disassembler.find(context.environment()).list(answers.machineCode(code), arch));
         }
         return listings;
+    }
+
+    /** Its place among the steps that run. */
+    private static int longestStep(Side side) {
+        return IntStream.range(0, side.steps().size())
+                .boxed()
+                .max(Comparator.comparingDouble(i -> side.steps().get(i).share()))
+                .orElse(0);
     }
 
     private static List<String> difference(Map<String, Listing> listings) {
@@ -130,7 +141,7 @@ final class ExplainCommand implements Callable<Integer> {
     private Map<String, List<Stall>> stalls(Answers answers, Explanation explanation, List<Side> sides)
             throws IOException, InterruptedException {
         if (sides.isEmpty() || sides.get(0).resources() == null) {
-            throw Problem.noAnswer("--profile is for variants that passed on a GPU");
+            throw Problem.noAnswer("--profile is for variants that passed on a GPU, and not for host functions");
         }
         LocalCampaign files = answers.campaign(explanation.campaign());
         Nsight nsight = Nsight.find(context.environment());
@@ -147,7 +158,10 @@ final class ExplainCommand implements Callable<Integer> {
                 stalls.put(
                         side.role(),
                         profiler.stalls(
-                                instance.workload(), variant, files.campaign().limits()));
+                                instance.workload(),
+                                variant,
+                                longestStep(side),
+                                files.campaign().limits()));
             }
         } catch (UnlaunchableException e) {
             throw new IllegalStateException("a variant that passed has a launch", e);

@@ -123,13 +123,19 @@ final class ExportCommand implements Callable<Integer> {
         if (format.equals(FLAGS)) {
             Best best = answers.best(selection.name(), selection.selection(), exact, within.percent());
             Flags.warning(best.config()).ifPresent(context.terminal()::warning);
-            return chosen(Flags.of(best.config()), List.of(best));
+            return chosen(Flags.of(best.config(), best.options()), List.of(best));
         } else if (format.equals(HEADER)) {
             List<Best> choices = answers.choices(selection.name(), selection.selection(), within.percent());
             warnOfUnchecked(choices.stream()
                     .filter(best -> !best.size().values().isEmpty()
                             && best.unchecked().containsKey(FinalistCheck.OTHER_SIZES.toString()))
                     .count());
+            choices.stream()
+                    .filter(best -> !best.options().isEmpty())
+                    .map(best -> best.config() + " was compiled with " + String.join(" ", best.options())
+                            + ", which a header cannot set; --format flags has it")
+                    .distinct()
+                    .forEach(context.terminal()::warning);
             return chosen(Header.of(answers.status(selection.name()).name(), choices), choices);
         }
         Archive archive = answers.export(selection.name(), selection.selection());

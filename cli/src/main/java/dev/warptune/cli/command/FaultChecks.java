@@ -43,9 +43,9 @@ record FaultChecks(Queries queries, CampaignStatus run, Terminal terminal) {
 
     private SelftestCommand.Check judge(ResultRow row, TargetStatus target) {
         String fault = String.valueOf(row.config().values().get("FAULT"));
-        // A GPU without thread block clusters is right to refuse a launch that needs them.
+        // A GPU without clusters or tensor maps is right to refuse a launch that needs them.
         boolean ok = fault.startsWith(row.status() + "_")
-                || String.valueOf(row.message()).startsWith("clusters need ");
+                || String.valueOf(row.message()).matches("(clusters|tensor maps) need .*");
         String message = row.message();
         if (fault.equals("passed_drops_tail")) {
             ok &= !atOtherSize(target).config().equals(row.config());

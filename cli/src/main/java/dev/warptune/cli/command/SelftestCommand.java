@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
 @Command(description = "Run a kernel that fails in every known way, and check that each failure is named correctly.")
 final class SelftestCommand implements Callable<Integer> {
     /** Files in configs/faults. Back ends other than CUDA add their name as a suffix, as in faults-cpu. */
-    private static final List<String> CAMPAIGNS = List.of("faults", "passing", "finalists", "sanitized");
+    private static final List<String> CAMPAIGNS = List.of("faults", "passing", "operations", "finalists", "sanitized");
 
     private final Context context;
 

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -38,6 +39,7 @@ final class SideBySide {
         add("time", side -> side.timeUs() == null ? side.status().toString() : Words.time(side.timeUs()));
         add("95% interval", side -> Words.optional(side.intervalUs(), Words::interval));
         add("measured in", side -> side.timeUs() == null ? "" : side.finalist() ? "final round" : "screening");
+        addSteps();
         add("bandwidth", side -> Words.optional(side.bandwidthGbS(), rate -> Words.figure(rate) + " GB/s"));
         add("of the peak", side -> Words.optional(side.ofPeak(), Words::percent));
         add(
@@ -60,6 +62,20 @@ final class SideBySide {
         return Stream.concat(Stream.of(table.toString(), ""), conclusions())
                 .collect(Collectors.joining("\n"))
                 .stripTrailing();
+    }
+
+    private void addSteps() {
+        Map<Integer, String> functions = new TreeMap<>();
+        sides.forEach(side -> side.steps().forEach(step -> functions.put(step.step(), step.function())));
+        functions.forEach((place, function) -> add(
+                "step " + (place + 1) + ", " + function,
+                side -> side.steps().stream()
+                        .filter(step -> step.step() == place)
+                        .map(step -> Words.percent(step.share())
+                                + (step.launches() > 1 ? " in " + step.launches() + " launches" : "")
+                                + Words.optional(step.resources(), used -> ", " + used.registers() + " registers"))
+                        .findFirst()
+                        .orElse("")));
     }
 
     private void addResources() {
@@ -122,6 +138,11 @@ final class SideBySide {
                     + (Objects.equals(sides.get(0).launch(), sides.get(1).launch())
                             ? "."
                             : ", but not the same launch."));
+        }
+        if (sides.stream()
+                .anyMatch(side -> side.launch() != null && !side.steps().isEmpty())) {
+            lines.add(
+                    "The launch and resources are those of the first step that runs. Instructions count all steps, and stalls the longest.");
         }
         Double peak = explanation.peakGbS();
         if (peak != null) {

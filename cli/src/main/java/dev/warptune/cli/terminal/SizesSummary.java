@@ -54,7 +54,7 @@ final class SizesSummary {
         Table table = new Table(Stream.of(
                         List.of("size", "best", "time", "95% interval", "energy"),
                         metrics,
-                        List.of("over the baseline", "ties", "failed"))
+                        List.of("reference", "over the baseline", "ties", "failed"))
                 .flatMap(List::stream)
                 .toArray(String[]::new));
         for (TargetStatus target : targets) {
@@ -74,6 +74,8 @@ final class SizesSummary {
                                                     pick.metrics().get(name), Words::figure)))
                                     .toList(),
                             List.of(
+                                    Words.optional(
+                                            best, pick -> Words.optional(Summary.referenceUs(pick), Words::time)),
                                     gain(target),
                                     target.ties().isEmpty()
                                             ? ""

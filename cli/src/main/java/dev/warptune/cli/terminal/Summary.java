@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Prints the status of one run, or the answer of {@code best}. */
 public final class Summary {
@@ -58,7 +59,11 @@ public final class Summary {
         }
         Pick best = target.best();
         if (best != null) {
-            terminal.print((picks(target, best) + "\n" + conclusion(target, best, status.objective()))
+            terminal.print((picks(target, best) + "\n" + conclusion(target, best, status.objective())
+                            + Words.optional(
+                                    referenceUs(best),
+                                    time -> "\nThe reference takes " + Words.time(time) + ". The best takes "
+                                            + Words.factor(best.timeUs() / time) + " as long."))
                     .indent(2)
                     .stripTrailing());
             terminal.print(Checks.lines(Objects.requireNonNullElse(best.checked(), List.of()), best.unchecked())
@@ -88,6 +93,9 @@ public final class Summary {
                         best.ties().isEmpty()
                                 ? ""
                                 : "; tied with " + best.ties().size() + " more"));
+        if (!best.options().isEmpty()) {
+            terminal.print("Compile it with " + String.join(" ", best.options()) + ".");
+        }
         Choices.explain(terminal, best);
         terminal.print(Checks.lines(best.checked(), best.unchecked()));
         best.warnings().forEach(terminal::warning);
@@ -122,6 +130,10 @@ public final class Summary {
                 + (planned.size() < targets.size() || inAll == done ? "" : " of " + Words.count(inAll))
                 + " variants, " + Words.count(passed) + " passed"
                 + (reused == 0 ? "" : ", " + Words.count(reused) + " taken from the store");
+    }
+
+    static @Nullable Double referenceUs(Pick pick) {
+        return pick.timings() == null ? null : pick.timings().referenceUs();
     }
 
     static String energy(Pick pick) {

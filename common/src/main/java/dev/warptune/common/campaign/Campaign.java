@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -35,10 +36,11 @@ public final class Campaign {
     private final Optional<Hash> sizesFile;
     private final List<Instance> instances;
 
-    Campaign(Definition definition, Submission submission, Optional<Hash> sizesFile) {
+    /** @param submission asked for once every size has been evaluated, since the names of files may depend on sizes */
+    Campaign(Definition definition, Supplier<Submission> submission, Optional<Hash> sizesFile) {
         this.sizesFile = sizesFile;
         this.definition = definition;
-        this.submission = submission;
+
         List<Instance> all = new ArrayList<>();
         EvaluationBudget evaluationBudget = new EvaluationBudget();
         long values = 0;
@@ -58,13 +60,14 @@ public final class Campaign {
             }
         }
         instances = List.copyOf(all);
+        this.submission = submission.get();
     }
 
     /** Rebuilds a campaign with no file system. */
     public static Campaign of(Submission submission, Blobs blobs) {
         SubmittedTree tree = new SubmittedTree(submission, blobs);
         Definition definition = CampaignFile.read(submission.file(), tree.campaignFile(), tree, submission.sizes());
-        return new Campaign(definition, submission, tree.sizesFile());
+        return new Campaign(definition, () -> submission, tree.sizesFile());
     }
 
     public static boolean isName(String text) {

@@ -18,6 +18,7 @@ import dev.warptune.common.space.Parameter;
 import dev.warptune.common.space.Space;
 import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.Launch;
+import dev.warptune.common.workload.Placeholders;
 import dev.warptune.common.workload.Variant;
 import dev.warptune.common.workload.Workload;
 import java.util.ArrayList;
@@ -28,6 +29,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.PrimitiveIterator;
 import java.util.stream.DoubleStream;
 
 /** A campaign at one combination of sizes. It is safe to share between threads. */
@@ -111,6 +113,19 @@ public final class Instance {
         return variants.variant(space.config(index), space.bindings(index));
     }
 
+    /** Why the first of these variants that cannot be launched is so, with its config and the place in the file. */
+    public Optional<String> firstUnlaunchable(PrimitiveIterator.OfLong indices, int most) {
+        for (int tried = 0; tried < most && indices.hasNext(); tried++) {
+            long index = indices.nextLong();
+            try {
+                variant(index);
+            } catch (UnlaunchableException e) {
+                return Optional.of(space.config(index) + ": " + e.messageWithPlace());
+            }
+        }
+        return Optional.empty();
+    }
+
     /** The launch with one parameter set to any value, listed or not. Empty if the campaign rules that value out. */
     public Optional<Launch> launchWith(long index, int parameter, Value value) {
         Bindings bindings = space.bindings(index);
@@ -145,6 +160,14 @@ public final class Instance {
             }
         });
         return metrics;
+    }
+
+    /** The compiler's options that hold a parameter, for this config. Empty if the campaign has none such. */
+    public Optional<List<String>> options(Config config) {
+        List<String> tuned = workload.kernel().options().stream()
+                .filter(option -> !Placeholders.names(option).isEmpty())
+                .toList();
+        return tuned.isEmpty() ? Optional.empty() : Optional.of(Placeholders.fill(tuned, config));
     }
 
     /** The bytes that one launch of this variant reads and writes; empty unless the file gives a positive number. */

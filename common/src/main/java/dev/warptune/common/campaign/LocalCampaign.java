@@ -15,6 +15,6 @@ public record LocalCampaign(Campaign campaign, Blobs blobs) {
         Path name = tree.enter(file);
         Definition definition = CampaignFile.read(file.toString(), name, tree, sizes);
         return new LocalCampaign(
-                new Campaign(definition, tree.submission(name, sizes), tree.sizesFile()), tree.blobs());
+                new Campaign(definition, () -> tree.submission(name, sizes), tree.sizesFile()), tree.blobs());
     }
 }

@@ -71,6 +71,9 @@ public final class CudaDialect implements Dialect {
                         Pattern.compile(
                                 "blockIdx\\s*\\.\\s*x\\s*\\*\\s*\\(?(?:blockDim|[A-Z]\\w|\\d)|(?:blockDim\\s*\\.\\s*x|[A-Z]\\w|\\d)\\s*\\*\\s*blockIdx"),
                         Pattern.compile("\\bextern\\s+__shared__\\s([^;]*);")),
-                Pattern.compile("(cuda|cooperative_groups|mma|vector_|nv/).*"));
+                Pattern.compile("(cuda|cooperative_groups|mma|vector_|device_|math_constants|cuComplex|nv/).*"
+                        + "|cub/(cub\\.cuh|(block|warp|thread)/.*)|sys/types\\.h"
+                        + "|c?(assert|float|inttypes|limits|math|std(bool|def|int|io|lib)|time)(\\.h)?|cstring|string\\.h"
+                        + "|algorithm|array|complex|functional|initializer_list|new|tuple|type_traits|utility"));
     }
 }

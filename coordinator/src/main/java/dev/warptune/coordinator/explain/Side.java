@@ -1,7 +1,9 @@
 package dev.warptune.coordinator.explain;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.outcome.FinalistTimings;
 import dev.warptune.common.outcome.Resources;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.statistics.Estimate;
@@ -11,6 +13,7 @@ import dev.warptune.coordinator.exchange.Section;
 import dev.warptune.coordinator.history.Pick;
 import dev.warptune.coordinator.history.Verdict;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param tiedWithBest also true of the best itself
  * @param occupancyLimits empty at full occupancy; null when they are not known
  * @param ofPeak its bandwidth as a fraction of the device's
+ * @param steps empty unless several ran, and it is the winner, a tie or the baseline
  */
 public record Side(
         String role,
@@ -38,7 +42,45 @@ public record Side(
         @Nullable List<Occupancy.Limit> occupancyLimits,
         @Nullable Double bandwidthGbS,
         @Nullable Double ofPeak,
-        @Nullable Hash machineCode) {
+        @Nullable Hash machineCode,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<FinalistTimings.StepTime> steps) {
+    public Side {
+        steps = Objects.requireNonNullElse(steps, List.of());
+    }
+
+    /** For a kernel without steps. */
+    public Side(
+            String role,
+            Config config,
+            Status status,
+            @Nullable String message,
+            @Nullable Double timeUs,
+            @Nullable List<Double> intervalUs,
+            boolean finalist,
+            boolean tiedWithBest,
+            @Nullable Launch launch,
+            @Nullable Resources resources,
+            @Nullable List<Occupancy.Limit> occupancyLimits,
+            @Nullable Double bandwidthGbS,
+            @Nullable Double ofPeak,
+            @Nullable Hash machineCode) {
+        this(
+                role,
+                config,
+                status,
+                message,
+                timeUs,
+                intervalUs,
+                finalist,
+                tiedWithBest,
+                launch,
+                resources,
+                occupancyLimits,
+                bandwidthGbS,
+                ofPeak,
+                machineCode,
+                List.of());
+    }
 
     static Side of(String role, Row row, Section section, Verdict verdict) {
         Optional<Pick> tie = Stream.concat(Stream.of(verdict.best()), verdict.ties().stream())
@@ -74,7 +116,8 @@ public record Side(
                                 .orElse(null),
                 bandwidth,
                 bandwidth == null || peak == null ? null : bandwidth / peak,
-                row.machineCode());
+                row.machineCode(),
+                pick.map(Pick::timings).map(FinalistTimings::steps).orElse(List.of()));
     }
 
     private static @Nullable List<Double> interval(Row row) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.outcome.Conditions;
 import dev.warptune.common.outcome.FinalistCheck;
+import dev.warptune.common.outcome.FinalistTimings;
 import dev.warptune.common.outcome.Findings;
 import dev.warptune.common.outcome.Resources;
 import java.util.LinkedHashMap;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param metrics the campaign's, at this time
  * @param checked the {@link FinalistCheck}s that it passed; null where none were recorded, as in an import
  * @param unchecked the reason for each that could not be made
+ * @param options the compiler's options that hold a parameter; null if the campaign has none such
  */
 public record Pick(
         Config config,
@@ -29,7 +31,9 @@ public record Pick(
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Resources resources,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Conditions conditions,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> checked,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> unchecked) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> unchecked,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable FinalistTimings timings,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<String> options) {
     public Pick {
         Objects.requireNonNull(config, "config");
         Objects.requireNonNull(metrics, "metrics");
@@ -50,7 +54,7 @@ public record Pick(
             @Nullable Double energyUj,
             @Nullable Resources resources,
             @Nullable Conditions conditions) {
-        this(config, timeUs, intervalUs, metrics, energyUj, resources, conditions, null, Map.of());
+        this(config, timeUs, intervalUs, metrics, energyUj, resources, conditions, null, Map.of(), null, null);
     }
 
     public Pick with(Findings findings) {
@@ -61,7 +65,23 @@ public record Pick(
     }
 
     public Pick withChecks(List<String> passed, Map<String, String> unmade) {
-        return new Pick(config, timeUs, intervalUs, metrics, energyUj, resources, conditions, passed, unmade);
+        return new Pick(
+                config, timeUs, intervalUs, metrics, energyUj, resources, conditions, passed, unmade, timings, options);
+    }
+
+    public Pick with(@Nullable FinalistTimings measured, @Nullable List<String> tuned) {
+        return new Pick(
+                config,
+                timeUs,
+                intervalUs,
+                metrics,
+                energyUj,
+                resources,
+                conditions,
+                checked,
+                unchecked,
+                measured,
+                tuned);
     }
 
     /** As an answer shows it: if no check was recorded, each is listed as not made, for this reason. */

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param alternatives only in the answers for every size: the configs for untuned sizes that are nearest to this one.
  *     Use the first that such a size allows.
  * @param within null unless the sizes were asked to share configs
+ * @param options the compiler's options that hold a parameter, which the config needs besides its macros
  */
 public record Best(
         Config config,
@@ -44,10 +45,12 @@ public record Best(
         List<String> checked,
         Map<String, String> unchecked,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable List<Alternative> alternatives,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Within within) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Within within,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> options) {
     /** A coordinator of an earlier release gives no devices and no checks. */
     public Best {
         devices = Objects.requireNonNullElse(devices, List.of());
+        options = Objects.requireNonNullElse(options, List.of());
         checked = Objects.requireNonNullElse(checked, List.of());
         unchecked = Objects.requireNonNullElse(unchecked, Map.of());
     }
@@ -92,7 +95,8 @@ public record Best(
                 List.of(),
                 Map.of(),
                 null,
-                null);
+                null,
+                List.of());
     }
 
     public Best with(List<Alternative> around) {
@@ -117,7 +121,8 @@ public record Best(
                 checked,
                 unchecked,
                 around,
-                within);
+                within,
+                options);
     }
 
     /** One device's own winner. */

@@ -837,6 +837,7 @@ components:
         device: {type: string}
         arch: {type: string}
         size: {$ref: "#/components/schemas/Config"}
+        options: {$ref: "#/components/schemas/Options"}
         match: {type: string, enum: [exact, nearest_size, same_arch, nearest_arch]}
         fallback: {type: [string, "null"], description: "How the answer differs from the question, in words."}
         devices:
@@ -1021,6 +1022,30 @@ components:
         conditions: {$ref: "#/components/schemas/Conditions"}
         checked: {$ref: "#/components/schemas/Checked"}
         unchecked: {$ref: "#/components/schemas/Unchecked"}
+        options: {$ref: "#/components/schemas/Options"}
+        timings:
+          type: object
+          description: What the final round measured besides the time. Each figure is the median of a few samples.
+          properties:
+            steps: {$ref: "#/components/schemas/Steps"}
+            other_cache_us: {type: number, description: "With a warm cache where the campaign's is cold, or the reverse."}
+            reference_us: {type: number, description: "Of a reference that is a host function."}
+    Options:
+      type: array
+      description: The compiler's options that hold a parameter, which the config needs besides its macros.
+      items: {type: string}
+    Steps:
+      type: array
+      description: The steps that ran, where there were several.
+      items:
+        type: object
+        required: [step, function, launches, share]
+        properties:
+          step: {type: integer, description: "Its place in the campaign's list, from 0."}
+          function: {type: string}
+          launches: {type: integer}
+          share: {type: number, description: "Of the whole time."}
+          resources: {$ref: "#/components/schemas/Resources"}
     ResultRow:
       type: object
       required: [device, arch, size, config, status, time_us, message, finalist, replayed, card]
@@ -1162,6 +1187,7 @@ components:
           items: {type: string, enum: [registers, shared_memory, block_size, block_count]}
         bandwidth_gb_s: {type: [number, "null"]}
         of_peak: {type: [number, "null"]}
+        steps: {$ref: "#/components/schemas/Steps"}
         machine_code: {oneOf: [{$ref: "#/components/schemas/Hash"}, {type: "null"}]}
     Launch:
       type: object

@@ -64,6 +64,9 @@ function facts(side) {
   return new Map([
     ["Time", side.time_us ? time(side.time_us) : null],
     ["95% interval", side.interval_us && interval(side.interval_us)],
+    ...(side.steps ?? []).map(
+      (step) => /** @type {const} */ ([`Step ${step.step + 1}, ${step.function}`, percent(step.share)]),
+    ),
     ["Bandwidth", side.bandwidth_gb_s ? `${figure(side.bandwidth_gb_s)} GB/s` : null],
     ["Of a copy's bandwidth", side.of_peak ? percent(side.of_peak) : null],
     ["Grid", side.launch && extent(side.launch.grid)],
@@ -78,7 +81,7 @@ function sideBySide({ compared, identical_code }) {
   const known = compared.map(facts);
   const rows = [
     ...Object.keys(compared[0].config).map((name) => ({ name, cells: compared.map((side) => side.config[name]) })),
-    ...[...known[0].keys()].map((name) => ({ name, cells: known.map((side) => side.get(name)) })),
+    ...[...new Set(known.flatMap((side) => [...side.keys()]))].map((name) => ({ name, cells: known.map((side) => side.get(name)) })),
   ].filter(({ cells }) => cells.some(Boolean));
   return card(
     compared.length > 1 ? "Winner and baseline" : "The winner",

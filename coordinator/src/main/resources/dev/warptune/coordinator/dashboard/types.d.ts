@@ -124,6 +124,7 @@ interface Side {
   occupancy_limits: string[] | null;
   bandwidth_gb_s: number | null;
   of_peak: number | null;
+  steps?: { step: number; function: string; launches: number; share: number }[];
 }
 interface Influence {
   parameter: string;

@@ -205,6 +205,10 @@ final class CudaDevice implements Device {
 
     @Override
     public long[] tensorMap(Argument.TensorMap map, TensorLayout layout, long address) throws Failure, DeviceFault {
+        Optional<String> lack = gpu.lackOf("tensor maps");
+        if (lack.isPresent()) {
+            throw Failure.contained(Status.LAUNCH_ERROR, lack.get());
+        }
         return TensorMaps.encode(map, layout, address, this::accept);
     }
 

@@ -21,7 +21,7 @@ public record Gpu(
         Launch.Extent block,
         Launch.Extent grid,
         int sharedBytes) {
-    private static final int FIRST_WITH_CLUSTERS = 90;
+    private static final int HOPPER = 90;
     private static final int LARGEST_CLUSTER = 16;
 
     /** A failure if the launch exceeds the GPU's limits, whatever the kernel. */
@@ -48,13 +48,20 @@ public record Gpu(
                 : Optional.empty();
     }
 
+    /** @param features in the plural: something that came with sm_90 */
+    Optional<String> lackOf(String features) {
+        return Integer.parseInt(arch.replaceAll("\\D", "")) < HOPPER
+                ? Optional.of(features + " need sm_" + HOPPER + " or later, and " + name + " is " + arch)
+                : Optional.empty();
+    }
+
     private Optional<String> clusterRefusal(Launch launch) {
         Launch.Extent cluster = launch.cluster();
         Launch.Extent blocks = launch.grid();
         if (cluster == null) {
             return Optional.empty();
-        } else if (Integer.parseInt(arch.replaceAll("\\D", "")) < FIRST_WITH_CLUSTERS) {
-            return Optional.of("clusters need sm_" + FIRST_WITH_CLUSTERS + " or later, and " + name + " is " + arch);
+        } else if (lackOf("clusters").isPresent()) {
+            return lackOf("clusters");
         } else if ((double) cluster.x() * cluster.y() * cluster.z() > LARGEST_CLUSTER) {
             return Optional.of("the cluster is " + cluster + ", and no GPU allows more than " + LARGEST_CLUSTER
                     + " blocks in one");

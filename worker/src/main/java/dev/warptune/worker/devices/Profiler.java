@@ -77,6 +77,12 @@ public final class Profiler implements AutoCloseable {
 
     public List<Stall> stalls(Workload workload, Variant variant, Limits limits)
             throws IOException, InterruptedException {
+        return stalls(workload, variant, 0, limits);
+    }
+
+    /** @param step its place among the steps that the variant runs */
+    public List<Stall> stalls(Workload workload, Variant variant, int step, Limits limits)
+            throws IOException, InterruptedException {
         Job job = new Job(
                 new Job.Id("profile", 0, 0),
                 Job.Purpose.SCREEN,
@@ -95,7 +101,7 @@ public final class Profiler implements AutoCloseable {
             List<CompiledEntry> built = compiled.entries();
             return nsight.stalls(
                     program(compiled.plan(), built),
-                    built.get(0).candidate().program().entry(),
+                    built.get(0).candidate().programs().get(step).entry(),
                     workload.timing().cache(),
                     SETTING_UP.plus(limits.run().multipliedBy(PASSES)),
                     scratch);

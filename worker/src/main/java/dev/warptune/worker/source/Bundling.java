@@ -72,7 +72,7 @@ public final class Bundling {
             return Optional.empty();
         }
         return Optional.of(new Bundling(
-                preamble + Macros.line(1, kernel.source()) + head,
+                preamble + Macros.line(1, kernel.source()) + head + undefinedCheck(bodyMacros),
                 preamble
                         + Macros.line(1 + head.chars().filter(c -> c == '\n').count(), kernel.source())
                         + C_LINKAGE.matcher(body).replaceAll("extern \"C++\"")
@@ -121,6 +121,16 @@ public final class Bundling {
                 .results()
                 .map(declared -> "#ifndef %1$s\nnamespace %1$s {}\n#endif\n".formatted(declared.group(1)))
                 .distinct()
+                .collect(Collectors.joining());
+    }
+
+    /**
+     * The body's macros are undefined after each copy, which would take a header's M_PI from all copies but the first.
+     * This text compiles only if no header has defined one of them.
+     */
+    private static String undefinedCheck(Set<String> macros) {
+        return macros.stream()
+                .map(macro -> "#ifdef " + macro + "\n#error\n#endif\n")
                 .collect(Collectors.joining());
     }
 

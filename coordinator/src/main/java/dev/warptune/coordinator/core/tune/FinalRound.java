@@ -27,8 +27,9 @@ final class FinalRound {
     /**
      * @param results the finalists' own, with their times from this round
      * @param costs each finalist's, under the objective
+     * @param finalists all of them, the best first
      */
-    record Conclusion(Verdict verdict, List<Result> results, Map<Config, Double> costs) {}
+    record Conclusion(Verdict verdict, List<Result> results, Map<Config, Double> costs, List<Pick> finalists) {}
 
     /**
      * @param candidates the first variant of each finalist
@@ -78,6 +79,7 @@ final class FinalRound {
                 .boxed()
                 .sorted(Comparator.comparingDouble(i -> byCost.estimate(i).value()))
                 .toList();
+        List<Pick> all = new ArrayList<>();
         List<Pick> tied = new ArrayList<>();
         List<Result> results = new ArrayList<>();
         Map<Config, Double> estimated = new HashMap<>();
@@ -88,6 +90,7 @@ final class FinalRound {
                 Pick pick =
                         scoring.pick(twin.result().config(), outcomes.get(i), published(byTime, byTime, i, outcomes));
                 results.add(twin.result().confirmedAt(pick.timeUs()));
+                all.add(pick);
                 estimated.put(pick.config(), byCost.estimate(i).value());
                 if (byCost.tiedWithBest(i)) {
                     tied.add(pick);
@@ -109,7 +112,8 @@ final class FinalRound {
                         results.size(),
                         outcomes.get(0).peakGbS()),
                 results,
-                estimated));
+                estimated,
+                all));
     }
 
     /** Widens the interval by the variation between processes. Ranking omits that, as the finalists share a process. */

@@ -7,6 +7,8 @@ import dev.warptune.common.outcome.FinalistCheck;
 import dev.warptune.common.outcome.Findings;
 import dev.warptune.common.outcome.OutsideCause;
 import dev.warptune.common.workload.Sanitize;
+import dev.warptune.common.workload.Workload;
+import dev.warptune.coordinator.advice.CacheChoice;
 import dev.warptune.coordinator.advice.CheckWarnings;
 import dev.warptune.coordinator.history.Pick;
 import dev.warptune.coordinator.history.Verdict;
@@ -177,7 +179,13 @@ final class FinalistChecks {
                                 .map(wrong -> new Verdict.WrongElsewhere(each.config(), wrong.size())))
                         .toList());
         recorder.resultCounts().withdraw(warnings);
-        warnings = CheckWarnings.of(verdict, findings, jobFactory.instance().workload());
+        Workload workload = jobFactory.instance().workload();
+        warnings = Stream.concat(
+                        CheckWarnings.of(verdict, findings, workload).stream(),
+                        CacheChoice.warning(workload.timing().cache(), timed.best(), conclusion.finalists())
+                                .filter(said -> jobFactory.racesOnTime())
+                                .stream())
+                .toList();
         warnings.forEach(recorder.resultCounts()::warn);
         return verdict;
     }

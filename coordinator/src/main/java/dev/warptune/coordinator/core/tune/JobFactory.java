@@ -26,7 +26,7 @@ public final class JobFactory {
 
     /** Compile errors that a later release may not have: a missing standard header, or an instruction of such as sm_90a. */
     private static final Pattern MAY_BE_CURED = Pattern.compile(
-            "(cannot|could not) open source file|\"(INFINITY|NAN)\" is undefined|\\.target|supported_(before|on)_SM_");
+            "(cannot|could not) open source file|identifier \"[^\"]*\" is undefined|namespace \"std\" has no|not allowed in JIT mode|instance of overloaded function|\\.target|supported_(before|on)_SM_");
 
     private final Campaign campaign;
     private final Instance instance;
@@ -80,7 +80,7 @@ public final class JobFactory {
     }
 
     public Job job(Job.Id id, Job.Purpose purpose, List<Candidate> candidates, @Nullable Double bestUs) {
-        boolean race = campaign.objective() instanceof Objective.Time;
+        boolean race = racesOnTime();
         return new Job(
                 id,
                 purpose,
@@ -110,6 +110,10 @@ public final class JobFactory {
                 seed,
                 false,
                 checking);
+    }
+
+    boolean racesOnTime() {
+        return campaign.objective() instanceof Objective.Time;
     }
 
     Sanitize sanitize() {

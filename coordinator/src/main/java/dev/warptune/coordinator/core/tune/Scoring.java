@@ -37,12 +37,13 @@ public record Scoring(Objective objective, Instance instance) {
 
     Pick pick(Config config, Outcome.Passed passed, Estimate time) {
         return new Pick(
-                config,
-                time.value(),
-                List.of(time.low(), time.high()),
-                instance.metrics(config, time.value() / 1e6),
-                passed.energyUj().isEmpty() ? null : Estimate.location(passed.energyUj()),
-                passed.resources(),
-                passed.conditions());
+                        config,
+                        time.value(),
+                        List.of(time.low(), time.high()),
+                        instance.metrics(config, time.value() / 1e6),
+                        passed.energyUj().isEmpty() ? null : Estimate.location(passed.energyUj()),
+                        passed.resources(),
+                        passed.conditions())
+                .with(passed.timings(), instance.options(config).orElse(null));
     }
 }

@@ -248,13 +248,22 @@ final class ConfigChooser {
                         .map(instance -> instance.metrics(result.config(), timeUs / 1e6))
                         .orElse(Map.of());
         return new Pick(
-                result.config(),
-                timeUs,
-                List.of(screening.low() * scale, screening.high() * scale),
-                metrics,
-                null,
-                null,
-                null);
+                        result.config(),
+                        timeUs,
+                        List.of(screening.low() * scale, screening.high() * scale),
+                        metrics,
+                        null,
+                        null,
+                        null)
+                .with(
+                        null,
+                        device.winner().options() == null
+                                ? null
+                                : cache.instance(
+                                                device.current().run(),
+                                                device.current().size())
+                                        .flatMap(instance -> instance.options(result.config()))
+                                        .orElse(null));
     }
 
     private Best best(CurrentResults.Answer answer, Pick timed, List<Pick> ties, List<Cell> cells, boolean confirmed) {
@@ -291,6 +300,7 @@ final class ConfigChooser {
                 Objects.requireNonNull(pick.checked()),
                 pick.unchecked(),
                 null,
-                within);
+                within,
+                Objects.requireNonNullElse(pick.options(), List.of()));
     }
 }

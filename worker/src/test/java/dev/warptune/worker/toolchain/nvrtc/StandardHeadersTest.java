@@ -194,6 +194,20 @@ class StandardHeadersTest {
                 .hasSizeLessThan(variants.size());
     }
 
+    @Test
+    void everyVariantSeesAHeadersMacroThatTheSourceWouldOtherwiseDefine() throws Exception {
+        Sample sample = sample("""
+                #include <math.h>
+                #ifndef M_PI
+                #define M_PI 3.14f
+                #endif
+                __global__ void k(float* out) { *out = N * 0 + sizeof(M_PI); }
+                """, "", "{N: 'range(24)'}");
+
+        assertThat(compile(sample).stream().map(variant -> ((Compiled.Binary) variant).code()))
+                .containsOnly(code("*out = 8;"));
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             '#include <iostream>'                         | "iostream"       | true
