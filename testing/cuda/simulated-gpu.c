@@ -91,6 +91,7 @@ int cuCtxSetCurrent(void) { return 0; }
 int cuGetErrorName(int error, const char** name) { return *name = error == ILLEGAL_ADDRESS ? "ILLEGAL" : "CDP", 0; }
 int cuGetErrorString(int error, const char** meaning) { return *meaning = "simulated", 0; }
 int cuStreamSynchronize(void) { return fault; }
+int cuCtxSynchronize(void) { return fault; }
 
 int cuModuleLoadData(void** module) { return *module = &fault, fault; }
 int cuModuleUnload(void) { return fault; }

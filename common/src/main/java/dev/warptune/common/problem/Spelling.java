@@ -7,7 +7,7 @@ import java.util.stream.Collectors;
 
 /** Suggests the known name that a mistyped one may have meant. */
 public final class Spelling {
-    private static final int MAX_LISTED = 20;
+    private static final int MAX_LISTED = 30;
     private static final int MAX_COMPARED_CHARS = 100;
 
     private Spelling() {}

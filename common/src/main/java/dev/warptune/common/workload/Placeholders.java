@@ -31,11 +31,7 @@ public final class Placeholders {
                         Objects.toString(values.values().get(found.group(1).strip()), found.group())));
     }
 
-    /** Leaves out an option that becomes empty, so that a parameter can turn one off. */
     public static List<String> fill(List<String> options, Config values) {
-        return options.stream()
-                .map(option -> fill(option, values))
-                .filter(option -> !option.isEmpty())
-                .toList();
+        return options.stream().map(option -> fill(option, values)).toList();
     }
 }

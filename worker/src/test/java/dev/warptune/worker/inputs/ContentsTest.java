@@ -36,6 +36,16 @@ class ContentsTest {
         "BFLOAT16, 1, 0x3f80",
         "BFLOAT16, 3.14159, 0x4049",
         "BFLOAT16, -0.3333333, 0xbeab",
+        "FLOAT8_E4M3, 1, 0x38",
+        "FLOAT8_E4M3, -448, 0xfe",
+        "FLOAT8_E4M3, 1000, 0x7e",
+        "FLOAT8_E4M3, 0.001953125, 0x01",
+        "FLOAT8_E4M3, 17, 0x58",
+        "FLOAT8_E4M3, 19, 0x5a",
+        "FLOAT8_E5M2, 1, 0x3c",
+        "FLOAT8_E5M2, 57344, 0x7b",
+        "FLOAT8_E5M2, -1e6, 0xfb",
+        "FLOAT8_E5M2, 1.5e-5, 0x01",
         "FLOAT32, 0.1, 0x3dcccccd"
     })
     void numbersRoundToTheNearestEvenValueOfTheirType(ElementType type, BigDecimal value, long bits) {
@@ -85,6 +95,25 @@ class ContentsTest {
                         .filter(i -> values.get(i).intValue() == i + 5)
                         .count())
                 .isLessThan(8);
+    }
+
+    @Test
+    void normalValuesHaveTheNormalDistributionsSpreadAndTails() throws IOException {
+        List<BigDecimal> values = values(ElementType.FLOAT64, 100_000, new Fill.Normal(1, 10, 2), 0, 1 << 20);
+
+        assertThat(values.stream()
+                        .mapToDouble(BigDecimal::doubleValue)
+                        .average()
+                        .orElseThrow())
+                .isCloseTo(10, within(0.03));
+        assertThat(values.stream()
+                        .filter(value -> Math.abs(value.doubleValue() - 10) < 2)
+                        .count())
+                .isCloseTo(68_269, within(600L));
+        assertThat(values.stream()
+                        .filter(value -> Math.abs(value.doubleValue() - 10) > 6)
+                        .count())
+                .isCloseTo(270, within(60L));
     }
 
     @Test
