@@ -16,7 +16,7 @@ import traceback
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from sections import accuracy, check_cost, checks, demo, fleet, one_core, speed, ties, winners
+from sections import accuracy, check_cost, checks, demo, fleet, one_core, operations, speed, ties, winners
 from session import Session
 from sheet import Sheet
 
@@ -27,6 +27,7 @@ SECTIONS = {
     "winners": winners,
     "checks": checks,
     "check_cost": check_cost,
+    "operations": operations,
     "accuracy": accuracy,
     "ties": ties,
     "fleet": fleet,

@@ -2,6 +2,7 @@
 // GPU, so k is cut into SPLIT parts, and a second kernel adds the parts up.
 constexpr int ROWS = 16;
 constexpr int DEPTH = 32;  // Columns of A that a block holds at once.
+constexpr int UNROLLED = UNROLL;  // nvcc expands no macro in a pragma.
 
 struct alignas(4 * VEC) Columns {
     float at[VEC];
@@ -20,7 +21,7 @@ extern "C" __global__ void __launch_bounds__(BLOCK) multiply(float* parts, const
             tile[depth][row] = start + depth < end ? a[row * k + start + depth] : 0;
         }
         __syncthreads();
-#pragma unroll UNROLL
+#pragma unroll UNROLLED
         for (int depth = 0; depth < DEPTH; depth++) {
             Columns weights = {};
             if (column < n && start + depth < end) weights = *(const Columns*)(b + (size_t)(start + depth) * n + column);

@@ -14,11 +14,10 @@ import org.jspecify.annotations.Nullable;
  * @param referenceUs the time of a reference that is a host function, such as a library's
  */
 @Internal
-@JsonInclude(JsonInclude.Include.NON_EMPTY)
 public record FinalistTimings(
-        List<StepTime> steps,
-        @Nullable Double otherCacheUs,
-        @Nullable Double referenceUs) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<StepTime> steps,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double otherCacheUs,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double referenceUs) {
     public static final FinalistTimings NONE = new FinalistTimings(List.of(), null, null);
 
     public FinalistTimings {

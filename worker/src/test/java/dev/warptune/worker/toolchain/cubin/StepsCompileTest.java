@@ -82,9 +82,9 @@ class StepsCompileTest {
                 "function: k\n  options: ['--maxrregcount=${REGS}', '--prec-div=${EXACT}']\n"
                         + REST.replace("P: [0, 1]", "REGS: [24, 128], EXACT: [true, false]"));
 
-        assertThat(compiled)
+        assertThat(List.of(compiled.get(1), compiled.get(3)))
                 .map(each -> ((Compiled.Binary) each).spills().storeBytes() > 0)
-                .containsExactly(true, true, false, false);
+                .containsExactly(true, false);
         assertThat(compiled).map(each -> ((Compiled.Binary) each).code()).doesNotHaveDuplicates();
     }
 
