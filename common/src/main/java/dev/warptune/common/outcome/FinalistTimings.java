@@ -28,11 +28,12 @@ public record FinalistTimings(
      * @param step its place in the campaign's list, from 0
      * @param share of the whole run's time: how much longer the run is once this step is added to those before it
      */
-    @JsonInclude(JsonInclude.Include.NON_NULL)
     public record StepTime(
             int step,
             String function,
             int launches,
             double share,
-            @Nullable Resources resources) {}
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Resources resources) {}
 }

@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,6 +30,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Real compilers, whose processes are killed as the kernel does when memory runs out. */
 @Timeout(180)
 @Needs({Prerequisite.CC, Prerequisite.GXX, Prerequisite.NVRTC, Prerequisite.NVCC})
+@Tag("slow")
 class KilledCompilerTest {
     /** Long enough for each step of a compiler to be caught at it. */
     private static final String BODY = "out[0] = P;" + " out[1] = out[1] * out[2] + out[3] / out[1];".repeat(150);

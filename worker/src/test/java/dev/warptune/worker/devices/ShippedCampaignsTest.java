@@ -29,6 +29,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @SuppressWarnings("NullAway.Init")
 @Timeout(120)
 @Needs({Prerequisite.CC, Prerequisite.NVRTC, Prerequisite.NVCC, Prerequisite.OPENCL})
+@Tag("slow")
 class ShippedCampaignsTest {
     private static final Path CONFIGS = Path.of(System.getProperty("warptune.root"), "configs");
 
@@ -54,7 +55,6 @@ class ShippedCampaignsTest {
     }
 
     /** The last variant is far from the baseline. A reference is left out, since cuBLAS is too large to install here. */
-    @Tag("slow")
     @ParameterizedTest
     @MethodSource("campaignsWithHostFunctions")
     void aShippedCampaignWithHostFunctionsCompiles(Path file, @TempDir Path folder) {
