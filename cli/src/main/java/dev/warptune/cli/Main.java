@@ -2,6 +2,8 @@ package dev.warptune.cli;
 
 import dev.warptune.cli.command.Commands;
 import dev.warptune.cli.command.Context;
+import dev.warptune.cli.local.Signals;
+import dev.warptune.cli.terminal.Client;
 import dev.warptune.cli.terminal.Terminal;
 import dev.warptune.common.problem.FileFailure;
 import dev.warptune.common.problem.Problem;
@@ -19,6 +21,7 @@ public final class Main {
     public static void main(String[] arguments) {
         // Libraries change case by the default locale: in a Turkish one, Kafka looks for CLASSİC and cannot start.
         Locale.setDefault(Locale.ROOT);
+        Client.stopWhenGone(Signals.INTERRUPTED);
         Terminal terminal = Terminal.ofProcess();
         int status = run(terminal, arguments);
         terminal.flush();

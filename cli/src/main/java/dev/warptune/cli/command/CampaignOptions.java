@@ -4,19 +4,15 @@ import dev.warptune.common.campaign.LocalCampaign;
 import dev.warptune.coordinator.core.Plan;
 import dev.warptune.coordinator.history.Request;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** The options of the commands that run a campaign. */
 final class CampaignOptions {
-    @Parameters(paramLabel = "CAMPAIGN", description = "A campaign file: YAML, JSON or T1.")
-    private Path file;
-
-    @Option(names = "--size", paramLabel = "NAME=VALUE", description = "Replaces a size of the file.")
-    private List<String> sizes = new ArrayList<>();
+    @Mixin
+    private CampaignFileOptions source;
 
     @Option(
             names = "--strategy",
@@ -38,11 +34,11 @@ final class CampaignOptions {
     private boolean fresh;
 
     Path file() {
-        return file;
+        return source.file();
     }
 
     LocalCampaign read() {
-        return LocalCampaign.read(file, sizes);
+        return source.read();
     }
 
     Plan plan(LocalCampaign read, List<String> on) {

@@ -21,7 +21,6 @@ import dev.warptune.worker.compile.Pointees;
 import dev.warptune.worker.devices.DryCompile;
 import java.io.IOException;
 import java.math.BigInteger;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,8 +29,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(description = "Validate a campaign and count its variants. Needs no GPU.")
 final class CheckCommand implements Callable<Integer> {
@@ -44,11 +43,8 @@ final class CheckCommand implements Callable<Integer> {
 
     private final Context context;
 
-    @Parameters(paramLabel = "CAMPAIGN", description = "A campaign file: YAML, JSON or T1.")
-    private Path file;
-
-    @Option(names = "--size", paramLabel = "NAME=VALUE", description = "Replaces a size of the file.")
-    private List<String> sizes = new ArrayList<>();
+    @Mixin
+    private CampaignFileOptions source;
 
     @Option(
             names = "--compile",
@@ -70,7 +66,7 @@ final class CheckCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        LocalCampaign read = LocalCampaign.read(file, sizes);
+        LocalCampaign read = source.read();
         Campaign campaign = read.campaign();
         Plan plan = Plan.of(campaign);
 

@@ -65,7 +65,7 @@ final class FillOptions {
         }
         Remote remote = context.remote();
         if (inputs != null) {
-            LocalCampaign local = LocalCampaign.read(inputs, List.of());
+            LocalCampaign local = CampaignFileOptions.read(inputs);
             remote.upload(local.campaign().submission(), local.blobs());
         }
         return rounds(context, () -> {
@@ -91,8 +91,7 @@ final class FillOptions {
         } else if (using.isEmpty() && gaps.gaps().get(0).kind().replayed()) {
             throw Problem.badInput("these results were replayed; name each recording with --using replay:FILE");
         }
-        Blobs files =
-                inputs == null ? null : LocalCampaign.read(inputs, List.of()).blobs();
+        Blobs files = inputs == null ? null : CampaignFileOptions.read(inputs).blobs();
         try (Tuning tuning = new Tuning(context.data(), context.terminal());
                 Refill refill = new Refill(tuning, gaps.gaps().get(0).request(), choice, files)) {
             return rounds(context, () -> refill.close(tuning.queries().gaps(name, question)));

@@ -174,7 +174,8 @@ final class SizeCheck {
                 workload.constants(),
                 reference,
                 new Timing(today.workload().timing().cache(), false),
-                workload.structs());
+                workload.structs(),
+                workload.generated());
     }
 
     private void fail(Finding finding, String message) {

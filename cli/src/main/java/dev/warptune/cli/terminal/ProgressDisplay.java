@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A bar on a terminal, and elsewhere a plain line every few seconds. */
 public final class ProgressDisplay implements AutoCloseable {
-    private static final Duration LINE_INTERVAL = Duration.ofSeconds(2);
+    private static final Duration LINE_INTERVAL = Duration.ofMillis(Client.present() ? 500 : 2000);
 
     /** Every run waits for a moment when it starts, so no wait is reported before this time. */
     private static final Duration WAIT_WORTH_TELLING = Duration.ofSeconds(1);
@@ -63,7 +63,7 @@ public final class ProgressDisplay implements AutoCloseable {
         } else if (now - lineAt >= LINE_INTERVAL.toNanos() && !line.equals(status.done() + standing(status))) {
             lineAt = now;
             line = status.done() + standing(status);
-            terminal.note(plainLine(status, planned, (now - began) / 1e9));
+            terminal.note((Client.present() ? Client.PROGRESS : "") + plainLine(status, planned, (now - began) / 1e9));
         }
     }
 

@@ -3,7 +3,9 @@ package dev.warptune.common.campaign;
 import dev.warptune.common.campaign.definition.Definition;
 import dev.warptune.common.campaign.definition.Dimension;
 import dev.warptune.common.campaign.definition.EvaluationBudget;
+import dev.warptune.common.campaign.files.FileTree;
 import dev.warptune.common.campaign.files.SubmittedTree;
+import dev.warptune.common.campaign.python.PythonArrays;
 import dev.warptune.common.campaign.yaml.CampaignFile;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.content.Blobs;
@@ -33,12 +35,11 @@ public final class Campaign {
 
     private final Definition definition;
     private final Submission submission;
-    private final Optional<Hash> sizesFile;
+    private final List<Hash> filesBySize;
     private final List<Instance> instances;
 
     /** @param submission asked for once every size has been evaluated, since the names of files may depend on sizes */
-    Campaign(Definition definition, Supplier<Submission> submission, Optional<Hash> sizesFile) {
-        this.sizesFile = sizesFile;
+    Campaign(Definition definition, Supplier<Submission> submission, FileTree tree) {
         this.definition = definition;
 
         List<Instance> all = new ArrayList<>();
@@ -60,14 +61,21 @@ public final class Campaign {
             }
         }
         instances = List.copyOf(all);
+        if (definition.python().filter(PythonArrays::beginOptionalSizes).isPresent()) {
+            // Small sizes go first, since they cost little of the limit.
+            Stream.of(true, false)
+                    .forEach(small ->
+                            instances.forEach(instance -> instance.otherSizes().evaluateAwkward(small)));
+        }
         this.submission = submission.get();
+        filesBySize = tree.filesBySize();
     }
 
     /** Rebuilds a campaign with no file system. */
     public static Campaign of(Submission submission, Blobs blobs) {
         SubmittedTree tree = new SubmittedTree(submission, blobs);
         Definition definition = CampaignFile.read(submission.file(), tree.campaignFile(), tree, submission.sizes());
-        return new Campaign(definition, () -> submission, tree.sizesFile());
+        return new Campaign(definition, () -> submission, tree);
     }
 
     public static boolean isName(String text) {
@@ -172,14 +180,13 @@ public final class Campaign {
     public Hash source() {
         SortedMap<String, Hash> files = new TreeMap<>(submission.files());
         files.remove(submission.file());
+        files.keySet().removeIf(name -> name.contains(PythonArrays.FOLDER + "/"));
         List<Hash> contents = new ArrayList<>(files.values());
         // Which sizes are tuned changes no result at any one of them.
-        sizesFile.ifPresent(contents::remove);
+        filesBySize.forEach(contents::remove);
         List<String> keys = new ArrayList<>(outlines("kernel", "arguments", "constants", "verify"));
-        // Stored runs hold this hash, so a campaign with no steps must keep the one that it has.
-        if (has("steps")) {
-            keys.addAll(outlines("steps"));
-        }
+        // Stored runs hold this hash, so a campaign without these keys must keep the one that it has.
+        Stream.of("steps", "inputs").filter(this::has).forEach(key -> keys.addAll(outlines(key)));
         return Hash.ofValues(contents, keys);
     }
 

@@ -7,6 +7,7 @@ import dev.warptune.common.campaign.definition.Formula;
 import dev.warptune.common.campaign.definition.VariantFactory;
 import dev.warptune.common.campaign.definition.Vocabulary;
 import dev.warptune.common.campaign.document.Entry;
+import dev.warptune.common.campaign.python.PythonArrays;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.config.Value;
 import dev.warptune.common.expression.Bindings;
@@ -52,18 +53,26 @@ public final class Instance {
         baseline = definition
                 .baseline()
                 .find(space, size, definition.vocabulary(), index -> obstacle(index, evaluationBudget));
-        workload = new Workload(
+        boolean answered =
+                definition.python().filter(PythonArrays::givesAnswers).isPresent();
+        Workload written = new Workload(
                 definition.program().language(),
                 definition.program().at(size),
                 arguments,
                 definition.signature().constants(sizes),
-                arguments.stream()
-                                .flatMap(argument -> argument.arrays().stream())
-                                .anyMatch(Instance::needsReference)
+                !answered
+                                && arguments.stream()
+                                        .flatMap(argument -> argument.arrays().stream())
+                                        .anyMatch(Instance::needsReference)
                         ? reference()
                         : null,
                 definition.settings().timing(),
                 definition.signature().structs());
+        workload = definition
+                .python()
+                .map(functions -> functions.apply(
+                        written, baselineVariant(), size, definition.sizes().contains(size)))
+                .orElse(written);
         evaluationBudget.add(sizes.steps(), definition.places().apply("sizes"));
         if (definition.settings().objective() instanceof Objective.Metric goal) {
             requireValue(goal.name());

@@ -45,7 +45,10 @@ public final class OtherSizes {
      *
      * @param small whether the starting value is 128, and not the size's own value
      */
-    public record Awkward(String name, boolean small, List<Config> sizes) {}
+    public record Awkward(String name, boolean small, List<Config> sizes) {
+        /** One size is tried for each. A reference that cannot take an odd size may still take a multiple of 16. */
+        public static final List<Long> MULTIPLES = List.of(1L, 16L);
+    }
 
     OtherSizes(Definition definition, Instance own) {
         this.definition = definition;
@@ -64,7 +67,7 @@ public final class OtherSizes {
     List<Instance> required(EvaluationBudget evaluationBudget) {
         Map<Config, Instance> instances = new LinkedHashMap<>();
         for (Verification.AlsoAt also : definition.verification().alsoAt()) {
-            if (own.workload().hasAnswerFile()) {
+            if (definition.signature().hasExpectedFile()) {
                 throw also.entry().mistake("an 'expected' file has the right answer at only one size");
             }
             Config size = changed((name, earlier) ->
@@ -94,10 +97,26 @@ public final class OtherSizes {
         return all;
     }
 
+    /** Evaluates the sizes at which the baseline would be checked, so that Python functions are called for them. */
+    void evaluateAwkward(boolean small) {
+        Config baseline = own.space().config(own.baseline());
+        for (Awkward each : awkward()) {
+            for (long multiple : each.small() == small ? Awkward.MULTIPLES : List.<Long>of()) {
+                var unused = each.sizes().stream()
+                        .filter(size -> size.values().get(each.name()) instanceof Value.Int whole
+                                && whole.value() % multiple == 0
+                                && fitting(size)
+                                        .filter(fits -> fits.test(baseline))
+                                        .isPresent())
+                        .anyMatch(size -> instance(size).isPresent());
+            }
+        }
+    }
+
     /** The campaign at another size. Empty if it is invalid there, as when the baseline breaks a constraint. */
     public Optional<Instance> instance(Config size) {
         try {
-            return own.workload().hasAnswerFile()
+            return definition.signature().hasExpectedFile()
                     ? Optional.empty()
                     : Optional.of(new Instance(definition, size, new EvaluationBudget()));
         } catch (Problem impossible) {

@@ -78,7 +78,8 @@ public record Job(
     /** The oldest revision of the protocol that has all that this job uses. An older worker would ignore the rest. */
     public int revision() {
         Workload.Reference reference = workload.reference();
-        if (!workload.kernel().plain()
+        if (workload.generated() != null
+                || !workload.kernel().plain()
                 || (reference != null && !reference.kernel().plain())
                 || Stream.concat(workload.arguments().stream(), workload.constants().stream())
                         .anyMatch(Job::ofRevisionTwo)) {

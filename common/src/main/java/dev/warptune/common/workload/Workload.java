@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param constants {@code __constant__} and {@code __device__} symbols, or a C file's globals; none is an output
  * @param reference gives the right answer for outputs that have no expected file; null when none needs it
  * @param structs left out of the JSON when empty, as they are from the keys of stored results
+ * @param generated null unless Python functions gave inputs or answers
  */
 public record Workload(
         Language language,
@@ -23,7 +24,19 @@ public record Workload(
         List<Argument.Array> constants,
         @Nullable Reference reference,
         Timing timing,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Struct> structs) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Struct> structs,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Generated generated) {
+    public Workload(
+            Language language,
+            Kernel kernel,
+            List<Argument> arguments,
+            List<Argument.Array> constants,
+            @Nullable Reference reference,
+            Timing timing,
+            List<Struct> structs) {
+        this(language, kernel, arguments, constants, reference, timing, structs, null);
+    }
+
     public Workload {
         arguments = List.copyOf(arguments);
         constants = List.copyOf(constants);
@@ -68,15 +81,17 @@ public record Workload(
 
     /** Whether it can be run on other inputs than its own, and still be verified. */
     public boolean takesFreshInputs() {
-        return !hasAnswerFile() && arrays().anyMatch(array -> array.fill().seeded());
+        return generated != null
+                ? !generated.fresh().isEmpty()
+                : !hasAnswerFile() && arrays().anyMatch(array -> array.fill().seeded());
     }
 
     public Workload with(Kernel other) {
-        return new Workload(language, other, arguments, constants, reference, timing, structs);
+        return new Workload(language, other, arguments, constants, reference, timing, structs, generated);
     }
 
     public Workload with(Reference other) {
-        return new Workload(language, kernel, arguments, constants, other, timing, structs);
+        return new Workload(language, kernel, arguments, constants, other, timing, structs, generated);
     }
 
     /** Whether its kernel is launched over a grid. Otherwise it is a function that the host calls. */

@@ -81,7 +81,10 @@ function sideBySide({ compared, identical_code }) {
   const known = compared.map(facts);
   const rows = [
     ...Object.keys(compared[0].config).map((name) => ({ name, cells: compared.map((side) => side.config[name]) })),
-    ...[...new Set(known.flatMap((side) => [...side.keys()]))].map((name) => ({ name, cells: known.map((side) => side.get(name)) })),
+    ...[...new Set(known.flatMap((side) => [...side.keys()]))].map((name) => ({
+      name,
+      cells: known.map((side) => side.get(name)),
+    })),
   ].filter(({ cells }) => cells.some(Boolean));
   return card(
     compared.length > 1 ? "Winner and baseline" : "The winner",

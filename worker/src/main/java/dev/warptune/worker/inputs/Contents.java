@@ -6,6 +6,7 @@ import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.ElementType;
 import dev.warptune.common.workload.Fill;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.function.Function;
@@ -37,6 +38,19 @@ public interface Contents extends AutoCloseable {
                     type.floating() ? index -> Elements.round(type, (double) index) : LongUnaryOperator.identity());
         }
         return new Computed(type, index -> 0);
+    }
+
+    /** Writes the elements of an array whose fill is not a file. */
+    static void write(Argument.Array array, long salt, OutputStream to) throws IOException {
+        ByteBuffer chunk = ByteBuffer.allocate((int) Math.min(array.bytes(), 8 << 20));
+        try (Contents contents = of(array, salt, file -> {
+            throw new IllegalArgumentException("a file fills " + array.name());
+        })) {
+            for (long left = array.bytes(); left > 0; left -= chunk.limit()) {
+                contents.next(chunk.limit((int) Math.min(chunk.capacity(), left)));
+                to.write(chunk.array(), 0, chunk.limit());
+            }
+        }
     }
 
     static Contents read(Path npy) throws IOException {

@@ -49,9 +49,10 @@ final class FinalRoundSampler {
             Workspace first = load(
                     request,
                     IntStream.range(0, request.candidates().size()).boxed().toList());
+            long salt = random.nextLong() | 1;
             for (int i = 0; i < FRESH_INPUTS; i++) {
                 boolean fresh = first.takesFreshInputs();
-                session.prepare(request, fresh ? random.nextLong() | 1 : 0);
+                session.prepare(request, fresh ? salt + 2L * i : 0);
                 everyone(fresh ? "on fresh inputs, " : "", contender -> contender.loaded.verify());
             }
             session.prepare(request, 0);

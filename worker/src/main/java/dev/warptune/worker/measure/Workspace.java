@@ -3,6 +3,7 @@ package dev.warptune.worker.measure;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.workload.Argument;
+import dev.warptune.common.workload.Generated;
 import dev.warptune.common.workload.Timing;
 import dev.warptune.common.workload.Workload;
 import dev.warptune.worker.inputs.Contents;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -77,11 +79,16 @@ final class Workspace {
     void fill(long newSalt, Function<Hash, Path> files, ByteBuffer staging) throws IOException, Failure, DeviceFault {
         boolean first = salt.isEmpty();
         salt = OptionalLong.empty();
+        Generated generated = workload.generated();
+        Generated.ArraySet set = generated == null || newSalt == 0
+                ? new Generated.ArraySet(newSalt, Map.of(), Map.of())
+                : generated.forSalt(newSalt);
         for (GuardedArray array : all) {
-            if (first || array.array().fill().seeded()) {
-                array.fill(newSalt, files, staging);
+            String name = array.array().name();
+            if (first || generated != null || array.array().fill().seeded()) {
+                array.fill(set.salt(), own -> files.apply(set.inputs().getOrDefault(name, own)), staging);
             }
-            Hash answer = answerFile(array);
+            Hash answer = set.answers().getOrDefault(name, answerFile(array));
             if (answer != null) {
                 try (Contents contents = Contents.read(files.apply(answer))) {
                     array.expect(contents, staging);

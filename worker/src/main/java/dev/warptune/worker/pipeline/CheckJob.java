@@ -55,7 +55,9 @@ final class CheckJob {
         if (!workload.takesFreshInputs()) {
             cannotMake(
                     FinalistCheck.FRESH_INPUTS,
-                    workload.hasAnswerFile() ? "the right answer comes from a file" : "no input is random");
+                    workload.hasAnswerFile() && workload.generated() == null
+                            ? "the right answer comes from a file"
+                            : "no input is random");
         }
         note(FinalistCheck.STRAY_READS, betweenGuards);
         checkUnmappedPages();

@@ -4,6 +4,7 @@ import dev.warptune.common.content.Hash;
 import dev.warptune.common.message.Job;
 import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.Fill;
+import dev.warptune.common.workload.Generated;
 import dev.warptune.worker.measure.Request;
 import dev.warptune.worker.runner.DeviceFault;
 import dev.warptune.worker.source.BlobFolder;
@@ -24,6 +25,14 @@ public record JobSetup(Job job, Map<String, String> files, Optional<CompiledEntr
             Hash input = array.fill() instanceof Fill.File file ? file.npy() : null;
             Hash answer = array.output() == null ? null : array.output().expected();
             for (Hash file : Stream.of(input, answer).filter(Objects::nonNull).toList()) {
+                files.put(file.hex(), blobs.fetch(file).toString());
+            }
+        }
+        Generated generated = job.workload().generated();
+        if (generated != null && (job.purpose() == Job.Purpose.FINAL || job.purpose() == Job.Purpose.CHECK)) {
+            for (Hash file : generated.fresh().stream()
+                    .flatMap(Generated.ArraySet::files)
+                    .toList()) {
                 files.put(file.hex(), blobs.fetch(file).toString());
             }
         }

@@ -66,9 +66,11 @@ final class OtherSizeChecks {
                 .filter(draft -> !draft.passed(CHECK))
                 .forEach(draft -> draft.cannotMake(
                         CHECK,
-                        job.workload().hasAnswerFile()
-                                ? "the right answer comes from a file"
-                                : "the campaign allows it at no size near this one"));
+                        job.workload().generated() != null
+                                ? "its Python functions gave arrays for no size near this one"
+                                : job.workload().hasAnswerFile()
+                                        ? "the right answer comes from a file"
+                                        : "the campaign allows it at no size near this one"));
     }
 
     private void checkRequired(Checking.OtherSize size) throws NoReference, DeviceFault, InterruptedException {

@@ -54,6 +54,10 @@ public record ArrayRule(
                 output.map(rule -> rule.apply(sizes)).orElse(null));
     }
 
+    public boolean hasExpectedFile() {
+        return files.stream().anyMatch(file -> file.entry().label().endsWith(".expected"));
+    }
+
     private long elements(Formula formula, Bindings sizes) {
         Datum value = formula.evaluate(sizes);
         long elements = Numbers.whole(value).orElse(0);

@@ -1,6 +1,7 @@
 package dev.warptune.common.campaign.definition;
 
 import dev.warptune.common.campaign.Remarks;
+import dev.warptune.common.campaign.python.PythonArrays;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.expression.Expression;
 import dev.warptune.common.space.Constraint;
@@ -9,6 +10,7 @@ import dev.warptune.common.workload.Language;
 import dev.warptune.common.workload.Placeholders;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -33,6 +35,7 @@ public record Definition(
         List<Constraint> constraints,
         Program program,
         @Nullable Program reference,
+        Optional<PythonArrays> python,
         Signature signature,
         Baseline baseline,
         Map<String, Expression> metrics,

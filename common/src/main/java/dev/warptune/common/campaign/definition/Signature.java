@@ -84,6 +84,10 @@ public record Signature(List<Rule> argumentRules, List<ArrayRule> constantRules,
         return arrays().flatMap(array -> array.files().stream()).flatMap(ArrayFileRule::read);
     }
 
+    public boolean hasExpectedFile() {
+        return outputs().anyMatch(ArrayRule::hasExpectedFile);
+    }
+
     public Stream<ArrayRule> outputs() {
         return arrays().filter(array -> array.output().isPresent());
     }

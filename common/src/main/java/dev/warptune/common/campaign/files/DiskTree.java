@@ -32,6 +32,7 @@ public final class DiskTree extends FileTree {
 
     private final Map<Hash, Large> large = new HashMap<>();
 
+    private final Map<Path, Path> overlaid = new HashMap<>();
     private final Map<Path, Content> made = new HashMap<>();
     private final Map<Hash, Content> madeByHash = new HashMap<>();
 
@@ -47,6 +48,26 @@ public final class DiskTree extends FileTree {
             return name;
         } catch (IOException e) {
             throw Problem.badInput(file + ": " + cause(e));
+        }
+    }
+
+    /** Lets the files of a folder stand in another, in place of those of the same names there. */
+    public void overlay(Path folder, Path base) {
+        try (Stream<Path> files = Files.list(folder)) {
+            Path target = SLASH.relativize(base.toRealPath());
+            files.forEach(file -> overlaid.put(target.resolve(file.getFileName()), file.toAbsolutePath()));
+        } catch (IOException e) {
+            throw Problem.badInput(folder + " cannot be laid over " + base + ": " + cause(e));
+        }
+    }
+
+    /** Adds a generated file to the submission, under a name that is made of its hash. */
+    public Hash add(Path folder, String ending, Content content) throws IOException {
+        try (InputStream bytes = content.open()) {
+            Hash hash = Hash.of(bytes);
+            used.put(folder.resolve(hash.hex() + ending), hash);
+            madeByHash.put(hash, content);
+            return hash;
         }
     }
 
@@ -149,7 +170,7 @@ public final class DiskTree extends FileTree {
         root.coverWay(folder, written);
     }
 
-    private static Path onDisk(Path name) {
-        return SLASH.resolve(name.startsWith(ABSOLUTE) ? ABSOLUTE.relativize(name) : name);
+    public Path onDisk(Path name) {
+        return overlaid.getOrDefault(name, SLASH.resolve(name.startsWith(ABSOLUTE) ? ABSOLUTE.relativize(name) : name));
     }
 }

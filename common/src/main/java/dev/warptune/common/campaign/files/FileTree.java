@@ -11,9 +11,10 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The files that a campaign can name. Names are normalised relative paths. A file that is reached by an absolute path
@@ -24,7 +25,7 @@ public abstract sealed class FileTree permits DiskTree, SubmittedTree {
     static final Path TOP = Path.of("");
     static final int MAX_FILES = 10_000;
 
-    private @Nullable Hash sizesFile;
+    private final Map<Path, Hash> filesBySize = new ConcurrentHashMap<>();
 
     @FunctionalInterface
     public interface Content {
@@ -66,13 +67,17 @@ public abstract sealed class FileTree permits DiskTree, SubmittedTree {
     /** Reads the file that lists the campaign's sizes. */
     public final byte[] readSizes(Path name, int maxBytes) throws IOException {
         byte[] content = read(name, maxBytes);
-        sizesFile = hash(name);
+        dependsOnSizes(name, hash(name));
         return content;
     }
 
-    /** The content that {@link #readSizes} has read, if any. */
-    public final Optional<Hash> sizesFile() {
-        return Optional.ofNullable(sizesFile);
+    /** Notes a file that is in the campaign only for the sake of which sizes are tuned. */
+    public final void dependsOnSizes(Path name, Hash content) {
+        filesBySize.put(name, content);
+    }
+
+    public final List<Hash> filesBySize() {
+        return List.copyOf(filesBySize.values());
     }
 
     /** Resolves a path that the campaign file gives, and fails if there is no such file. */

@@ -17,6 +17,7 @@ import dev.warptune.common.expression.Expression;
 import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.ElementType;
 import dev.warptune.common.workload.Fill;
+import dev.warptune.common.workload.Placeholders;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -115,8 +116,11 @@ record ArrayReader(Vocabulary vocabulary, FileTree tree, Path folder, Map<String
     private ArrayRule array(Item item, String lengthKey, Optional<Mapping> tolerances) {
         Mapping keys = item.keys();
         ElementType type = item.type().element();
-        Function<Entry, ArrayFileRule> file =
-                written -> new ArrayFileRule(written, vocabulary, entry -> ArrayFile.read(entry, type, tree, folder));
+        Function<Entry, ArrayFileRule> file = written -> new ArrayFileRule(
+                written,
+                vocabulary,
+                entry -> read(
+                        entry, type, Placeholders.names(written.text()).stream().anyMatch(vocabulary::isSize)));
         Optional<ArrayFileRule> input = keys.find("file").map(file);
         Optional<ArrayFileRule> expected = keys.find("expected").map(file);
         List<ArrayFileRule> files =
@@ -146,6 +150,14 @@ record ArrayReader(Vocabulary vocabulary, FileTree tree, Path folder, Map<String
                 files,
                 contents(item, input),
                 output);
+    }
+
+    private ArrayFile read(Entry entry, ElementType type, boolean bySize) {
+        ArrayFile file = ArrayFile.read(entry, type, tree, folder);
+        if (bySize) {
+            tree.dependsOnSizes(tree.require(folder, entry, entry.text()), file.hash());
+        }
+        return file;
     }
 
     private Formula sharedLength(Entry length) {

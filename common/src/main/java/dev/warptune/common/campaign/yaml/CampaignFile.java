@@ -15,6 +15,8 @@ import dev.warptune.common.campaign.document.Document;
 import dev.warptune.common.campaign.document.Entry;
 import dev.warptune.common.campaign.document.Mapping;
 import dev.warptune.common.campaign.files.FileTree;
+import dev.warptune.common.campaign.python.PythonArrays;
+import dev.warptune.common.campaign.python.PythonFunction;
 import dev.warptune.common.campaign.t1.T1File;
 import dev.warptune.common.expression.Expression;
 import dev.warptune.common.problem.Problem;
@@ -47,6 +49,7 @@ public final class CampaignFile {
             "steps",
             "arguments",
             "constants",
+            "inputs",
             "baseline",
             "verify",
             "metrics",
@@ -124,7 +127,11 @@ public final class CampaignFile {
                 top.find("verify").map(entry -> entry.section("rtol", "atol", "reference", "also_at", "sanitize"));
         Signature signature = new SignatureReader(vocabulary, tree, folder, verify, programs.language()).read(top);
         Program program = programs.tuned(signature);
-        Program reference = verify.flatMap(section -> section.find("reference"))
+        Optional<Entry> named = verify.flatMap(section -> section.find("reference"));
+        Optional<PythonFunction> answers =
+                named.filter(Entry::isText).map(entry -> PythonFunction.read(entry, tree, folder));
+        Optional<PythonFunction> inputs = top.find("inputs").map(entry -> PythonFunction.read(entry, tree, folder));
+        Program reference = named.filter(entry -> !entry.isText())
                 .map(entry -> programs.reference(entry, signature, program))
                 .orElse(null);
         List<Dimension> parameters = new ArrayList<>();
@@ -144,6 +151,7 @@ public final class CampaignFile {
                 top.items("constraints").stream().map(this::constraint).toList(),
                 program,
                 reference,
+                answers.or(() -> inputs).map(any -> new PythonArrays(inputs, answers, tree, folder)),
                 signature,
                 new Baseline(
                         top.entries("baseline"),

@@ -238,9 +238,7 @@ final class ProgramReader {
      */
     private static void requireOutputs(Entry steps, Signature signature, List<StepRule> rules, boolean all) {
         for (ArrayRule output : signature.outputs().toList()) {
-            if ((all
-                            || output.files().stream()
-                                    .noneMatch(file -> file.entry().label().endsWith(".expected")))
+            if ((all || !output.hasExpectedFile())
                     && rules.stream().noneMatch(rule -> rule.used().contains(output.name()))) {
                 throw steps.mistake(
                         "the output " + output.name() + " is passed to no function, so nothing can write it");

@@ -24,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Says how a target's variants are to be checked: at which other sizes, and under which keys the findings are kept. */
 final class CheckJobs {
-    /** A reference that cannot take an odd size may still take a multiple of this. */
-    private static final long SECOND_TRY_MULTIPLE = 16;
 
     private final DeviceKind kind;
     private final OtherSizes otherSizes;
@@ -103,7 +101,7 @@ final class CheckJobs {
         required.stream()
                 .filter(place -> place.instance().space().indexOf(config).isPresent())
                 .forEach(found::add);
-        awkward.forEach((varied, sizes) -> Stream.of(1L, SECOND_TRY_MULTIPLE)
+        awkward.forEach((varied, sizes) -> OtherSizes.Awkward.MULTIPLES.stream()
                 .flatMap(multiple -> sizes.stream()
                         .filter(size -> size.size().values().get(varied.name()) instanceof Value.Int whole
                                 && whole.value() % multiple == 0

@@ -106,7 +106,9 @@ public final class ResultKeys {
         if (!workload.structs().isEmpty()) {
             node.set("structs", list(workload.structs(), ResultKeys::struct));
         }
-        return node;
+        return workload.generated() == null
+                ? node
+                : node.put("python", workload.generated().source().hex());
     }
 
     private static JsonNode kernel(Kernel kernel) {
