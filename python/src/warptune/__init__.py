@@ -1,0 +1,26 @@
+"""Tunes GPU kernels, and calls the winners. The engine is a Java program, of which this package is a client."""
+
+from .client import Run, best, check, compare, submit, tune
+from .errors import Error, InputError, MachineError, NoAnswerError
+from .results import Best, Changes, Check, Comparison, Pick, Result, Results, Target
+
+__all__ = [
+    "Best",
+    "Changes",
+    "Check",
+    "Comparison",
+    "Error",
+    "InputError",
+    "MachineError",
+    "NoAnswerError",
+    "Pick",
+    "Result",
+    "Results",
+    "Run",
+    "Target",
+    "best",
+    "check",
+    "compare",
+    "submit",
+    "tune",
+]

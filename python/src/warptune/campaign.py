@@ -1,0 +1,96 @@
+"""Hands a campaign to the engine: a file as it is, or a dict as a file in a private folder."""
+
+import contextlib
+import json
+import os
+import tempfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from . import callbacks, engine
+from .arrays import HostArray
+from .engine import StrPath
+from .errors import Error, InputError
+
+Campaign = StrPath | Mapping[str, Any]
+
+
+def run(
+    command: str, campaign: Campaign, files: Mapping[str, str] | None, words: Sequence[str], progress: bool | None
+) -> Any:
+    """Gives the JSON of a command that reads a campaign."""
+    if not isinstance(campaign, Mapping):
+        if files:
+            raise InputError("`files` is for a campaign that is a dict; put them beside the campaign's file")
+        return engine.ask(command, words, [campaign], progress=progress)
+    with tempfile.TemporaryDirectory(prefix="warptune-") as private:
+        folder = Path(private, "campaign")
+        folder.mkdir()
+        for name, text in (files or {}).items():
+            if Path(name).name != name:
+                raise InputError(f"files: {name!r} is not a plain file name")
+            (folder / name).write_text(text, encoding="utf-8")
+        with _written(campaign, folder) as (file, listener):
+            try:
+                return engine.ask(
+                    command, [*words, f"--base={Path.cwd()}"], [file], progress=progress, callbacks=listener
+                )
+            except Error as error:
+                error.args = (str(error).replace(f"{folder}{os.sep}", ""),)
+                raise
+
+
+@contextlib.contextmanager
+def _written(campaign: Mapping[str, Any], folder: Path) -> Iterator[tuple[Path, callbacks.Callbacks | None]]:
+    document = dict(campaign)
+    for key in ("arguments", "constants"):
+        if isinstance(document.get(key), list | tuple):
+            document[key] = [_with_files(item, folder, key) for item in document[key]]
+    functions: dict[str, Callable[..., Any]] = {}
+    if callable(document.get("inputs")):
+        functions["inputs"], document["inputs"] = document["inputs"], f"{callbacks.FILE}:inputs"
+    verify = document.get("verify")
+    if isinstance(verify, Mapping) and callable(verify.get("reference")):
+        functions["reference"] = verify["reference"]
+        document["verify"] = {**verify, "reference": f"{callbacks.FILE}:reference"}
+    file = folder / "campaign.json"
+    file.write_text(json.dumps(document, indent=1, default=_plain, ensure_ascii=False), encoding="utf-8")
+    if not functions:
+        yield file, None
+        return
+    with contextlib.closing(callbacks.Callbacks(functions, folder.parent)) as listener:
+        (folder / callbacks.FILE).write_text(listener.source())
+        yield file, listener
+
+
+def _with_files(argument: Any, folder: Path, within: str) -> Any:
+    """Saves an argument's `data`, and an array that is given as `expected`. Its type is then theirs by default."""
+    if not isinstance(argument, Mapping):
+        return argument
+    written = dict(argument)
+    label = f"{within}.{written.get('name')}"
+    if "data" in written and "file" in written:
+        raise InputError(f"{label}: give 'data' or 'file', not both")
+    for given, key in (("data", "file"), ("expected", "expected")):
+        if given in written and (given == "data" or not isinstance(written[given], str | os.PathLike)):
+            array = HostArray.of(written.pop(given), f"{label}.{given}")
+            written[key] = f"{''.join(c if c.isalnum() else '.' for c in label)}.{given}.npy"
+            written.setdefault("type", array.type)
+            array.save(folder / written[key])
+    if isinstance(written.get("fields"), list | tuple):
+        written["fields"] = [_with_files(field, folder, label) for field in written["fields"]]
+    return written
+
+
+def _plain(value: Any) -> Any:
+    """What JSON has in place of a path, a range, or a number or small array of NumPy's."""
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, range):
+        return list(value)
+    if isinstance(value, Mapping):
+        return dict(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    raise InputError(f"a campaign cannot hold {value!r}; write an expression as a string")
