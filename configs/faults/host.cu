@@ -4,6 +4,9 @@
 
 __global__ void twice(float* out, const float* in, int n) {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
+#if FAULT_wrong_result_unjoined_stream
+    for (long long start = clock64(); clock64() - start < 20000;) {}
+#endif
     if (i < n) out[i] = 2 * in[i];
 #if FAULT_wrong_result_past_the_end
     if (i == n) out[i] = 0;
@@ -13,7 +16,7 @@ __global__ void twice(float* out, const float* in, int n) {
 }
 
 extern "C" int launch(float* out, const float* in, int n, cudaStream_t stream) {
-#if FAULT_wrong_result_other_stream || FAULT_passed_joined_stream
+#if FAULT_wrong_result_other_stream || FAULT_wrong_result_unjoined_stream || FAULT_passed_joined_stream
     static cudaStream_t side;
     static cudaEvent_t event;
     if (!side) cudaStreamCreateWithFlags(&side, cudaStreamNonBlocking), cudaEventCreateWithFlags(&event, cudaEventDisableTiming);
@@ -25,6 +28,9 @@ extern "C" int launch(float* out, const float* in, int n, cudaStream_t stream) {
     cudaEventRecord(event, stream), cudaStreamWaitEvent(side, event);
     twice<<<n / 128 + 1, 128, 0, side>>>(out, in, n);
     cudaEventRecord(event, side), cudaStreamWaitEvent(stream, event);
+#elif FAULT_wrong_result_unjoined_stream
+    cudaEventRecord(event, stream), cudaStreamWaitEvent(side, event);
+    twice<<<n / 128 + 1, 128, 0, side>>>(out, in, n);
 #elif FAULT_launch_error_refused_launch
     twice<<<1, 4096, 0, stream>>>(out, in, n);
 #else

@@ -7,6 +7,7 @@ parameters:
     - passed_joined_stream
     - passed_synchronising
     - wrong_result_other_stream
+    - wrong_result_unjoined_stream
     - wrong_result_past_the_end
     - launch_error_refused_launch
     - launch_error_status

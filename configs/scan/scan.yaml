@@ -18,3 +18,4 @@ arguments:
   - {name: count, type: uint32, value: n}
 baseline: {POLICY: library}
 bytes: 8 * n
+limits: {run: 3s}

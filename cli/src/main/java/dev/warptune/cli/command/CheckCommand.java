@@ -4,12 +4,16 @@ import dev.warptune.cli.terminal.Words;
 import dev.warptune.common.campaign.Campaign;
 import dev.warptune.common.campaign.Instance;
 import dev.warptune.common.campaign.LocalCampaign;
+import dev.warptune.common.campaign.UnlaunchableException;
 import dev.warptune.common.config.Config;
 import dev.warptune.common.content.Blobs;
 import dev.warptune.common.content.Scratch;
+import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.space.Space;
 import dev.warptune.common.workload.ElementType;
+import dev.warptune.common.workload.StepLaunch;
+import dev.warptune.common.workload.Variant;
 import dev.warptune.common.workload.Workload;
 import dev.warptune.coordinator.advice.Build;
 import dev.warptune.coordinator.advice.IdleProbe;
@@ -23,11 +27,14 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.PrimitiveIterator;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -143,7 +150,7 @@ final class CheckCommand implements Callable<Integer> {
             compiler.referenceFailure(workload).ifPresent(failure -> {
                 throw Problem.badInput(blame.reference(failure).message());
             });
-            List<String> warnings = new ArrayList<>();
+            List<String> warnings = new ArrayList<>(compileOtherSteps(campaign, instance, compiler));
             compiler.mismatches(workload, baseline).forEach(mismatch -> warnings.add(judge(mismatch, campaign)));
             Compiled.Binary binary = (Compiled.Binary) compiled;
             long deadline = System.nanoTime() + MOST_PROBING.toNanos();
@@ -157,6 +164,36 @@ final class CheckCommand implements Callable<Integer> {
                     campaign, new Build(baseline, binary.spills().storeBytes(), binary.promotesFloats()), idle));
             return warnings;
         }
+    }
+
+    /** Compiles a variant for each step that the baseline leaves out. Returns warnings, since its source may refuse it. */
+    private static List<String> compileOtherSteps(Campaign campaign, Instance instance, DryCompile compiler) {
+        Workload workload = instance.workload();
+        Set<Integer> unseen = new HashSet<>(
+                IntStream.range(0, workload.kernel().steps().size()).boxed().toList());
+        instance.baselineVariant().launches().forEach(launch -> unseen.remove(launch.step()));
+        List<String> warnings = new ArrayList<>();
+        PrimitiveIterator.OfLong indices = instance.space().shuffled(0);
+        for (int tried = 0; tried < MOST_LAUNCHED && !unseen.isEmpty() && indices.hasNext(); tried++) {
+            try {
+                Variant variant = instance.variant(indices.nextLong());
+                if (unseen.removeAll(
+                                variant.steps().stream().map(StepLaunch::step).toList())
+                        && compiler.compile(workload, workload.kernel(), variant)
+                                instanceof Compiled.Rejected rejected) {
+                    String cause = rejected.failure().message();
+                    String message = campaign.placeOfCall(cause) + ": " + variant.config()
+                            + " runs a step that the baseline does not, and fails: " + cause;
+                    if (rejected.failure().phase() == Outcome.Phase.ARGUMENTS || cause.contains(" function named ")) {
+                        throw Problem.badInput(message);
+                    }
+                    warnings.add(message);
+                }
+            } catch (UnlaunchableException e) {
+                // It has a warning of its own.
+            }
+        }
+        return warnings;
     }
 
     /** A mismatch of float types is always an error. Others only warn, since integers may carry any bits on purpose. */

@@ -160,6 +160,23 @@ class OperationsTest {
                         "the host function returned the status 7");
     }
 
+    @Test
+    void checkCompilesAStepThatTheBaselineLeavesOut() throws Exception {
+        user.write("k.cu", "__global__ void first(int* out) {}");
+        user.write("k.yaml", """
+    name: k
+    kernel: {source: k.cu}
+    parameters: {SPLIT: [1, 8]}
+    arguments: [{name: out, type: int32, length: 1, output: true}]
+    steps:
+      - {function: first, launch: {block: 32, grid: 1}}
+      - {function: secnod, launch: {block: 32, grid: 1}, when: SPLIT > 1}
+    """);
+
+        assertThat(user.start("check", "k.yaml", "--compile").exits(2).err())
+                .contains("k.yaml:7: SPLIT=8", "no __global__ function named secnod");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
     void f(float* out) {} | k.yaml:4: the campaign's arguments, and then a cudaStream_t, do not fit f

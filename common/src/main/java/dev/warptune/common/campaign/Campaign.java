@@ -11,6 +11,7 @@ import dev.warptune.common.config.Config;
 import dev.warptune.common.content.Blobs;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.problem.Problem;
+import dev.warptune.common.syntax.Text;
 import dev.warptune.common.workload.Language;
 import dev.warptune.common.workload.Limits;
 import dev.warptune.common.workload.Sanitize;
@@ -25,6 +26,7 @@ import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A campaign that has been checked at every size. It is immutable. */
@@ -204,6 +206,18 @@ public final class Campaign {
     /** Whether the file has this top-level key. */
     public boolean has(String key) {
         return !place(key).equals(place(""));
+    }
+
+    /** {@code file:line} of the first step whose function a message names, or else of the arguments. */
+    public String placeOfCall(String message) {
+        Definition.Program program = definition.program();
+        Set<String> words = Text.words(message);
+        return IntStream.range(0, program.kernel().steps().size())
+                .filter(step ->
+                        words.contains(program.kernel().functions().get(step).replaceAll(" *<.*|^[\\w:]*:", "")))
+                .mapToObj(step -> program.steps().get(step).place())
+                .findFirst()
+                .orElse(place("arguments"));
     }
 
     /** {@code file:line} of a top-level key, or the file alone if it lacks the key. */

@@ -171,12 +171,19 @@ public final class Instance {
         return metrics;
     }
 
-    /** The compiler's options that hold a parameter, for this config. Empty if the campaign has none such. */
-    public Optional<List<String>> options(Config config) {
-        List<String> tuned = workload.kernel().options().stream()
+    /**
+     * The compiler's options that hold a parameter or size, for this config. Empty if the campaign has none such.
+     *
+     * @param asked sizes that replace this instance's own
+     */
+    public Optional<List<String>> options(Config config, Config asked) {
+        Map<String, Value> values = new LinkedHashMap<>(size.values());
+        values.putAll(asked.values());
+        values.putAll(config.values());
+        List<String> varying = definition.program().kernel().options().stream()
                 .filter(option -> !Placeholders.names(option).isEmpty())
                 .toList();
-        return tuned.isEmpty() ? Optional.empty() : Optional.of(Placeholders.fill(tuned, config));
+        return varying.isEmpty() ? Optional.empty() : Optional.of(Placeholders.fill(varying, new Config(values)));
     }
 
     /** The bytes that one launch of this variant reads and writes; empty unless the file gives a positive number. */

@@ -4,6 +4,7 @@ import dev.warptune.common.Internal;
 import dev.warptune.common.campaign.definition.Definition;
 import dev.warptune.common.campaign.definition.Dimension;
 import dev.warptune.common.campaign.definition.EvaluationBudget;
+import dev.warptune.common.campaign.definition.ImpliedConstraints;
 import dev.warptune.common.campaign.definition.Sizes;
 import dev.warptune.common.campaign.definition.Verification;
 import dev.warptune.common.config.Config;
@@ -159,6 +160,7 @@ public final class OtherSizes {
                                                 .stream()),
                         constraintsOnSizes().stream()
                                 .map(constraint -> constraint.expression().toString()))
+                .distinct()
                 .toList();
     }
 
@@ -182,7 +184,7 @@ public final class OtherSizes {
 
     private List<Constraint> constraintsOnSizes() {
         int parameters = definition.parameters().size();
-        return definition.constraints().stream()
+        return Stream.concat(definition.constraints().stream(), ImpliedConstraints.of(definition))
                 .filter(constraint -> constraint.expression().slots().anyMatch(slot -> slot >= parameters))
                 .toList();
     }

@@ -7,7 +7,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a final round measures of a finalist besides its time. Each figure is the median of a few samples.
+ * What a final round measures of a finalist besides its time. Each figure is from a few samples.
  *
  * @param steps empty unless several steps ran
  * @param otherCacheUs its time with a warm cache where the campaign's is cold, or the reverse

@@ -3,6 +3,8 @@ package dev.warptune.common.campaign;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.warptune.common.config.Config;
+import dev.warptune.common.config.Value;
 import dev.warptune.common.json.Json;
 import dev.warptune.common.kafka.Wire;
 import dev.warptune.common.message.Job;
@@ -15,6 +17,8 @@ import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -72,7 +76,8 @@ class OperationsTest {
         Instance instance = split().instance();
 
         assertThat(instance.workload().kernel().options()).containsExactly("--maxrregcount=${REGS}", "-DN=1024");
-        assertThat(instance.options(instance.baselineVariant().config())).contains(List.of("--maxrregcount=64"));
+        assertThat(instance.options(instance.baselineVariant().config(), new Config(Map.of("n", new Value.Int(8)))))
+                .contains(List.of("--maxrregcount=64", "-DN=8"));
         assertThat(split().read().unusedParameters()).isEmpty();
     }
 
@@ -144,6 +149,40 @@ class OperationsTest {
         Instance far = split().with("8 * n * (step + 1)", "40 * n * (step + 1)").instance();
         assertThat(far.firstUnlaunchable(far.space().all(), 10).orElseThrow())
                 .contains("is 81920, but must be a whole number from 0 to 65536");
+    }
+
+    @Test
+    void aVariantWhoseStepsLeaveAnOutputAloneIsNoBaseline() {
+        Sample sample = split().with("grid: n // 8}", "grid: n // 8}, when: SPLIT > 1");
+
+        assertThat(sample.instance().baselineVariant().config()).hasToString("SPLIT=4,REGS=64");
+        assertThat(sample.plus("baseline: {SPLIT: 1}").refusal())
+                .contains("none of those that run takes the output c (c.yaml:13)");
+    }
+
+    @Test
+    void noConfigFitsASizeAtWhichItsTensorMapCannotBeMade() {
+        Instance instance = split().instance();
+        Config config = instance.baselineVariant().config();
+
+        assertThat(Stream.of(1008, 1016)
+                        .map(n -> new Config(Map.of("n", new Value.Int(n), "k", new Value.Int(5))))
+                        .map(size -> instance.otherSizes()
+                                .fitting(size)
+                                .orElseThrow()
+                                .test(config)))
+                .containsExactly(true, false);
+        assertThat(instance.otherSizes().conditions(config)).containsExactly("(n) % 16 == 0");
+    }
+
+    @Test
+    void rowsOfASpreadsheetThatHaveOneShapeAreTunedOnce() {
+        Sample sample = split().with("[{n: 1024, k: 4096}]", "{file: shapes.csv}")
+                .beside("shapes.csv", "layer,n,k\nq,1024,64\nk,1024.0,64\nup,2048,64\n");
+
+        assertThat(sample.read().instances())
+                .map(instance -> instance.size().toString())
+                .containsExactly("n=1024,k=64", "n=2048,k=64");
     }
 
     @Test

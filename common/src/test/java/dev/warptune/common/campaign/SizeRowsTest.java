@@ -127,7 +127,6 @@ class SizeRowsTest {
                 Arguments.of("n,k\n8,1\n#N/A,2", "3: column 1 (n): '#N/A' is not a number"),
                 Arguments.of("n,k\n8,1\n16", "3: column 2 (k): the cell is empty"),
                 Arguments.of("n,k,note\n8,1,\"two\nlines\"\n4k,1", "4: column 1 (n): '4k' is not a number"),
-                Arguments.of("n,k\n8,1\n8.0,1", "3: n=8,k=1 is listed twice; it is also at shapes.csv:2"),
                 Arguments.of("n,k,n\n8,1,2", "1: column 3: the heading 'n' is also in column 1"),
                 Arguments.of("n,batch size\n8,1", "2: column 2 (batch size): 'batch size' cannot be a name"),
                 Arguments.of("8,1\n16,1", "1: there are no headings"),

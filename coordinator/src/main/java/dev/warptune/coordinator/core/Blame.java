@@ -48,8 +48,7 @@ public record Blame(Campaign campaign, Instance instance) {
 
     private TargetRecord.Stop stop(String key, String what, Outcome.Failed failure) {
         String message = switch (failure.phase()) {
-            case ARGUMENTS ->
-                campaign.place(campaign.has("steps") && !key.equals("verify") ? "steps" : "arguments") + ": ";
+            case ARGUMENTS -> campaign.placeOfCall(failure.message()) + ": ";
             case CONSTANTS -> campaign.place("constants") + ": ";
             case COMPILE -> campaign.place(key) + ": " + what + " does not compile:\n";
             case RUN -> campaign.place(key) + ": " + what + " failed (" + failure.status() + "): ";

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param metrics the campaign's, at this time
  * @param checked the {@link FinalistCheck}s that it passed; null where none were recorded, as in an import
  * @param unchecked the reason for each that could not be made
- * @param options the compiler's options that hold a parameter; null if the campaign has none such
+ * @param options the compiler's options that hold a parameter or size; null if the campaign has none such
  */
 public record Pick(
         Config config,

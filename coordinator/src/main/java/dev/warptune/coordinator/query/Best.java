@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param alternatives only in the answers for every size: the configs for untuned sizes that are nearest to this one.
  *     Use the first that such a size allows.
  * @param within null unless the sizes were asked to share configs
- * @param options the compiler's options that hold a parameter, which the config needs besides its macros
+ * @param options the compiler's options that hold a parameter or size, which the config needs besides its macros
  */
 public record Best(
         Config config,

@@ -1025,14 +1025,14 @@ components:
         options: {$ref: "#/components/schemas/Options"}
         timings:
           type: object
-          description: What the final round measured besides the time. Each figure is the median of a few samples.
+          description: What the final round measured besides the time. Each figure is from a few samples.
           properties:
             steps: {$ref: "#/components/schemas/Steps"}
             other_cache_us: {type: number, description: "With a warm cache where the campaign's is cold, or the reverse."}
             reference_us: {type: number, description: "Of a reference that is a host function."}
     Options:
       type: array
-      description: The compiler's options that hold a parameter, which the config needs besides its macros.
+      description: The compiler's options that hold a parameter or size, which the config needs besides its macros.
       items: {type: string}
     Steps:
       type: array

@@ -31,7 +31,7 @@ final class HarnessLibrary {
 
     static native void warptune_evict(long address, long bytes);
 
-    static native long warptune_time(long[] calls, int count);
+    static native long warptune_time(long[] calls, int first, int end);
 
     static native void warptune_keep_runtimes();
 }

@@ -35,19 +35,19 @@ final class LibraryCall implements Device.Call {
     }
 
     @Override
-    public void start() {
-        HarnessLibrary.warptune_time(calls, count);
+    public void startFrom(int launch) {
+        HarnessLibrary.warptune_time(calls, launch, count);
     }
 
     @Override
     public double time(int launches) {
-        return Math.max(1, HarnessLibrary.warptune_time(calls, Math.min(count, launches))) / 1e3;
+        return Math.max(1, HarnessLibrary.warptune_time(calls, 0, Math.min(count, launches))) / 1e3;
     }
 
     /** Gives no time: a first call also loads code and starts threads, which can take arbitrarily long. */
     @Override
     public OptionalDouble runRoughlyTimed() {
-        start();
+        startFrom(0);
         return OptionalDouble.empty();
     }
 

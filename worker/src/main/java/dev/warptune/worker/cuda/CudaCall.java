@@ -61,13 +61,13 @@ final class CudaCall implements Device.Call {
     }
 
     @Override
-    public void start() throws Failure, DeviceFault {
-        start(launches.size());
+    public void startFrom(int launch) throws Failure, DeviceFault {
+        start(launch, launches.size());
     }
 
     @Override
     public double time(int count) throws Failure, DeviceFault {
-        return timer.time(() -> start(count));
+        return timer.time(() -> start(0, count));
     }
 
     @Override
@@ -89,8 +89,8 @@ final class CudaCall implements Device.Call {
         lease.close();
     }
 
-    private void start(int count) throws Failure, DeviceFault {
-        for (int i = 0; i < Math.min(count, launches.size()); i++) {
+    private void start(int first, int end) throws Failure, DeviceFault {
+        for (int i = first; i < Math.min(end, launches.size()); i++) {
             launches.get(i).start();
         }
     }

@@ -191,7 +191,8 @@ final class CudaDevice implements Device {
     public Call load(List<Program> programs, byte[] image, List<BoundLaunch> launches) throws Failure, DeviceFault {
         Program first = programs.get(0);
         if (first.host()) {
-            return new HostCall(hostLibraries.open(first, image, launches), programs, launches, timer);
+            return new HostCall(
+                    hostLibraries.open(first, image, launches, othersBytes(), capacity), programs, launches, timer);
         }
         Modules.Lease module = modules.lease(
                 first, image, launches.stream().map(BoundLaunch::launch).toList(), this::accept);
@@ -236,9 +237,7 @@ final class CudaDevice implements Device {
     private void accept(int status) throws Failure, DeviceFault {
         switch (status) {
             case CUresult.CUDA_ERROR_OUT_OF_MEMORY -> {
-                long[] free = {0};
-                check(JCudaDriver.cuMemGetInfo(free, new long[1]));
-                if (capacity - free[0] - allocated > capacity / 2) {
+                if (othersBytes() > capacity / 2) {
                     throw new DeviceFault("the GPU is full: other processes hold most of its memory");
                 }
                 throw Failure.contained(
@@ -264,6 +263,13 @@ final class CudaDevice implements Device {
                 throw Failure.contained(Status.LAUNCH_ERROR, "the driver refuses it: " + Driver.explain(status));
             default -> check(status);
         }
+    }
+
+    /** The memory that is in use, apart from our arrays. */
+    private long othersBytes() throws Failure, DeviceFault {
+        long[] free = {0};
+        check(JCudaDriver.cuMemGetInfo(free, new long[1]));
+        return capacity - free[0] - allocated;
     }
 
     private long reserve(long bytes) throws Failure, DeviceFault {

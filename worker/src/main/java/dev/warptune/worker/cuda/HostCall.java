@@ -33,14 +33,14 @@ final class HostCall implements Device.Call {
     }
 
     @Override
-    public void start() throws Failure, DeviceFault {
-        enqueue(calls.size());
+    public void startFrom(int launch) throws Failure, DeviceFault {
+        enqueue(launch, calls.size());
         awaitAllStreams();
     }
 
     @Override
     public double time(int count) throws Failure, DeviceFault {
-        double time = timer.time(() -> enqueue(count));
+        double time = timer.time(() -> enqueue(0, count));
         awaitAllStreams();
         return time;
     }
@@ -53,21 +53,26 @@ final class HostCall implements Device.Call {
     }
 
     @Override
-    public boolean runRacing(Device.Step before) throws Failure, DeviceFault {
+    public boolean mayLeaveStream() {
+        return true;
+    }
+
+    @Override
+    public void runBetween(Device.Step before, Device.Step after) throws Failure, DeviceFault {
         timer.holdBack(() -> {
             before.take();
-            enqueue(calls.size());
+            enqueue(0, calls.size());
+            after.take();
         });
         awaitAllStreams();
-        return true;
     }
 
     /** {@link HostLibraries} keeps the library. */
     @Override
     public void close() {}
 
-    private void enqueue(int count) throws Failure, DeviceFault {
-        for (Device.BoundLaunch call : calls.subList(0, Math.min(count, calls.size()))) {
+    private void enqueue(int first, int end) throws Failure, DeviceFault {
+        for (Device.BoundLaunch call : calls.subList(first, Math.min(end, calls.size()))) {
             // The null pointer is the default stream. The array is never empty, which JNA could not pass.
             String error = entries.get(call.step())
                     .invokeString(

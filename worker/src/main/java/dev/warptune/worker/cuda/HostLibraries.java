@@ -2,6 +2,7 @@ package dev.warptune.worker.cuda;
 
 import com.sun.jna.NativeLibrary;
 import dev.warptune.common.content.Hash;
+import dev.warptune.common.outcome.Status;
 import dev.warptune.worker.compile.Program;
 import dev.warptune.worker.measure.Device;
 import dev.warptune.worker.measure.Failure;
@@ -22,7 +23,20 @@ final class HostLibraries {
 
     private final Map<Hash, NativeLibrary> kept = new LinkedHashMap<>(16, 0.75f, true);
 
-    NativeLibrary open(Program program, byte[] image, List<Device.BoundLaunch> calls) throws Failure, DeviceFault {
+    /** The memory that was in use, and not for our arrays, before the first library was loaded. */
+    private long othersBytesAtFirst;
+
+    /** @param othersBytes the GPU's memory that is in use, and not for our arrays */
+    NativeLibrary open(Program program, byte[] image, List<Device.BoundLaunch> calls, long othersBytes, long capacity)
+            throws Failure, DeviceFault {
+        if (kept.isEmpty()) {
+            othersBytesAtFirst = othersBytes;
+        } else if (othersBytes - othersBytesAtFirst > capacity / 4) {
+            // Only the end of the process frees what a function allocates. The variant runs again in the next process.
+            throw Failure.spoiling(
+                    Status.LAUNCH_ERROR,
+                    "host functions have allocated a quarter of the GPU's memory and not freed it");
+        }
         Hash key = Hash.ofValues(program.image(), calls);
         NativeLibrary library = kept.get(key);
         if (library == null) {

@@ -115,7 +115,12 @@ public interface Device {
     interface Call extends AutoCloseable {
         long addressOf(String symbol) throws Failure, DeviceFault;
 
-        void start() throws Failure, DeviceFault;
+        default void start() throws Failure, DeviceFault {
+            startFrom(0);
+        }
+
+        /** Starts the launches from this one on. */
+        void startFrom(int launch) throws Failure, DeviceFault;
 
         /** Runs once and gives the positive time in microseconds. Only after {@link #start} has been used once. */
         default double time() throws Failure, DeviceFault {
@@ -125,13 +130,19 @@ public interface Device {
         /** As {@link #time()}, but stops after this many launches. The host adds no gap between them. */
         double time(int launches) throws Failure, DeviceFault;
 
-        /**
-         * Runs once, and holds back {@code before} until any work that does not wait for it has begun.
-         *
-         * @return false, with nothing done, if all of this call's work is sure to wait
-         */
-        default boolean runRacing(Step before) throws Failure, DeviceFault {
+        /** Whether it may start work on streams of its own, which {@link #runBetween} finds. */
+        default boolean mayLeaveStream() {
             return false;
+        }
+
+        /**
+         * Runs once between two steps, and waits for all streams. Work that does not wait for the first step is done before it,
+         * and the second step follows only the work that the timer would see.
+         */
+        default void runBetween(Step before, Step after) throws Failure, DeviceFault {
+            before.take();
+            start();
+            after.take();
         }
 
         /** Like {@link #start}, but waits. Returns the time in microseconds, if accurate to about 20 microseconds. */

@@ -65,6 +65,9 @@ final class FinalRoundSampler {
                 });
             }
             FinalistTimer timer = new FinalistTimer(session, request, workspace, fastestUs());
+            for (int round = 0; round < timer.otherCacheRounds(); round++) {
+                everyone("in the final round, ", contender -> timer.sampleOtherCache(contender.loaded));
+            }
             Map<LoadedVariant, FinalistTimings> timings = new HashMap<>();
             everyone("in the final round, ", contender -> timings.put(contender.loaded, timer.time(contender.loaded)));
             Double peakGbS = request.peak() ? session.peakGbS() : null;

@@ -9,13 +9,16 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Measures the {@link FinalistTimings} of one final round's variants, once their own samples have been taken. */
 final class FinalistTimer {
     private static final int SAMPLES = 9;
+    private static final int OTHER_CACHE_ROUNDS = 7;
 
     /** For one figure. A long kernel gets fewer samples, and has less noise. */
     private static final Duration ENOUGH = Duration.ofMillis(30);
@@ -25,6 +28,7 @@ final class FinalistTimer {
 
     private final Workspace workspace;
     private final boolean otherCacheMatters;
+    private final Map<LoadedVariant, Double> otherCacheUs = new HashMap<>();
     private final @Nullable Double referenceUs;
 
     FinalistTimer(DeviceSession session, Request request, Workspace workspace, double fastestUs)
@@ -36,15 +40,26 @@ final class FinalistTimer {
         referenceUs = timeReference(session, request);
     }
 
+    /** How often to call {@link #sampleOtherCache} for all finalists in turn, so that a disturbance falls on them alike. */
+    int otherCacheRounds() {
+        return otherCacheMatters ? OTHER_CACHE_ROUNDS : 0;
+    }
+
+    /** Keeps the fastest sample, since there are too few to tell an outlier by. */
+    void sampleOtherCache(LoadedVariant loaded) throws Failure, DeviceFault {
+        loaded.interrupted();
+        otherCacheUs.merge(
+                loaded,
+                loaded.sample(!workspace.cold(), loaded.invocation().launches().size()),
+                Math::min);
+    }
+
     FinalistTimings time(LoadedVariant loaded) throws Failure, DeviceFault {
-        List<FinalistTimings.StepTime> steps = loaded.invocation().callees().size() > 1 ? steps(loaded) : List.of();
-        Double otherCacheUs = otherCacheMatters
-                ? median(
-                        loaded,
-                        !workspace.cold(),
-                        loaded.invocation().launches().size())
-                : null;
-        return new FinalistTimings(steps, otherCacheUs, referenceUs);
+        loaded.interrupted();
+        return new FinalistTimings(
+                loaded.invocation().callees().size() > 1 ? steps(loaded) : List.of(),
+                otherCacheUs.get(loaded),
+                referenceUs);
     }
 
     /** Times ever longer beginnings of the run, since a timer between two steps would itself part them. */

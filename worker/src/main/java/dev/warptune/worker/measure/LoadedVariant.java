@@ -116,13 +116,42 @@ final class LoadedVariant implements AutoCloseable {
         return roughUs;
     }
 
-    /** Work on another stream would be done before the timer starts, and so make a variant look faster than it is. */
+    /**
+     * Work on another stream can lie outside the timer, and so make a variant look faster than it is. The outputs are
+     * judged as they are when our own stream is done.
+     */
     private void verifyStreamOrder() throws Failure, DeviceFault {
-        slate.begin(Slate.Activity.RUNNING);
-        boolean ran = call.runRacing(this::restore);
-        slate.begin(Slate.Activity.PREPARING);
-        if (ran) {
-            check("does work that does not wait for the stream that it is given, and so cannot be timed: ");
+        if (!call.mayLeaveStream()) {
+            return;
+        }
+        List<Device.Span> written = Stream.concat(
+                        taken.stream().filter(GuardedArray::isOutput), scratch.arrays().stream())
+                .map(GuardedArray::working)
+                .toList();
+        List<Device.Span> copies = new ArrayList<>();
+        try {
+            for (Device.Span array : written) {
+                copies.add(new Device.Span(
+                        device.allocate(array.bytes())
+                                .orElseThrow(() -> Failure.contained(
+                                        Status.LAUNCH_ERROR,
+                                        "the device has no room for a further copy of the outputs")),
+                        array.bytes()));
+            }
+            slate.begin(Slate.Activity.RUNNING);
+            call.runBetween(this::restore, () -> copy(copies, written));
+            slate.begin(Slate.Activity.PREPARING);
+            copy(written, copies);
+            device.finish();
+        } finally {
+            GuardedArray.free(device, copies);
+        }
+        check("does work that the given stream does not start or wait for, and so cannot be timed: ");
+    }
+
+    private void copy(List<Device.Span> to, List<Device.Span> from) throws Failure, DeviceFault {
+        for (int i = 0; i < to.size(); i++) {
+            device.copy(to.get(i).address(), from.get(i).address(), from.get(i).bytes());
         }
     }
 
@@ -145,7 +174,7 @@ final class LoadedVariant implements AutoCloseable {
         return sample(workspace.cold(), invocation.launches().size());
     }
 
-    /** The time of a run's first launches, with a cold cache or a warm one. */
+    /** The time of a run's first launches. The others follow untimed, since they may reset what the first have set. */
     double sample(boolean cold, int launches) throws Failure, DeviceFault {
         long start = System.nanoTime();
         slate.enter(slot);
@@ -156,10 +185,19 @@ final class LoadedVariant implements AutoCloseable {
         prepare(cold);
         slate.begin(Slate.Activity.RUNNING);
         double time = call.time(launches);
+        if (launches < invocation.launches().size()) {
+            call.startFrom(launches);
+            device.finish();
+        }
         slate.begin(Slate.Activity.PREPARING);
-        justRan = launches == invocation.launches().size();
+        justRan = true;
         slate.timed(start);
         return time;
+    }
+
+    /** Call when another variant may have run since this one did. */
+    void interrupted() {
+        justRan = false;
     }
 
     Invocation invocation() {

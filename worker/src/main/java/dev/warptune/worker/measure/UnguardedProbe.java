@@ -25,6 +25,10 @@ import java.util.function.BiConsumer;
 final class UnguardedProbe implements ArgumentBinder.Memory {
     /** What the widest vector load needs, in bytes. An overrun within the last aligned block causes no fault. */
     private static final long ALIGNMENT = 64;
+
+    /** What a texture needs, and what a library may expect of an allocation. */
+    private static final long ALLOCATION_ALIGNMENT = 512;
+
     /** Bytes of padding around the arrays that are not under test. */
     private static final long PADDING = 1 << 20;
 
@@ -175,7 +179,7 @@ final class UnguardedProbe implements ArgumentBinder.Memory {
                             Status.LAUNCH_ERROR,
                             "the device cannot place " + array.name() + " between unmapped pages"));
             Device.Span span = memory.span();
-            long slack = (span.bytes() - bytes) / ALIGNMENT * ALIGNMENT;
+            long slack = (span.bytes() - bytes) / alignment(array) * alignment(array);
             return new Placed(
                     array, span.address() + (probe.kind() == Probe.Kind.UNMAPPED_AFTER ? slack : 0), memory.release());
         }
@@ -185,6 +189,18 @@ final class UnguardedProbe implements ArgumentBinder.Memory {
                 .orElseThrow(() -> Failure.contained(
                         Status.LAUNCH_ERROR, "the device has no room for another copy of " + array.name()));
         return new Placed(array, address + padding, () -> device.free(address, whole));
+    }
+
+    private long alignment(Argument.Array array) {
+        Workload workload = request.workload();
+        boolean textured = workload.arguments().stream()
+                .anyMatch(argument -> argument instanceof Argument.Texture texture
+                        && texture.of().equals(array.name()));
+        return textured
+                        || request.candidates().stream()
+                                .anyMatch(candidate -> candidate.program().host())
+                ? ALLOCATION_ALIGNMENT
+                : ALIGNMENT;
     }
 
     /** Adds the arrays' names to the log, since the tool knows only their addresses. */

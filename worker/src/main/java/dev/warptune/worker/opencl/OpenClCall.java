@@ -57,8 +57,8 @@ final class OpenClCall implements Device.Call {
     }
 
     @Override
-    public void start() throws Failure, DeviceFault {
-        for (BoundKernel kernel : kernels) {
+    public void startFrom(int launch) throws Failure, DeviceFault {
+        for (BoundKernel kernel : kernels.subList(launch, kernels.size())) {
             kernel.judge(kernel.enqueue(null, null));
         }
     }

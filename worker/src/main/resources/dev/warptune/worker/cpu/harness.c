@@ -82,11 +82,12 @@ void warptune_evict(const char* array, u64 bytes) {
  * In nanoseconds. The calls are as in LibraryCall.java. A rounding or flush-to-zero mode that one variant sets must not
  * reach the next, or the JVM.
  */
-long long warptune_time(const u64* calls, int count) {
+long long warptune_time(const u64* calls, int first, int limit) {
     struct timespec start, end;
+    for (int i = 0; i < first; i++) calls += 2 + calls[1];
     fesetenv(FE_DFL_ENV);
     clock_gettime(CLOCK_MONOTONIC, &start);
-    for (; count > 0; count--, calls += 2 + calls[1]) ((void (*)(const char*))calls[0])((const char*)(calls + 2));
+    for (int i = first; i < limit; i++, calls += 2 + calls[1]) ((void (*)(const char*))calls[0])((const char*)(calls + 2));
     clock_gettime(CLOCK_MONOTONIC, &end);
     fesetenv(FE_DFL_ENV);
     return (end.tv_sec - start.tv_sec) * 1000000000ll + (end.tv_nsec - start.tv_nsec);

@@ -78,9 +78,9 @@ class CpuStepsTest {
         save("digits.npy", ElementType.INT32, 90128, 1, 2, 3);
         List<Outcome> outcomes = run(Job.Purpose.FINAL, """
     static int digits;
-    void begin(void) { digits = 9; }
+    void begin(void) { if (digits) __builtin_trap(); digits = 9; }
     void append(int *cell, int digit) { digits = 10 * digits + digit, *cell = digit + 1; }
-    void end(int *out) { *out = 10 * digits + 8; }
+    void end(int *out) { *out = 10 * digits + 8, digits = 0; }
     """, """
     options: -O1
     parameters: {TIMES: [3, 2]}

@@ -50,8 +50,10 @@ public record Definition(
      * A kernel and how to launch it.
      *
      * @param compiledIn the parameters that can change its machine code
+     * @param outputs the names of those that it must write
      */
-    public record Program(Language language, Kernel kernel, List<StepRule> steps, Set<String> compiledIn) {
+    public record Program(
+            Language language, Kernel kernel, List<StepRule> steps, Set<String> compiledIn, List<String> outputs) {
         public Stream<Formula> formulas() {
             return steps.stream().flatMap(StepRule::formulas);
         }

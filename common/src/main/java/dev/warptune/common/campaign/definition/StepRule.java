@@ -11,8 +11,10 @@ import java.util.stream.Stream;
  * One function's launches. A kernel without steps has one such rule, which runs once.
  *
  * @param used the names of all the arguments that the function reaches
+ * @param place its file and line
  */
-public record StepRule(LaunchRule launch, Optional<Formula> when, Optional<Formula> repeat, Set<String> used) {
+public record StepRule(
+        String place, LaunchRule launch, Optional<Formula> when, Optional<Formula> repeat, Set<String> used) {
     public Stream<Formula> formulas() {
         return Stream.of(launch.formulas(), when.stream(), repeat.stream()).flatMap(Function.identity());
     }

@@ -87,6 +87,16 @@ public record TensorMapRule(
         return layout.numbers();
     }
 
+    /** The strides must be aligned. Those of a dense array are if its innermost extent is. */
+    Stream<Formula> aligned() {
+        return strides.isEmpty() ? shape.stream().skip(Math.max(1, shape.size() - 1)) : strides.stream();
+    }
+
+    /** The elements in the unit of alignment. */
+    int multiple() {
+        return ALIGNMENT / type().bytes();
+    }
+
     private void requireWithin(LaunchScope.Window window, List<Long> extents, List<Long> steps)
             throws UnlaunchableException {
         double reached = extents.get(steps.size());

@@ -44,6 +44,15 @@ public record VariantFactory(Definition definition, Definition.Program program, 
                     "steps: none runs, since each has a 'when' that is false or a 'repeat' of 0",
                     definition.places().apply("steps"));
         }
+        for (String output : program.outputs()) {
+            if (launches.stream()
+                    .noneMatch(
+                            launch -> program.steps().get(launch.step()).used().contains(output))) {
+                throw new UnlaunchableException(
+                        "steps: none of those that run takes the output " + output,
+                        definition.places().apply("steps"));
+            }
+        }
         StepLaunch first = launches.get(0);
         return new Variant(
                 config,

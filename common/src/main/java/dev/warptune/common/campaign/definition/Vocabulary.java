@@ -159,6 +159,11 @@ public final class Vocabulary {
         return compile(entry.place(), entry.label(), entry.text(), withTime);
     }
 
+    /** For a text that is put together from the campaign's own formulas. */
+    Formula perVariant(String place, String text) {
+        return compile(place, "", text, names);
+    }
+
     /** Compiles a formula that may use only sizes. */
     public Formula perSize(Entry entry) {
         return perSize(entry.place(), entry.label(), entry.text());

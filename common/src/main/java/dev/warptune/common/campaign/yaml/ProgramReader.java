@@ -125,9 +125,18 @@ final class ProgramReader {
             rules.add(rule(step, launch(step, host, tuned), signature.reachedFrom(arguments)));
         }
         boolean plain = outer.find("steps").isEmpty() && own.find("arguments").isEmpty();
-        if (!plain) {
-            requireOutputs(
-                    outer.find("steps").orElseGet(() -> own.require("arguments")), signature, rules, tuned == null);
+        // A reference need not write an output that has an expected file.
+        List<String> outputs = signature
+                .outputs()
+                .filter(output -> tuned == null || !output.hasExpectedFile())
+                .map(ArrayRule::name)
+                .toList();
+        for (String output : outputs) {
+            if (rules.stream().noneMatch(rule -> rule.used().contains(output))) {
+                throw outer.find("steps")
+                        .orElseGet(() -> own.require("arguments"))
+                        .mistake("the output " + output + " is passed to no function, so nothing can write it");
+            }
         }
         return new Program(
                 language(),
@@ -137,7 +146,8 @@ final class ProgramReader {
                                 host,
                                 archSpecific.get() && !dialect.namesArchitecture(read.options())),
                 rules,
-                mentions.found());
+                mentions.found(),
+                outputs);
     }
 
     private static List<WrittenStep> steps(Mapping own, Mapping outer) {
@@ -222,6 +232,7 @@ final class ProgramReader {
                     .mistake("'step' counts the repeats, so rename the parameter or size of that name");
         }
         return new StepRule(
+                step.keys().require("function").place(),
                 launch,
                 step.keys()
                         .find("when")
@@ -229,21 +240,6 @@ final class ProgramReader {
                         .map(vocabulary::perVariant),
                 repeat,
                 used);
-    }
-
-    /**
-     * An output that no step can write would be right if left alone.
-     *
-     * @param all false for a reference, which need not write an output that has an {@code expected} file
-     */
-    private static void requireOutputs(Entry steps, Signature signature, List<StepRule> rules, boolean all) {
-        for (ArrayRule output : signature.outputs().toList()) {
-            if ((all || !output.hasExpectedFile())
-                    && rules.stream().noneMatch(rule -> rule.used().contains(output.name()))) {
-                throw steps.mistake(
-                        "the output " + output.name() + " is passed to no function, so nothing can write it");
-            }
-        }
     }
 
     private void refuseKeys(Mapping section, String... keys) {

@@ -8,6 +8,7 @@ import dev.warptune.common.expression.ExpressionException;
 import dev.warptune.common.problem.Spelling;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -70,7 +71,10 @@ final class SizesReader {
         } catch (IOException e) {
             throw file.mistake(Entry.quote(file.text()) + ": " + FileTree.cause(e));
         }
+        // Layers of a model often have the same shape.
+        Set<String> seen = new HashSet<>();
         return Spreadsheet.rows(file.text(), content).stream()
+                .filter(row -> seen.add(row.outline()))
                 .map(row -> {
                     Map<String, Entry> all = new LinkedHashMap<>();
                     keys.forEach((name, values) -> {

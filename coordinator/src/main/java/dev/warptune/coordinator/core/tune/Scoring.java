@@ -44,6 +44,6 @@ public record Scoring(Objective objective, Instance instance) {
                         passed.energyUj().isEmpty() ? null : Estimate.location(passed.energyUj()),
                         passed.resources(),
                         passed.conditions())
-                .with(passed.timings(), instance.options(config).orElse(null));
+                .with(passed.timings(), instance.options(config, Config.EMPTY).orElse(null));
     }
 }

@@ -248,22 +248,28 @@ final class ConfigChooser {
                         .map(instance -> instance.metrics(result.config(), timeUs / 1e6))
                         .orElse(Map.of());
         return new Pick(
-                        result.config(),
-                        timeUs,
-                        List.of(screening.low() * scale, screening.high() * scale),
-                        metrics,
-                        null,
-                        null,
-                        null)
-                .with(
-                        null,
-                        device.winner().options() == null
-                                ? null
-                                : cache.instance(
-                                                device.current().run(),
-                                                device.current().size())
-                                        .flatMap(instance -> instance.options(result.config()))
-                                        .orElse(null));
+                result.config(),
+                timeUs,
+                List.of(screening.low() * scale, screening.high() * scale),
+                metrics,
+                null,
+                null,
+                null);
+    }
+
+    /** The campaign is read only if its winner shows that it has such options. */
+    private List<String> options(CurrentResults.Answer answer, Config config) {
+        return answer.verdict().best().options() == null
+                ? List.of()
+                : cache.instance(answer.run().campaign(), answer.run().target().size())
+                        .flatMap(instance -> instance.options(config, match.size()))
+                        .or(() -> answer.verdict()
+                                .picks()
+                                .filter(pick -> pick.config().equals(config)
+                                        && match.size().values().isEmpty())
+                                .findFirst()
+                                .map(Pick::options))
+                        .orElse(List.of());
     }
 
     private Best best(CurrentResults.Answer answer, Pick timed, List<Pick> ties, List<Cell> cells, boolean confirmed) {
@@ -301,6 +307,6 @@ final class ConfigChooser {
                 pick.unchecked(),
                 null,
                 within,
-                Objects.requireNonNullElse(pick.options(), List.of()));
+                options(answer, pick.config()));
     }
 }

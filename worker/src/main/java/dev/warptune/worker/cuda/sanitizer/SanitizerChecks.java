@@ -55,7 +55,8 @@ final class SanitizerChecks implements Sanitizer.Checks {
     @Override
     public void finish(Map<Long, FindingsDraft> drafts) throws DeviceFault, InterruptedException {
         for (FinalistCheck check : FinalistCheck.sanitized()) {
-            Map<Long, Sanitizer.Objection> objections = await(Objects.requireNonNull(runs.get(check)));
+            Map<Long, Sanitizer.Objection> objections =
+                    confirmed(check, await(Objects.requireNonNull(runs.get(check))));
             Map<Long, Sanitizer.Objection> located = withLineNumbers(check, objections);
             for (CompiledEntry entry : job.entries()) {
                 FindingsDraft draft = Objects.requireNonNull(drafts.get(entry.index()));
@@ -75,6 +76,29 @@ final class SanitizerChecks implements Sanitizer.Checks {
     public Map<Long, Sanitizer.Objection> memcheck(JobSetup plan, List<CompiledEntry> entries)
             throws InterruptedException {
         return await(start(FinalistCheck.MEMORY, plan, entries));
+    }
+
+    /** A step in few blocks leaves scratch memory half written, which may mislead the next. So whole grids decide. */
+    private Map<Long, Sanitizer.Objection> confirmed(FinalistCheck check, Map<Long, Sanitizer.Objection> objections)
+            throws InterruptedException {
+        List<CompiledEntry> doubtful = job.entries().stream()
+                .filter(entry -> check == FinalistCheck.RACES
+                        && anyGridWillDo
+                        && objections.containsKey(entry.index())
+                        && entry.candidate().invocation().launches().size() > 1)
+                .toList();
+        Map<Long, Sanitizer.Objection> confirmed = new HashMap<>(objections);
+        if (!doubtful.isEmpty()) {
+            Map<Long, Sanitizer.Objection> whole = await(sanitizer.start(check, job.plan(), doubtful));
+            for (CompiledEntry entry : doubtful) {
+                Sanitizer.Objection again = whole.get(entry.index());
+                // Where the whole grids take too long, a race that the few blocks showed still counts.
+                if (again == null || again.made()) {
+                    confirmed.compute(entry.index(), (index, first) -> again);
+                }
+            }
+        }
+        return confirmed;
     }
 
     /** Recompiles each faulty variant with line numbers, which the timed binary lacks, so the report names the line. */
