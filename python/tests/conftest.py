@@ -13,4 +13,5 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("WARPTUNE_DATA", str(tmp_path / "data"))
     monkeypatch.delenv("WARPTUNE_SERVER", raising=False)
+    monkeypatch.delenv("WARPTUNE_PYTHON", raising=False)
     return tmp_path

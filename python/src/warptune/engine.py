@@ -8,6 +8,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -32,9 +33,19 @@ def launcher() -> Path:
     for candidate in (package / "runtime" / "bin" / "warptune", package.parent.parent.parent / "warptune"):
         if candidate.is_file():
             return candidate
-    if found := shutil.which("warptune"):
+    # The command that was installed with this package would only come back here.
+    own = Path(sysconfig.get_path("scripts"), "warptune")
+    if (found := shutil.which("warptune")) and Path(found).resolve() not in (
+        own.resolve(),
+        Path(sys.argv[0]).resolve(),
+    ):
         return Path(found)
-    raise MachineError("this package holds no engine, and there is no `warptune` on the PATH; install the wheel")
+    raise MachineError("this package holds no engine, and there is none on the PATH; install the wheel")
+
+
+def engine_environment() -> dict[str, str]:
+    """This process's variables. A campaign's functions run in this Python, unless the user has named another."""
+    return {**os.environ, "WARPTUNE_PYTHON": os.environ.get("WARPTUNE_PYTHON") or sys.executable}
 
 
 def options(**values: object) -> list[str]:
@@ -93,7 +104,7 @@ def ask(
     `verdict` names a key of a document that is an answer even with exit status 1, as a regression is.
     At Ctrl-C the engine stores what it has measured, and then the KeyboardInterrupt goes on.
     """
-    environment = {"WARPTUNE_PYTHON": sys.executable, **os.environ, "WARPTUNE_CLIENT": str(os.getpid())}
+    environment = engine_environment() | {"WARPTUNE_CLIENT": str(os.getpid())}
     environment |= {**(variables or {}), **(callbacks.environment if callbacks else {})}
     line = [str(launcher()), command, "--json", *words, "--", *(os.fspath(each) for each in operands)]
     display = Progress(progress)
