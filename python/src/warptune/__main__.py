@@ -17,7 +17,7 @@ def main() -> NoReturn:
         signal.signal(number, signal.SIG_DFL)
     try:
         engine = launcher()
-        os.execve(engine, [engine, *sys.argv[1:]], engine_environment())
+        os.execve(engine, [str(engine), *sys.argv[1:]], engine_environment())
     except (MachineError, OSError) as error:
         print(f"warptune: cannot start the engine: {error}", file=sys.stderr)
         sys.exit(_MACHINE_STATUS)
