@@ -8,7 +8,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import sysconfig
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -33,12 +32,8 @@ def launcher() -> Path:
     for candidate in (package / "runtime" / "bin" / "warptune", package.parent.parent.parent / "warptune"):
         if candidate.is_file():
             return candidate
-    # The command that was installed with this package would only come back here.
-    own = Path(sysconfig.get_path("scripts"), "warptune")
-    if (found := shutil.which("warptune")) and Path(found).resolve() not in (
-        own.resolve(),
-        Path(sys.argv[0]).resolve(),
-    ):
+    # This package's own command must not start itself.
+    if (found := shutil.which("warptune")) and Path(found).resolve() != Path(sys.argv[0]).resolve():
         return Path(found)
     raise MachineError("this package holds no engine, and there is none on the PATH; install the wheel")
 
