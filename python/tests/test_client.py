@@ -11,6 +11,7 @@ import ml_dtypes
 import numpy as np
 import pytest
 import torch
+
 import warptune
 from warptune.arrays import HostArray
 from warptune.engine import launcher

@@ -45,7 +45,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         // By default, Kafka would halt the process with no message.
         Exit.Procedure giveUp = (status, message) -> {
             Problem problem = Problem.environment(
-                    "the embedded broker stopped; is the disk under " + folder + " full? Stored results are safe.");
+                    "the embedded broker stopped" + (message == null ? "" : " (" + message + ")") + "; is the disk under " + folder + " full? Stored results are safe.");
             fatal.accept(problem);
             throw problem;
         };
