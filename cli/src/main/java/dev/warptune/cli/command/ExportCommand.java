@@ -2,6 +2,8 @@ package dev.warptune.cli.command;
 
 import dev.warptune.cli.answers.FleetAnswers;
 import dev.warptune.cli.terminal.Choices;
+import dev.warptune.cli.tuned.TunedExport;
+import dev.warptune.cli.tuned.TunedFile;
 import dev.warptune.common.outcome.FinalistCheck;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.common.problem.Spelling;
@@ -36,7 +38,8 @@ final class ExportCommand implements Callable<Integer> {
     private static final String WISDOM = "wisdom";
     private static final String FLAGS = "flags";
 
-    private static final Set<String> HANDING_OUT = Set.of(HEADER, FLAGS, WISDOM);
+    private static final String TUNED = "tuned";
+    private static final Set<String> HANDING_OUT = Set.of(HEADER, FLAGS, WISDOM, TUNED);
 
     private final Context context;
 
@@ -62,6 +65,13 @@ final class ExportCommand implements Callable<Integer> {
     @Option(names = "--exact", description = "For flags: refuse to fall back to another size, device or architecture.")
     private boolean exact;
 
+    @Option(
+            names = "--also-for",
+            paramLabel = "ARCH",
+            split = ",",
+            description = "For tuned: also compile for this untuned architecture, with the nearest one's configs.")
+    private List<String> alsoFor = List.of();
+
     /** What --json prints for a format that is not JSON, when there is no output file. */
     record Text(String format, String text) {}
 
@@ -76,7 +86,7 @@ final class ExportCommand implements Callable<Integer> {
         }
 
         static List<String> all() {
-            return Stream.concat(Stream.of(HEADER, FLAGS), Formats.names().stream())
+            return Stream.concat(Stream.of(HEADER, FLAGS, TUNED), Formats.names().stream())
                     .sorted()
                     .toList();
         }
@@ -94,7 +104,13 @@ final class ExportCommand implements Callable<Integer> {
         }
         if (within.percent() != null && !HANDING_OUT.contains(format)) {
             throw Problem.badInput("--within chooses configs, but the format " + format
-                    + " holds every result; it is for header, flags and wisdom");
+                    + " holds every result; it is for header, flags and wisdom, and for tuned");
+        } else if (!alsoFor.isEmpty() && !format.equals(TUNED)) {
+            throw Problem.badInput("--also-for compiles binaries, which only the format tuned holds");
+        } else if (format.equals(TUNED)
+                && context.json()
+                && (file == null || file.toString().equals("-"))) {
+            throw Problem.badInput("a tuned file is not text, so --json needs -o FILE");
         }
         Export export;
         try (FleetAnswers answers = context.answers()) {
@@ -119,17 +135,19 @@ final class ExportCommand implements Callable<Integer> {
         return 0;
     }
 
-    private Export export(FleetAnswers answers) {
+    private Export export(FleetAnswers answers) throws IOException {
         if (format.equals(FLAGS)) {
             Best best = answers.best(selection.name(), selection.selection(), exact, within.percent());
             Flags.warning(best.config()).ifPresent(context.terminal()::warning);
             return chosen(Flags.of(best.config(), best.options()), List.of(best));
+        } else if (format.equals(TUNED)) {
+            List<Best> choices = choicesForAnySize(answers);
+            TunedFile tuned = new TunedExport(answers.export(selection.name(), selection.selection()), choices, alsoFor)
+                    .make(answers, context.terminal()::warning);
+            warnOf(choices);
+            return new Export(tuned::write, tuned.choices(), tuned.choices());
         } else if (format.equals(HEADER)) {
-            List<Best> choices = answers.choices(selection.name(), selection.selection(), within.percent());
-            warnOfUnchecked(choices.stream()
-                    .filter(best -> !best.size().values().isEmpty()
-                            && best.unchecked().containsKey(FinalistCheck.OTHER_SIZES.toString()))
-                    .count());
+            List<Best> choices = choicesForAnySize(answers);
             choices.stream()
                     .filter(best -> !best.options().isEmpty())
                     .map(best -> best.config() + " was compiled with " + String.join(" ", best.options())
@@ -152,6 +170,15 @@ final class ExportCommand implements Callable<Integer> {
                 archive.targets().stream()
                         .mapToLong(target -> target.results().size())
                         .sum());
+    }
+
+    private List<Best> choicesForAnySize(FleetAnswers answers) {
+        List<Best> choices = answers.choices(selection.name(), selection.selection(), within.percent());
+        warnOfUnchecked(choices.stream()
+                .filter(best -> !best.size().values().isEmpty()
+                        && best.unchecked().containsKey(FinalistCheck.OTHER_SIZES.toString()))
+                .count());
+        return choices;
     }
 
     private Export wisdom(Archive archive, List<Best> shared) {

@@ -5,6 +5,7 @@ import dev.warptune.cli.terminal.ProgressDisplay;
 import dev.warptune.cli.terminal.Terminal;
 import dev.warptune.cli.terminal.Words;
 import dev.warptune.common.campaign.LocalCampaign;
+import dev.warptune.common.campaign.files.ArrayFile;
 import dev.warptune.common.content.Blobs;
 import dev.warptune.common.content.Hash;
 import dev.warptune.common.json.Json;
@@ -44,7 +45,6 @@ import org.jspecify.annotations.Nullable;
 /** A fleet of one machine. The broker starts in the constructor, and comes up while the campaign is being read. */
 public final class Tuning implements AutoCloseable {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(20);
-    private static final int LARGEST_ARRAY_KEPT_BYTES = 16 << 20;
     private static final List<String> PHASES = List.of("compile", "verify", "time", "idle");
 
     private final Station station;
@@ -209,8 +209,8 @@ public final class Tuning implements AutoCloseable {
             if (!store.blobs().has(file.getValue())) {
                 try (InputStream content = blobs.open(file.getValue())) {
                     boolean array = file.getKey().endsWith(".npy");
-                    byte[] start = content.readNBytes(array ? LARGEST_ARRAY_KEPT_BYTES + 1 : Integer.MAX_VALUE);
-                    if (!array || start.length <= LARGEST_ARRAY_KEPT_BYTES) {
+                    byte[] start = content.readNBytes(array ? ArrayFile.LARGEST_STORED_BYTES + 1 : Integer.MAX_VALUE);
+                    if (!array || start.length <= ArrayFile.LARGEST_STORED_BYTES) {
                         store.blobs().put(file.getValue(), new ByteArrayInputStream(start));
                     }
                 }

@@ -145,6 +145,11 @@ public final class Campaign {
                 .anyMatch(file -> file.allZero() && file.hash().equals(npy));
     }
 
+    /** For the engine alone: its types may change in any release. */
+    public Definition definition() {
+        return definition;
+    }
+
     public Submission submission() {
         return submission;
     }

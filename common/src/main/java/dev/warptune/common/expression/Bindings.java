@@ -1,6 +1,9 @@
 package dev.warptune.common.expression;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A value for each name, by its position in the list that expressions were compiled with. Not thread-safe. */
 public final class Bindings {
@@ -12,6 +15,7 @@ public final class Bindings {
     private long[] stack = {};
     private long steps;
     private long stepLimit;
+    private @Nullable List<Expression> evaluated;
 
     public Bindings(int names) {
         slots = new Datum[names];
@@ -31,6 +35,24 @@ public final class Bindings {
     /** The steps of all evaluations so far: a measure of work that is the same on every machine. */
     public long steps() {
         return steps;
+    }
+
+    /** The expressions that an action evaluates with these bindings, in order. It shows the formulas behind a rule. */
+    public List<Expression> evaluatedBy(Runnable action) {
+        List<Expression> seen = new ArrayList<>();
+        evaluated = seen;
+        try {
+            action.run();
+        } finally {
+            evaluated = null;
+        }
+        return seen;
+    }
+
+    void note(Expression expression) {
+        if (evaluated != null) {
+            evaluated.add(expression);
+        }
     }
 
     Datum get(int slot) {

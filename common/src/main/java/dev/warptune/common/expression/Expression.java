@@ -38,6 +38,7 @@ public final class Expression {
 
     public Datum evaluate(Bindings bindings) throws ExpressionException {
         bindings.begin(nodes);
+        bindings.note(this);
         Datum quick = shortcut == null ? null : shortcut.evaluate(bindings);
         return quick != null ? quick : root.evaluate(bindings);
     }
@@ -45,6 +46,11 @@ public final class Expression {
     /** Whether it only adds, multiplies and compares, and so cannot fail on integers within the size limit. */
     public boolean isSafeOnIntegers() {
         return shortcut != null && !shortcut.divides();
+    }
+
+    /** How many names it was compiled with. The slots after them are those of its loops. */
+    int names() {
+        return names;
     }
 
     Node root() {
