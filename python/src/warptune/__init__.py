@@ -3,6 +3,7 @@
 from .client import Run, best, check, compare, submit, tune
 from .errors import Error, InputError, MachineError, NoAnswerError
 from .results import Best, Changes, Check, Comparison, Pick, Result, Results, Target
+from .tuned import TunedKernel, load
 
 __all__ = [
     "Best",
@@ -18,9 +19,11 @@ __all__ = [
     "Results",
     "Run",
     "Target",
+    "TunedKernel",
     "best",
     "check",
     "compare",
+    "load",
     "submit",
     "tune",
 ]

@@ -24,6 +24,11 @@ _BYTES = {name: bits // 8 for (_, bits), name in _TYPES.items()}
 _RENAMED = {"bool": "uint8", "float8_e4m3fn": "float8_e4m3", "float8_e4m3": "an FP8 with infinities"}
 
 
+def type_name(dtype: str) -> str:
+    """A campaign's name for a type of NumPy's or PyTorch's."""
+    return _RENAMED.get(dtype, dtype)
+
+
 class _Tensor(ctypes.Structure):
     """A DLTensor, with which a DLManagedTensor begins."""
 
@@ -59,7 +64,7 @@ class HostArray:
         """`what` names the array in a message."""
         if hasattr(array, "__array_interface__"):
             # NumPy cannot hand the types of ml_dtypes, or an array that is read-only, to the first DLPack.
-            name = _RENAMED.get(array.dtype.name, array.dtype.name)
+            name = type_name(array.dtype.name)
             if name not in _BYTES:
                 raise InputError(f"{what} holds {array.dtype.name}, which is none of {', '.join(_BYTES)}")
             native = array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))

@@ -1,5 +1,6 @@
 """The engine's commands as functions. Their keywords are the commands' options."""
 
+import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,6 +12,7 @@ from .campaign import Campaign
 from .engine import Store, StrPath, options
 from .errors import InputError, NoAnswerError
 from .results import Answer, Best, Changes, Check, Comparison, Json, Pick, Result, Results, Target, build
+from .tuned import TunedKernel, load
 
 Size = Mapping[str, object]
 _POLL_SECONDS = 1
@@ -57,6 +59,11 @@ class Run(Answer):
     def export(self, file: StrPath, format: str = "tuned", *, within: float | None = None) -> Path:
         self.store.ask("export", self.id, format=format, output=Path(file), within=within)
         return Path(file)
+
+    def load(self, *, within: float | None = None, alignment: int | None = None) -> TunedKernel:
+        """The winners, ready to call. `export` keeps them in a file for other processes."""
+        with tempfile.TemporaryDirectory(prefix="warptune-") as folder:
+            return load(self.export(Path(folder, "winners.tuned"), within=within), alignment=alignment)
 
 
 def tune(
