@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Measures warptune on one GPU, beside Kernel Tuner and Nsight Compute.
 
-Needs numpy, PyYAML, cuda-bindings, Kernel Tuner 1.4, taskset and ncu. Each module in sections/ gives its method.
+Needs numpy, PyYAML, cuda-bindings, Kernel Tuner 1.4, taskset and ncu, and PyTorch for the section tuned. Each module in
+sections/ gives its method.
 Exits 1 if a section fails or, outside a smoke run, a target is missed.
 """
 
@@ -16,7 +17,7 @@ import traceback
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from sections import accuracy, check_cost, checks, demo, fleet, one_core, operations, speed, ties, winners
+from sections import accuracy, check_cost, checks, demo, fleet, one_core, operations, speed, ties, tuned, winners
 from session import Session
 from sheet import Sheet
 
@@ -28,6 +29,7 @@ SECTIONS = {
     "checks": checks,
     "check_cost": check_cost,
     "operations": operations,
+    "tuned": tuned,
     "accuracy": accuracy,
     "ties": ties,
     "fleet": fleet,

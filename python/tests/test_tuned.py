@@ -4,6 +4,7 @@ import json
 import math
 import subprocess
 import sys
+import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,8 +13,9 @@ import ml_dtypes
 import numpy as np
 import pytest
 import torch
+
 import warptune
-from warptune.engine import launcher
+from warptune.engine import Store, launcher
 from warptune.tuned.elements import pack
 
 # Python's own answer to each is what the kernel must get.
@@ -288,3 +290,17 @@ def test_small_floats_round_as_ml_dtypes_rounds_them(kind):
     dtype = getattr(ml_dtypes, kind + "fn" * (kind == "float8_e4m3"))
     for value in (sign * k * 2.0**e for sign in (1, -1) for k in range(0, 1024, 3) for e in (-20, -12, -2)):
         assert pack(kind, value, "it") == np.array(value, dtype).tobytes(), value
+
+
+def test_a_coordinator_gives_the_same_file(run, file):
+    data = Path(run.store.data)
+    with subprocess.Popen([launcher(), "serve", "--data", data, "--port", "0"]) as server:
+        try:
+            while not ((data / "url").exists() and (url := (data / "url").read_text())):
+                assert server.poll() is None
+                time.sleep(0.1)
+            Store(server=url, token_file=data / "token").ask("export", "sum", format="tuned", output="served.tuned")
+        finally:
+            server.terminate()
+
+    assert Path("served.tuned").read_bytes() == file.read_bytes()

@@ -12,6 +12,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import torch
+
 import warptune
 from warptune.engine import launcher
 
@@ -210,6 +211,20 @@ def test_a_wrong_tensor_is_refused_after_right_ones_too(plain, cuda, wrong, mess
     assert len(cuda.launches) == 1
 
 
+def test_plain_tensors_are_checked_by_their_layout_and_other_shapes_serve_too(plain, cuda, monkeypatch):
+    # Only a plain tensor gets PyTorch's native check, and none can be on a GPU here.
+    monkeypatch.setattr(torch.Tensor, "get_device", lambda tensor: 0, raising=False)
+    scale = warptune.load(plain)
+    xs = [torch.zeros(1024), torch.zeros(1024), torch.zeros(32, 32)]
+    for x in xs:
+        scale(torch.zeros(1024), x)
+    for x in (torch.zeros(1024).double(), torch.zeros(1000), torch.zeros(2048)[::2], torch.zeros(1025)[1:], 3):
+        with pytest.raises(warptune.InputError, match=r"^x "):
+            scale(torch.zeros(1024), x)
+
+    assert [each.words[1] for each in cuda.launches] == [x.data_ptr() for x in xs]
+
+
 def test_any_array_with_cudas_interface_serves_at_the_alignment_that_was_asked_for(plain, cuda):
     interface = {"shape": (32, 32), "typestr": "<f4", "data": (0x1004, False), "stream": 2}
     array = SimpleNamespace(__cuda_array_interface__=interface)
@@ -281,3 +296,13 @@ def test_a_host_function_gets_the_stream_and_its_status_is_raised(tuner, cuda):
     assert y[0] == 0x51 + 1024
     with pytest.raises(warptune.MachineError, match="tell returned the status 7"):
         kernel(y, tensor(), factor=-1)
+
+
+def test_what_a_tuned_file_cannot_hold_is_refused_by_name(tuner):
+    shaped = {"name": "image", "texture": {"of": "x", "shape": [32, 32]}}
+    source = "__global__ void scale(float* y, const float* x, unsigned long long image) { *y = *x; }"
+    run = tuner.tune(PLAIN | {"name": "shaped", "arguments": [*ARGUMENTS[:2], shaped]}, source)
+    with pytest.raises(warptune.InputError, match="cannot hold 'image', a texture with a 'shape'"):
+        run.export("shaped.tuned")
+
+    assert not Path("shaped.tuned").exists()

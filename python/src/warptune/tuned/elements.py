@@ -13,6 +13,7 @@ _CODES = {
     "float32": "f",
     "float64": "d",
 }
+_PACKERS = {name: struct.Struct(f"<{code}").pack for name, code in _CODES.items()}
 # The floats that struct lacks: the bits of the exponent and of the fraction, and the largest finite value.
 _SMALL_FLOATS = {"bfloat16": (8, 7, 255 * 2.0**120), "float8_e4m3": (4, 3, 448.0), "float8_e5m2": (5, 2, 57344.0)}
 WIDTHS = {name: struct.calcsize(f"<{code}") for name, code in _CODES.items()} | {
@@ -27,10 +28,10 @@ def pack(kind: str, value: Any, what: str) -> bytes:
         if type(value) in (int, float) or isinstance(value, numbers.Real):
             if kind in _SMALL_FLOATS:
                 return _small_float(float(value), *_SMALL_FLOATS[kind]).to_bytes(WIDTHS[kind], "little")
-            if kind.startswith("float"):
-                return struct.pack(f"<{_CODES[kind]}", value)
+            if kind[0] == "f":
+                return _PACKERS[kind](value)
             if value == int(value):
-                return struct.pack(f"<{_CODES[kind]}", int(value))
+                return _PACKERS[kind](int(value))
     except (struct.error, OverflowError, ValueError):
         pass
     raise InputError(f"{what} must be a number that {kind} holds, and not {value!r:.60}")

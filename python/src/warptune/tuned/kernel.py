@@ -34,11 +34,6 @@ class _Form:
         self.shortened: set[Hashable] = set()
 
 
-class _Forms(threading.local):
-    def __init__(self) -> None:
-        self.by_names: dict[tuple[str, ...], _Form] = {}
-
-
 class TunedKernel:
     """The winners of a campaign. Any number of threads may call it."""
 
@@ -47,7 +42,8 @@ class TunedKernel:
         self._loader = Loader(self._manifest, members)
         self._cpu = Cpu() if self._manifest.language == "C" else None
         self._alignment = alignment or (1 if self._cpu else _GPU_ALIGNMENT)
-        self._forms = _Forms()
+        # A subclass of threading.local would be slower to read.
+        self._thread = threading.local()
         operation = self._manifest.operations[0]
         self._overridable = [each.name for each in operation.arguments if each.kind == "scalar"]
         self._overridable += [each.name for each in self._manifest.choices[0].at_size.constants]
@@ -81,9 +77,9 @@ class TunedKernel:
         if stream is not None:
             stream = operands.stream_handle(stream)
         try:
-            form = self._forms.by_names[tuple(named)]
+            form = self._thread.forms[tuple(named)]
             shortcuts = form.shortcuts[form.key(named)]
-        except (KeyError, TypeError):
+        except (AttributeError, KeyError, TypeError):
             pass
         else:
             for call in shortcuts:
@@ -124,13 +120,14 @@ class TunedKernel:
             form.shortcuts.setdefault(key[0], []).append(shortcut.for_tensors(plan, arrays, current_stream))
 
     def _form(self, named: Names) -> _Form:
-        if (form := self._forms.by_names.get(tuple(named))) is None:
+        forms: dict[tuple[str, ...], _Form] = vars(self._thread).setdefault("forms", {})
+        if (form := forms.get(tuple(named))) is None:
             overridden = [name for name in named if name not in self.sizes]
             if unknown := [name for name in overridden if name not in self._overridable]:
                 known = ", ".join(dict.fromkeys([*self.sizes, *self._overridable])) or "none"
                 raise InputError(f"{self.name} has no size, scalar or constant '{unknown[0]}'; it has {known}")
             form = _Form([name for name in named if name in self.sizes], overridden)
-            self._forms.by_names[tuple(named)] = form
+            forms[tuple(named)] = form
         return form
 
     def _device(self, ordinal: int | None) -> Device:
