@@ -44,8 +44,9 @@ public final class EmbeddedBroker implements AutoCloseable {
             Path folder, @Nullable PublicListener outside, boolean fleet, Consumer<Problem> fatal) {
         // By default, Kafka would halt the process with no message.
         Exit.Procedure giveUp = (status, message) -> {
-            Problem problem = Problem.environment(
-                    "the embedded broker stopped" + (message == null ? "" : " (" + message + ")") + "; is the disk under " + folder + " full? Stored results are safe.");
+            Problem problem =
+                    Problem.environment("the embedded broker stopped" + (message == null ? "" : " (" + message + ")")
+                            + "; is the disk under " + folder + " full? Stored results are safe.");
             fatal.accept(problem);
             throw problem;
         };
