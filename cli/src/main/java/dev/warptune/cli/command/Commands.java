@@ -13,6 +13,7 @@ public final class Commands {
             Map.entry("init", InitCommand::new),
             Map.entry("check", CheckCommand::new),
             Map.entry("tune", TuneCommand::new),
+            Map.entry("run", RunCommand::new),
             Map.entry("best", BestCommand::new),
             Map.entry("compare", CompareCommand::new),
             Map.entry("gate", GateCommand::new),

@@ -5,6 +5,7 @@ import com.sun.jna.Pointer;
 import dev.warptune.worker.compile.Program;
 import dev.warptune.worker.inputs.Distribution;
 import dev.warptune.worker.inputs.Elements;
+import dev.warptune.worker.measure.BulkReader;
 import dev.warptune.worker.measure.Device;
 import dev.warptune.worker.measure.Failure;
 import dev.warptune.worker.measure.SharedLibraries;
@@ -19,7 +20,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Calls C functions in this process. A fault ends the process, and the parent works out the cause from its exit. */
-final class CpuDevice implements Device {
+final class CpuDevice implements Device, BulkReader {
 
     private static final long LARGEST_PAGE = 64 << 10;
     /** Long enough for a frequency governor to notice. */
@@ -68,6 +69,11 @@ final class CpuDevice implements Device {
     public long read(long address, int bytes) {
         byte[] bits = Arrays.copyOf(new Pointer(address).getByteArray(0, bytes), Long.BYTES);
         return ByteBuffer.wrap(bits).order(ByteOrder.LITTLE_ENDIAN).getLong();
+    }
+
+    @Override
+    public void read(long address, ByteBuffer into) {
+        copy(Pointer.nativeValue(Native.getDirectBufferPointer(into)), address, into.remaining());
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.warptune.worker.runner.DeviceFault;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileLock;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -66,7 +67,9 @@ final class DeviceSession {
 
     void probe(Request request, Probe probe) throws IOException, Failure, DeviceFault {
         try (FileLock held = lock.acquire(true)) {
-            if (probe.verifies()) {
+            if (probe.folder() != null) {
+                new SavingProbe(this, BulkReader.of(device), staging).run(request, Path.of(probe.folder()));
+            } else if (probe.verifies()) {
                 new VerifyingProbe(this, request, probe).run();
             } else {
                 new UnguardedProbe(device, slate, toolLog, staging, request, probe).run(this::report);

@@ -1,6 +1,7 @@
 package dev.warptune.worker.measure;
 
 import dev.warptune.common.Internal;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,13 +10,19 @@ import org.jspecify.annotations.Nullable;
  * @param array the argument under test; in a probe with unmapped pages, null means all arrays
  * @param salt for the inputs; 0 gives the campaign's own
  * @param log the file to which the tool that watches this process writes
+ * @param folder if given, the first candidate's arrays are saved there in place of being verified
  */
 @Internal
 public record Probe(
         Kind kind,
         @Nullable String array,
         long salt,
-        @Nullable String log) {
+        @Nullable String log,
+        @Nullable String folder) {
+
+    public Probe(Kind kind, @Nullable String array, long salt, @Nullable String log) {
+        this(kind, array, salt, log, null);
+    }
 
     public enum Kind {
         OUTPUTS,
@@ -36,6 +43,10 @@ public record Probe(
 
     public static Probe of(Kind kind, @Nullable String array) {
         return new Probe(kind, array, 0, null);
+    }
+
+    public static Probe saving(Path folder) {
+        return new Probe(Kind.OUTPUTS, null, 0, null, folder.toAbsolutePath().toString());
     }
 
     /** Such a probe ends at the first candidate that fails, after which the tool may have stopped logging. */

@@ -5,18 +5,20 @@ import dev.warptune.common.campaign.Residency;
 import dev.warptune.common.workload.Launch;
 import dev.warptune.worker.compile.Program;
 import dev.warptune.worker.inputs.Distribution;
+import dev.warptune.worker.measure.BulkReader;
 import dev.warptune.worker.measure.Device;
 import dev.warptune.worker.measure.Failure;
 import dev.warptune.worker.runner.DeviceFault;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** An OpenCL device. It cannot place an array beside an unmapped page, so only guards find stray accesses. */
-final class OpenClDevice implements Device {
+final class OpenClDevice implements Device, BulkReader {
     /** Drivers may report a GPU's first-level cache, where its last has 100 MB or more. */
     private static final long LEAST_FLUSHED_ON_A_GPU = 256L << 20;
 
@@ -91,6 +93,17 @@ final class OpenClDevice implements Device {
         OpenCl.check(OpenCl.clEnqueueReadBuffer(
                 queue.id(), buffers.handle(address), OpenCl.BLOCKING, Buffers.offset(address), bytes, bits, 0, 0, 0));
         return bits[0];
+    }
+
+    @Override
+    public void read(long address, ByteBuffer into) throws Failure, DeviceFault {
+        int bytes = into.remaining();
+        long[] words = new long[(bytes + Long.BYTES - 1) / Long.BYTES];
+        OpenCl.check(OpenCl.clEnqueueReadBuffer(
+                queue.id(), buffers.handle(address), OpenCl.BLOCKING, Buffers.offset(address), bytes, words, 0, 0, 0));
+        ByteBuffer padded = ByteBuffer.allocate(words.length * Long.BYTES).order(ByteOrder.nativeOrder());
+        padded.asLongBuffer().put(words);
+        into.put(0, padded, 0, bytes);
     }
 
     @Override
