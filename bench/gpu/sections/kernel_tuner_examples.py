@@ -84,7 +84,7 @@ def attempt(session, examples, name, seconds, ours=True):
         message = f"stopped after {seconds:.0f} s"
     elif process.returncode:
         errors = re.findall(r"(?m)^(?:E +)?([\w.]*(?:Error|Exception)\b.*)", text)
-        message = errors[-1] if errors else f"exit status {process.returncode}: {text[-200:].strip()}"
+        message = errors[-1] if errors else f"exit status {process.returncode}: {' '.join(text[-200:].split())}"
     elif against:
         message = f"verified against {', '.join(sorted(set(against)))}"
     else:
