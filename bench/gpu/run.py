@@ -17,7 +17,20 @@ import traceback
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from sections import accuracy, check_cost, checks, demo, fleet, one_core, operations, speed, ties, tuned, winners
+from sections import (
+    accuracy,
+    check_cost,
+    checks,
+    demo,
+    fleet,
+    kernel_tuner_examples,
+    one_core,
+    operations,
+    speed,
+    ties,
+    tuned,
+    winners,
+)
 from session import Session
 from sheet import Sheet
 
@@ -34,7 +47,10 @@ SECTIONS = {
     "ties": ties,
     "fleet": fleet,
     "one_core": one_core,
+    "kernel_tuner_examples": kernel_tuner_examples,
 }
+# It needs a folder of Kernel Tuner's examples.
+ONLY_BY_NAME = {"kernel_tuner_examples"}
 
 
 def parse_arguments():
@@ -67,7 +83,7 @@ def measure(name, session):
 
 def main():
     arguments = parse_arguments()
-    names = [name for name in SECTIONS if name in arguments.sections or not arguments.sections]
+    names = [name for name in SECTIONS if name in (arguments.sections or SECTIONS.keys() - ONLY_BY_NAME)]
     arguments.out.mkdir(parents=True, exist_ok=True)
     sheets = {}
     reporting = threading.Lock()

@@ -5,7 +5,6 @@ import com.sun.jna.Pointer;
 import dev.warptune.worker.compile.Program;
 import dev.warptune.worker.inputs.Distribution;
 import dev.warptune.worker.inputs.Elements;
-import dev.warptune.worker.measure.BulkReader;
 import dev.warptune.worker.measure.Device;
 import dev.warptune.worker.measure.Failure;
 import dev.warptune.worker.measure.SharedLibraries;
@@ -20,7 +19,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /** Calls C functions in this process. A fault ends the process, and the parent works out the cause from its exit. */
-final class CpuDevice implements Device, BulkReader {
+final class CpuDevice implements Device {
 
     private static final long LARGEST_PAGE = 64 << 10;
     /** Long enough for a frequency governor to notice. */

@@ -110,6 +110,11 @@ final class CudaDevice implements Device {
     }
 
     @Override
+    public void read(long address, ByteBuffer into) throws Failure, DeviceFault {
+        check(JCudaDriver.cuMemcpyDtoH(Pointer.to(into), Driver.pointer(address), into.remaining()));
+    }
+
+    @Override
     public void zero(long address, long bytes) throws Failure, DeviceFault {
         set(address, 0, bytes);
     }

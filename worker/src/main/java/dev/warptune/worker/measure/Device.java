@@ -46,6 +46,9 @@ public interface Device {
     /** Up to eight bytes, as the low bits of the result. */
     long read(long address, int bytes) throws Failure, DeviceFault;
 
+    /** @param into a direct buffer whose position is 0; it is filled to its limit, and its position stays */
+    void read(long address, ByteBuffer into) throws Failure, DeviceFault;
+
     void zero(long address, long bytes) throws Failure, DeviceFault;
 
     void generate(long address, long count, Distribution distribution) throws Failure, DeviceFault;

@@ -68,7 +68,7 @@ final class DeviceSession {
     void probe(Request request, Probe probe) throws IOException, Failure, DeviceFault {
         try (FileLock held = lock.acquire(true)) {
             if (probe.folder() != null) {
-                new SavingProbe(this, BulkReader.of(device), staging).run(request, Path.of(probe.folder()));
+                new SavingProbe(this, device, staging).run(request, Path.of(probe.folder()));
             } else if (probe.verifies()) {
                 new VerifyingProbe(this, request, probe).run();
             } else {

@@ -17,14 +17,14 @@ import java.util.List;
 /** Runs a request's first candidate once, and saves each array that it takes as NAME.npy. Only the guards are verified. */
 final class SavingProbe {
     private final DeviceSession session;
-    private final BulkReader reader;
+    private final Device device;
     private final ByteBuffer staging;
 
     private record Guard(String description, Device.Span span, ByteBuffer contents) {}
 
-    SavingProbe(DeviceSession session, BulkReader reader, ByteBuffer staging) {
+    SavingProbe(DeviceSession session, Device device, ByteBuffer staging) {
         this.session = session;
-        this.reader = reader;
+        this.device = device;
         this.staging = staging;
     }
 
@@ -61,7 +61,7 @@ final class SavingProbe {
 
     private ByteBuffer copy(Device.Span span) throws Failure, DeviceFault {
         ByteBuffer bytes = ByteBuffer.allocateDirect(Math.toIntExact(span.bytes()));
-        reader.read(span.address(), bytes);
+        device.read(span.address(), bytes);
         return bytes;
     }
 
@@ -72,7 +72,7 @@ final class SavingProbe {
             file.write(Npy.header(array.type(), array.length()));
             for (long done = 0; done < array.bytes(); done += staging.limit()) {
                 staging.clear().limit((int) Math.min(staging.capacity(), array.bytes() - done));
-                reader.read(guarded.address() + done, staging);
+                device.read(guarded.address() + done, staging);
                 while (staging.hasRemaining()) {
                     channel.write(staging);
                 }

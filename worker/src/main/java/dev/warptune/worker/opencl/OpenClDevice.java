@@ -5,7 +5,6 @@ import dev.warptune.common.campaign.Residency;
 import dev.warptune.common.workload.Launch;
 import dev.warptune.worker.compile.Program;
 import dev.warptune.worker.inputs.Distribution;
-import dev.warptune.worker.measure.BulkReader;
 import dev.warptune.worker.measure.Device;
 import dev.warptune.worker.measure.Failure;
 import dev.warptune.worker.runner.DeviceFault;
@@ -18,7 +17,7 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /** An OpenCL device. It cannot place an array beside an unmapped page, so only guards find stray accesses. */
-final class OpenClDevice implements Device, BulkReader {
+final class OpenClDevice implements Device {
     /** Drivers may report a GPU's first-level cache, where its last has 100 MB or more. */
     private static final long LEAST_FLUSHED_ON_A_GPU = 256L << 20;
 
