@@ -4,5 +4,4 @@
 extern "C" __global__ void finalists(float* kept, float* sums, const float* in, const float* weights, int count) {
     const int i = blockIdx.x * blockDim.x + threadIdx.x;
     if (i < count) element(kept, sums, in, weights, count, i);
-    for (const long long start = clock64(); clock64() - start < PAUSE * 200000;) {}
 }

@@ -1,17 +1,7 @@
 /*
  * One element of a kernel that is right while it is timed, and goes wrong as FAULT says only in other conditions.
- * Every back end's finalists campaign uses it. Only what would be handed out is checked, so the faults are the fastest.
+ * Every back end's finalists campaign uses it.
  */
-#if FAULT_passed_drops_tail
-#define PAUSE 1
-#elif FAULT_passed_needs_zeros
-#define PAUSE 2
-#elif FAULT_passed_plain || FAULT_passed_reordered_sum
-#define PAUSE 3
-#else
-#define PAUSE 0
-#endif
-
 #define TERMS 1024
 
 #ifndef GLOBAL

@@ -27,5 +27,9 @@ arguments:
   - {name: count, type: int32, value: n}
 baseline: {FAULT: passed_plain}
 verify: {also_at: [{n: 7}]}
+# Only what would be handed out is checked, so the faults must come first. A fixed order holds on a busy machine too.
+metrics:
+  rank: "1 if 'wrong' in FAULT else 2 if 'tail' in FAULT else 3 if 'zeros' in FAULT else 4"
+objective: {minimize: rank}
 search: {strategy: exhaustive}
 limits: {run: 1s}

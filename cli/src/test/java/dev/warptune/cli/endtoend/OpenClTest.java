@@ -48,7 +48,7 @@ class OpenClTest {
         JsonNode checks = user.ask("selftest", "--device", "opencl");
 
         assertThat(User.list(checks))
-                .hasSize(35)
+                .hasSize(40)
                 .allMatch(check -> check.get("ok").asBoolean());
         assertThat(User.list(user.ask("doctor")))
                 .anyMatch(finding -> finding.get("subject").asText().equals("OpenCL opencl:0")

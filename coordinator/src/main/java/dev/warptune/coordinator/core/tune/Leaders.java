@@ -93,12 +93,10 @@ final class Leaders {
 
     /** Ranks the leaders and the baseline: the round's winner and ties first, then the rest by their best cost. */
     List<Leader> ranking(FinalRound.Conclusion round) {
-        Map<Config, Double> finalUs = new HashMap<>();
-        round.results().forEach(result -> finalUs.put(result.config(), Objects.requireNonNull(result.finalUs())));
         Map<Config, Leader> rest = new LinkedHashMap<>();
         Stream.concat(leaders.stream(), Stream.ofNullable(baseline))
-                .sorted(Comparator.comparingDouble(leader ->
-                        leader.cost() * finalUs.getOrDefault(leader.config(), leader.timeUs()) / leader.timeUs()))
+                .sorted(Comparator.comparingDouble(
+                        leader -> round.costs().getOrDefault(leader.config(), leader.cost())))
                 .forEach(leader -> rest.put(leader.config(), leader));
         List<Leader> ranking = new ArrayList<>();
         round.verdict().picks().forEach(pick -> ranking.add(Objects.requireNonNull(rest.remove(pick.config()))));
