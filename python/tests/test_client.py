@@ -137,13 +137,15 @@ def test_an_array_of_another_kind_is_refused_by_name():
 
 @pytest.fixture
 def tuning(campaign, folder):
-    """A Python process in the middle of a tuning that cannot end while the file `hold` is there."""
+    """A Python process in the middle of a tuning that waits, for up to a minute, while the file `hold` is there."""
     Path("hold").touch()
     Path("twice.c").write_text(
         SOURCE.replace("usleep(PAUSE);", f'while (PAUSE == 9 && !access("{folder}/hold", F_OK));')
     )
-    campaign |= {"sizes": {"n": 48}, "parameters": {"PAUSE": list(range(10)), "WRONG": 0}, "limits": {"run": "1h"}}
-    script = f"import warptune; warptune.tune({campaign!r}, strategy='exhaustive', progress=True)"
+    campaign |= {"sizes": {"n": 48}, "parameters": {"PAUSE": list(range(10)), "WRONG": 0}, "limits": {"run": "1m"}}
+    # A shell starts a background job with SIGINT ignored, and Python then raises no KeyboardInterrupt.
+    script = "import signal, warptune; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    script += f"warptune.tune({campaign!r}, strategy='exhaustive', progress=True)"
     environment = os.environ | {"PYTHONPATH": str(Path(warptune.__file__).parents[1])}
     with subprocess.Popen([sys.executable, "-c", script], env=environment, stderr=subprocess.PIPE, text=True) as client:
         try:
