@@ -13,7 +13,6 @@ import sys
 import tempfile
 import threading
 import time
-import traceback
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -22,9 +21,11 @@ from sections import (
     check_cost,
     checks,
     demo,
+    earlier_build,
     fleet,
     kernel_tuner_examples,
     one_core,
+    opencl,
     operations,
     speed,
     ties,
@@ -41,6 +42,8 @@ SECTIONS = {
     "winners": winners,
     "checks": checks,
     "check_cost": check_cost,
+    "earlier_build": earlier_build,
+    "opencl": opencl,
     "operations": operations,
     "tuned": tuned,
     "accuracy": accuracy,
@@ -49,8 +52,8 @@ SECTIONS = {
     "one_core": one_core,
     "kernel_tuner_examples": kernel_tuner_examples,
 }
-# It needs a folder of Kernel Tuner's examples.
-ONLY_BY_NAME = {"kernel_tuner_examples"}
+# These need another build, or a folder of Kernel Tuner's examples.
+ONLY_BY_NAME = {"earlier_build", "kernel_tuner_examples"}
 
 
 def parse_arguments():
@@ -70,13 +73,9 @@ def parse_arguments():
 def measure(name, session):
     sheet = Sheet()
     started = time.monotonic()
-    try:
-        if name != "speed" and not session.smoke:
-            session.prepare()
-        SECTIONS[name].run(session, sheet)
-    except Exception as error:  # noqa: BLE001 - the other sections still run
-        session.log(traceback.format_exc())
-        sheet.error = f"{type(error).__name__}: {error}"
+    if name != "speed" and not session.smoke:
+        session.prepare()
+    sheet.fill(session, SECTIONS[name].run)
     sheet.seconds = time.monotonic() - started
     return sheet
 

@@ -1,5 +1,6 @@
 """What one section found, as JSON and as a table."""
 
+import traceback
 from dataclasses import asdict, dataclass, field
 
 
@@ -27,6 +28,15 @@ class Sheet:
         elif at_most is not None:
             target, met = f"<= {at_most:.4g}", value <= at_most
         self.figures.append(Figure(what, value, target, met))
+
+    def fill(self, session, *parts):
+        """Runs independent parts of a section, so that the failure of one costs no figure of another."""
+        for part in parts:
+            try:
+                part(session, self)
+            except Exception as error:  # noqa: BLE001 - it is logged and reported
+                session.log(traceback.format_exc())
+                self.error = f"{self.error or ''} {type(error).__name__}: {error}".strip()
 
     @property
     def missed(self):

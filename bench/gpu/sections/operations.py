@@ -8,6 +8,7 @@ store. Every variant of configs/faults/host.yaml must get the status that its na
 """
 
 import shutil
+from functools import partial
 
 import yaml
 
@@ -17,11 +18,7 @@ CASE_STUDIES = ("split-k/split-k", "hopper/hopper-bf16", "hopper/hopper-fp8", "s
 
 
 def run(session, sheet):
-    for part in (host_faults, case_studies, graph, shapes):
-        try:
-            part(session, sheet)
-        except RuntimeError as error:  # The parts are independent, so the others still run.
-            sheet.error = f"{sheet.error or ''} {part.__name__}: {error}"
+    sheet.fill(session, host_faults, *(partial(case_study, name) for name in CASE_STUDIES), graph, shapes)
 
 
 def host_faults(session, sheet):
@@ -33,17 +30,16 @@ def host_faults(session, sheet):
     sheet.add(f"of {len(rows)} host functions, given the wrong status", misnamed, at_most=0)
 
 
-def case_studies(session, sheet):
-    for name in CASE_STUDIES:
-        finished = session.warptune("tune", CONFIGS / f"{name}.yaml", "--json", "--data", session.folder())
-        sheet.details[name] = finished.document["targets"]
-        sheet.add(f"{name}, s", finished.seconds)
-        for target in finished.document["targets"]:
-            best, where = target["best"], f"{name} at {label(target['size'])}"
-            sheet.add(f"{where}: best, us", best["time_us"])
-            sheet.add(f"{where}: gain over the default", target["baseline"]["time_us"] / best["time_us"])
-            if reference := best.get("timings", {}).get("reference_us"):
-                sheet.add(f"{where}: cuBLAS, us", reference)
+def case_study(name, session, sheet):
+    finished = session.warptune("tune", CONFIGS / f"{name}.yaml", "--json", "--data", session.folder())
+    sheet.details[name] = finished.document["targets"]
+    sheet.add(f"{name}, s", finished.seconds)
+    for target in finished.document["targets"]:
+        best, where = target["best"], f"{name} at {label(target['size'])}"
+        sheet.add(f"{where}: best, us", best["time_us"])
+        sheet.add(f"{where}: gain over the default", target["baseline"]["time_us"] / best["time_us"])
+        if reference := best.get("timings", {}).get("reference_us"):
+            sheet.add(f"{where}: cuBLAS, us", reference)
 
 
 def graph(session, sheet):
