@@ -184,6 +184,10 @@ class CampaignTest {
         assertThat(sample().plus("objective: {maximize: GB/s}").read().objective())
                 .isEqualTo(new Objective.Metric("GB/s", true));
         assertThat(sample().workload().timing()).isEqualTo(Timing.DEFAULT);
+        assertThat(sample().plus("timing: {samples: 32}").workload().timing().samples())
+                .isEqualTo(32);
+        assertThatThrownBy(() -> sample().plus("timing: {samples: 257}").read())
+                .hasMessageContaining("timing.samples: expected a whole number from 1 to 256");
     }
 
     @Test

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
@@ -65,11 +66,13 @@ final class ScreeningSampler {
     /** @param suspect whether the verifying run was far behind; if the first sample is too, sampling stops */
     private List<Double> sample(LoadedVariant loaded, boolean suspect) throws Failure, DeviceFault {
         List<Double> samples = new ArrayList<>();
+        int fewest = Objects.requireNonNullElse(request.workload().timing().samples(), 1);
         long start = System.nanoTime();
         do {
             samples.add(loaded.sample());
-        } while (!(suspect && farBehind(samples.get(0), bestUs))
-                && !StoppingRule.screeningDone(samples, Duration.ofNanos(System.nanoTime() - start), bestUs));
+        } while (samples.size() < fewest
+                || !((suspect && farBehind(samples.get(0), bestUs))
+                        || StoppingRule.screeningDone(samples, Duration.ofNanos(System.nanoTime() - start), bestUs)));
         return samples;
     }
 }

@@ -22,15 +22,27 @@ public record Settings(Search search, Limits limits, Objective objective, Timing
     public static Settings read(Mapping top, Set<String> metrics) {
         Objective objective =
                 top.find("objective").map(entry -> objective(entry, metrics)).orElse(new Objective.Time());
-        Timing.Cache cache = top.find("timing")
-                .flatMap(entry -> entry.section("cache").find("cache"))
+        Optional<Mapping> timing = top.find("timing").map(entry -> entry.section("cache", "samples"));
+        Timing.Cache cache = timing.flatMap(keys -> keys.find("cache"))
                 .map(entry -> entry.oneOf(Timing.Cache.values()))
                 .orElse(Timing.DEFAULT.cache());
+        Integer samples = timing.flatMap(keys -> keys.find("samples"))
+                .map(Settings::samples)
+                .orElse(null);
         return new Settings(
                 top.find("search").map(Settings::search).orElse(Search.DEFAULT),
                 top.find("limits").map(Settings::limits).orElse(Limits.DEFAULT),
                 objective,
-                new Timing(cache, objective instanceof Objective.Energy));
+                new Timing(cache, objective instanceof Objective.Energy, samples));
+    }
+
+    private static int samples(Entry entry) {
+        long count = Numbers.parseWhole(entry.text()).orElse(0);
+        if (count < 1 || count > Timing.MOST_SAMPLES) {
+            throw entry.mistake("expected a whole number from 1 to " + Timing.MOST_SAMPLES + " but found "
+                    + Entry.quote(entry.text()));
+        }
+        return (int) count;
     }
 
     private static Search search(Entry entry) {

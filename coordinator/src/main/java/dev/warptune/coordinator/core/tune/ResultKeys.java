@@ -100,9 +100,12 @@ public final class ResultKeys {
         node.set("arguments", list(workload.arguments(), ResultKeys::argument));
         node.set("constants", list(workload.constants(), ResultKeys::argument));
         node.set("reference", nullable(workload.reference(), ResultKeys::reference));
-        node.putObject("timing")
+        ObjectNode timing = node.putObject("timing")
                 .put("cache", word(workload.timing().cache()))
                 .put("energy", workload.timing().energy());
+        if (workload.timing().samples() != null) {
+            timing.put("samples", workload.timing().samples());
+        }
         if (!workload.structs().isEmpty()) {
             node.set("structs", list(workload.structs(), ResultKeys::struct));
         }
