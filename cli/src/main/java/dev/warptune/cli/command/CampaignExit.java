@@ -3,6 +3,7 @@ package dev.warptune.cli.command;
 import dev.warptune.cli.local.Signals;
 import dev.warptune.cli.local.Tuning;
 import dev.warptune.cli.terminal.Summary;
+import dev.warptune.common.outcome.Status;
 import dev.warptune.common.problem.Problem;
 import dev.warptune.coordinator.history.State;
 import dev.warptune.coordinator.history.TargetRecord;
@@ -29,9 +30,20 @@ final class CampaignExit {
         } else if (status.state() == State.CANCELLED) {
             throw Problem.noAnswer("the campaign was cancelled");
         } else if (status.targets().stream().allMatch(target -> target.best() == null)) {
-            throw Problem.noAnswer("no variant passed");
+            throw Problem.noAnswer(whyNoWinner(status.targets()));
         }
         return 0;
+    }
+
+    private static String whyNoWinner(List<TargetStatus> targets) {
+        if (targets.stream().anyMatch(target -> target.counts().getOrDefault(Status.PASSED, 0L) > 0)) {
+            return "no variant can win, since the objective has a positive value for none";
+        }
+        return targets.stream()
+                .flatMap(target -> target.failures().stream())
+                .findFirst()
+                .map(failure -> "no variant passed. For " + failure.config() + ": " + failure.message())
+                .orElse("no variant passed");
     }
 
     static int ofTuning(Context context, Tuning.Finish finish, boolean timings) {

@@ -22,11 +22,15 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The process that runs users' code on one device, replaced whenever it is lost. One thread uses it at a time. */
 public final class DeviceProcess implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(DeviceProcess.class);
     private static final Duration START = Duration.ofSeconds(60);
     private static final Duration LOOK = Duration.ofMillis(20);
+    private static final Duration WAIT_WORTH_TELLING = LOOK.multipliedBy(250);
     private static final int MOST_KILLS = 3;
     /** The deadline for one step of our own code, or for a wait while another worker uses the device. */
     private static final Duration OWN_WORK = Duration.ofMinutes(10);
@@ -209,6 +213,8 @@ public final class DeviceProcess implements AutoCloseable {
                             slate.activity() == Slate.Activity.WAITING
                                     ? "another worker on this host does not let go of the device"
                                     : "the device has stopped answering");
+                } else if (stalled.equals(WAIT_WORTH_TELLING) && slate.activity() == Slate.Activity.WAITING) {
+                    LOG.warn("waiting for the device, which another warptune process on this host is using");
                 }
                 listener.heard(Optional.empty());
             } else if (reply.get() instanceof Reply.Measured measured) {
