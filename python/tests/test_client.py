@@ -1,5 +1,6 @@
 """The package's commands, with C kernels that really run."""
 
+import json
 import os
 import signal
 import subprocess
@@ -102,13 +103,79 @@ def test_a_mistake_or_an_exception_is_one_error_with_its_cause(campaign):
     def answer(x):
         raise KeyError("mine")
 
-    with pytest.raises(warptune.InputError, match=r"(?s)^campaign.json:\d+: verify.reference.*in answer") as raised:
+    with pytest.raises(warptune.InputError, match=r"(?s)^verify.reference.*in answer") as raised:
         warptune.check(campaign | {"verify": {"reference": answer}})
     assert isinstance(raised.value.__cause__, KeyError)
     with pytest.raises(warptune.InputError, match="unknown name 'm'"):
         warptune.check(campaign | {"constraints": "m > 0"})
-    with pytest.raises(warptune.InputError, match="write an expression as a string"):
-        warptune.check(campaign | {"constraints": [lambda p: True]})
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"constraints": [lambda p: True]}, "constraints: only inputs and verify.reference can be functions"),
+        ({"verify": {"refrence": abs}}, "verify.refrence: only inputs and verify.reference"),
+        ({"verify": {"reference": torch.square}}, "does not name its parameters"),
+        ({"inputs": lambda n: {}}, "its first parameter gets the seed"),
+        ({"sizes": {"n": {1, 2}}}, "sizes.n: a campaign cannot hold a set"),
+        (
+            {"arguments": [{"name": "x", "type": "float8_e4m3", "data": torch.ones(4).to(torch.float8_e5m2)}]},
+            "arguments.x.data holds float8_e5m2, but its type is float8_e4m3",
+        ),
+    ],
+)
+def test_a_mistake_in_a_dict_names_its_key(campaign, keys, message):
+    with pytest.raises(warptune.InputError, match=message):
+        warptune.check(campaign | keys)
+
+
+def test_functions_may_have_defaults_be_modules_and_return_another_small_float(campaign):
+    seen = []
+
+    class Reference(torch.nn.Module):
+        def forward(self, x, by=2):
+            seen.append(x[0])
+            return torch.full(x.shape, by, dtype=torch.bfloat16)
+
+    campaign["arguments"][0]["type"] = np.float32
+    campaign["arguments"][1]["type"] = torch.float8_e4m3fn
+    campaign["inputs"] = lambda seed, n, value=3.0: {"x": torch.full((n,), value).to(torch.float8_e5m2)}
+    warptune.check(campaign | {"verify": {"reference": Reference()}}, size={"n": np.array([8, 16])})
+
+    assert set(seen) == {3}
+
+
+def test_a_size_with_no_winner_is_a_warning_and_what_a_function_prints_is_shown(campaign, capsys):
+    Path("ref.py").write_text("def answer(x):\n    print('called')\n    return 2 * x\n")
+    Path("twice.c").write_text(SOURCE.replace("(WRONG)", "(WRONG || n == 512)"))
+    campaign["verify"] = {"reference": "ref.py:answer"}
+
+    with pytest.warns(warptune.TuningWarning, match="no variant passed on .* at n=512") as caught:
+        warptune.tune(campaign, size={"n": [64, 512]})
+    assert caught[0].filename == __file__
+    assert set(capsys.readouterr().err.split()) == {"called"}
+    with pytest.raises(warptune.NoAnswerError, match=r"no variant passed. For .*WRONG=.: y\[0\] is"):
+        warptune.tune(campaign, size={"n": 512})
+
+
+def test_runs_are_found_again_from_another_folder_and_exported_together(campaign, monkeypatch):
+    first = warptune.tune(campaign, data="store")
+    second = warptune.tune(campaign, size={"n": 96}, data="store")
+    assert warptune.status("twice", data="store").id == second.id
+    header = warptune.export("twice", "twice.h", "header", data="store").read_text()
+    monkeypatch.chdir("store")
+
+    assert "48" in header and "96" in header
+    assert len(first.results()) == 2
+    assert not warptune.compare(first, first).regressed
+
+
+def test_every_variant_gets_the_samples_that_the_campaign_asks_for(campaign):
+    campaign |= {"parameters": {"PAUSE": [0, 2000], "WRONG": 0}, "timing": {"samples": 40}}
+    exported = json.loads(warptune.tune(campaign).export("twice.json", "t4").read_text())["results"]
+
+    (slow,) = [each for each in exported if each["configuration"]["PAUSE"]]
+    assert len(slow["times"]["runtimes"]) == 40
 
 
 @pytest.mark.parametrize(
@@ -183,6 +250,17 @@ def test_a_killed_client_takes_its_engine_along(tuning, folder):
     wait_for(lambda: not engine_processes(folder))
 
 
+def test_a_wait_for_the_device_is_told(tuning, campaign):
+    Path("twice.json").write_text(json.dumps(campaign))
+    command = [launcher(), "tune", "twice.json", "--data", "other"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as second:
+        try:
+            assert any("which another warptune process on this host is using" in line for line in second.stderr)
+        finally:
+            tuning.kill()
+            second.terminate()
+
+
 def test_a_fleet_whose_worker_has_no_python_runs_a_python_reference(campaign, folder):
     campaign["verify"] = {"reference": lambda x: 2 * x}
     served = folder / "served"
@@ -191,6 +269,7 @@ def test_a_fleet_whose_worker_has_no_python_runs_a_python_reference(campaign, fo
         try:
             url = wait_for(lambda: (served / "url").exists() and (served / "url").read_text())
             where = {"server": url, "token_file": served / "token"}
+            assert warptune.submit(campaign, wait=False, **where).cancel().state == "cancelled"
             submitted = warptune.submit(campaign, wait=False, **where)
             with subprocess.Popen(
                 [launcher(), "worker", "--device", "cpu", "--data", served], env=environment

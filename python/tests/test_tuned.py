@@ -1,7 +1,11 @@
 """Tuned files of C kernels, which really run."""
 
+import contextlib
+import copy
 import json
 import math
+import pickle
+import random
 import subprocess
 import sys
 import time
@@ -123,6 +127,15 @@ def test_every_step_runs_with_what_the_formulas_give_at_any_size(kernel, n):
 
     assert total[0] == pytest.approx(n / 32 * x.sum())
     assert list(seen) == [*(eval(each, vars(math) | {"n": n, "pow": pow}) for each in FORMULAS), 40.5]
+
+
+def test_a_kernel_that_has_run_can_be_copied_and_pickled(kernel):
+    total, x, seen = arrays(64)
+    kernel(total, x, seen, n=64, noise=0)
+    for other in (copy.deepcopy(kernel), pickle.loads(pickle.dumps(kernel))):
+        total[0] = 0
+        other(total, x, seen, n=64, noise=0)
+        assert total[0] == 2 * x.sum()
 
 
 def test_a_step_that_ran_at_no_tuned_size_runs_where_it_should(kernel):
@@ -259,14 +272,24 @@ def test_a_damaged_or_newer_file_is_refused_and_its_text_is_never_run(file):
     assert not Path("made").exists()
 
 
+def test_a_flipped_bit_is_refused_or_changes_nothing(file, kernel):
+    content, generator = file.read_bytes(), random.Random(1)
+    # The archive's directory is at its end.
+    for place in generator.sample(range(len(content) - 400, len(content)), 300):
+        damaged = bytearray(content)
+        damaged[place] ^= 1 << generator.randrange(8)
+        Path("damaged.tuned").write_bytes(damaged)
+        with contextlib.suppress(warptune.InputError):
+            assert warptune.load("damaged.tuned").config(n=64) == kernel.config(n=64)
+
+
 def test_code_that_differs_from_what_was_timed_draws_a_warning(run, monkeypatch):
     Path("cc").write_text('#!/bin/sh\nexec cc "$@" -O0\n')
     Path("cc").chmod(0o755)
     monkeypatch.setenv("CC", str(Path("cc").absolute()))
-    words = ["export", "sum", "--format", "tuned", "--within", "3", "-o", "sum.tuned.gz", "--data", run.store.data]
-    exported = subprocess.run([launcher(), *words], capture_output=True, text=True, check=True)
+    with pytest.warns(warptune.TuningWarning, match="machine code differs from what was timed"):
+        run.export("sum.tuned.gz", within=3)
 
-    assert "machine code differs from what was timed" in " ".join(exported.stderr.split())
     assert warptune.load("sum.tuned.gz").config(n=64)["PARTS"] == 4
 
 

@@ -1,7 +1,7 @@
 """Tunes GPU kernels, and calls the winners. The engine is a Java program, of which this package is a client."""
 
-from .client import Run, best, check, compare, submit, tune
-from .errors import Error, InputError, MachineError, NoAnswerError
+from .client import Run, best, check, compare, export, status, submit, tune
+from .errors import Error, InputError, MachineError, NoAnswerError, TuningWarning
 from .results import Best, Changes, Check, Comparison, Pick, Result, Results, Target
 from .tuned import TunedKernel, load
 
@@ -20,10 +20,13 @@ __all__ = [
     "Run",
     "Target",
     "TunedKernel",
+    "TuningWarning",
     "best",
     "check",
     "compare",
+    "export",
     "load",
+    "status",
     "submit",
     "tune",
 ]

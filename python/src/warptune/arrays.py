@@ -26,7 +26,8 @@ _RENAMED = {"bool": "uint8", "float8_e4m3fn": "float8_e4m3", "float8_e4m3": "an 
 
 def type_name(dtype: str) -> str:
     """A campaign's name for a type of NumPy's or PyTorch's."""
-    return _RENAMED.get(dtype, dtype)
+    name = dtype.removeprefix("torch.")
+    return _RENAMED.get(name, name)
 
 
 class _Tensor(ctypes.Structure):
@@ -83,9 +84,13 @@ class HostArray:
     def length(self) -> int:
         return math.prod(self.shape)
 
+    @property
+    def raw(self) -> bool:
+        """Whether NumPy lacks the type. A file then holds raw bytes of its width, and does not say what they are."""
+        return self.type.startswith(("bfloat", "float8"))
+
     def save(self, file: Path) -> None:
-        """A type that NumPy lacks is saved as raw bytes of its width."""
-        kind = "V" if self.type.startswith(("bfloat", "float8")) else self.type[0]
+        kind = "V" if self.raw else self.type[0]
         fields = repr({"descr": f"<{kind}{_BYTES[self.type]}", "fortran_order": False, "shape": self.shape}) + "\n"
         with file.open("wb") as out:
             out.write(b"\x93NUMPY\x01\x00" + len(fields).to_bytes(2, "little") + fields.encode())

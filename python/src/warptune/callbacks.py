@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from .arrays import HostArray
+from .errors import InputError
 
 FILE = "warptune_callbacks.py"
 _ADDRESS = "WARPTUNE_CALLBACKS"
@@ -43,7 +44,7 @@ class Callbacks:
         """The forwarding file. It changes when a function's code does, which makes stored results stale."""
         lines = ["import os, sys", "sys.path.append(os.environ['WARPTUNE_PACKAGE'])", f"from {__name__} import forward"]
         for name, function in self._functions.items():
-            parameters = [(each.name, int(each.kind)) for each in inspect.signature(function).parameters.values()]
+            parameters = _parameters(function, name)
             lines.append(f"{name} = forward({name!r}, {parameters!r})  # {_fingerprint(function)}")
         return "\n".join(lines) + "\n"
 
@@ -72,8 +73,9 @@ class Callbacks:
             return array
         file = self._folder / f"returned-{place}.npy"
         file.unlink(missing_ok=True)
-        HostArray.of(array, what).save(file)
-        return file
+        copy = HostArray.of(array, what)
+        copy.save(file)
+        return file, copy.type if copy.raw else None
 
 
 class RemoteError(Exception):
@@ -84,12 +86,16 @@ class RemoteError(Exception):
         return str(self)
 
 
-def forward(name: str, parameters: list[tuple[str, int]]) -> Callable[..., Any]:
+def forward(name: str, parameters: list[tuple[str, int, bool]]) -> Callable[..., Any]:
     """In the engine's child: a function that takes these parameters, and calls the one in the client."""
     import numpy as np
 
     def loaded(reply: object) -> object:
-        return np.load(reply) if isinstance(reply, Path) else reply
+        if not isinstance(reply, tuple):
+            return reply
+        array, raw_type = np.load(reply[0]), reply[1]
+        # The engine's runner reads the type of raw bytes from the name of their one field.
+        return array.view([(raw_type, array.dtype)]) if raw_type else array
 
     def call(*positional: Any, **keywords: Any) -> Any:
         folder = os.open(os.environ[_ADDRESS], os.O_RDONLY)
@@ -103,8 +109,20 @@ def forward(name: str, parameters: list[tuple[str, int]]) -> Callable[..., Any]:
             raise reply
         return {key: loaded(each) for key, each in reply.items()} if isinstance(reply, dict) else loaded(reply)
 
-    call.__dict__["__signature__"] = inspect.Signature([inspect.Parameter(*each) for each in parameters])  # type: ignore[arg-type]
+    empty = inspect.Parameter.empty
+    call.__dict__["__signature__"] = inspect.Signature(
+        [inspect.Parameter(name, kind, default=empty if needed else None) for name, kind, needed in parameters]  # type: ignore[arg-type]
+    )
     return call
+
+
+def _parameters(function: Callable[..., Any], what: str) -> list[tuple[str, int, bool]]:
+    """The name and kind of each, and whether it has no default. A module of PyTorch's takes what its `forward` does."""
+    try:
+        declared = inspect.signature(getattr(function, "forward", function)).parameters.values()
+    except ValueError:
+        raise InputError(f"{what}: {function!r} does not name its parameters; call it from a lambda") from None
+    return [(each.name, int(each.kind), each.default is each.empty) for each in declared]
 
 
 def _fingerprint(function: Callable[..., Any]) -> str:

@@ -3,13 +3,14 @@
 import contextlib
 import json
 import os
+import re
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from . import callbacks, engine
-from .arrays import HostArray
+from .arrays import HostArray, type_name
 from .engine import StrPath
 from .errors import Error, InputError
 
@@ -30,6 +31,8 @@ def run(
         for name, text in (files or {}).items():
             if Path(name).name != name:
                 raise InputError(f"files: {name!r} is not a plain file name")
+            if not isinstance(text, str):
+                raise InputError(f"files: {name} is a {type(text).__name__}; give its text")
             (folder / name).write_text(text, encoding="utf-8")
         with _written(campaign, folder) as (file, listener):
             try:
@@ -37,7 +40,9 @@ def run(
                     command, [*words, f"--base={Path.cwd()}"], [file], progress=progress, callbacks=listener
                 )
             except Error as error:
-                error.args = (str(error).replace(f"{folder}{os.sep}", ""),)
+                # The message goes on to name the key, and the user has never seen this file.
+                message = re.sub(rf"{re.escape(str(file))}(:\d+)*: ", "", str(error))
+                error.args = (message.replace(f"{folder}{os.sep}", ""),)
                 raise
 
 
@@ -55,7 +60,7 @@ def _written(campaign: Mapping[str, Any], folder: Path) -> Iterator[tuple[Path, 
         functions["reference"] = verify["reference"]
         document["verify"] = {**verify, "reference": f"{callbacks.FILE}:reference"}
     file = folder / "campaign.json"
-    file.write_text(json.dumps(document, indent=1, default=_plain, ensure_ascii=False), encoding="utf-8")
+    file.write_text(json.dumps(_plain(document, ""), indent=1, ensure_ascii=False), encoding="utf-8")
     if not functions:
         yield file, None
         return
@@ -70,27 +75,34 @@ def _with_files(argument: Any, folder: Path, within: str) -> Any:
         return argument
     written = dict(argument)
     label = f"{within}.{written.get('name')}"
+    if not isinstance(written.get("type", ""), str):
+        written["type"] = type_name(getattr(written["type"], "__name__", str(written["type"])))
     if "data" in written and "file" in written:
         raise InputError(f"{label}: give 'data' or 'file', not both")
     for given, key in (("data", "file"), ("expected", "expected")):
         if given in written and (given == "data" or not isinstance(written[given], str | os.PathLike)):
             array = HostArray.of(written.pop(given), f"{label}.{given}")
             written[key] = f"{''.join(c if c.isalnum() else '.' for c in label)}.{given}.npy"
-            written.setdefault("type", array.type)
+            if written.setdefault("type", array.type) != array.type and array.raw:
+                raise InputError(f"{label}.{given} holds {array.type}, but its type is {written['type']}")
             array.save(folder / written[key])
     if isinstance(written.get("fields"), list | tuple):
         written["fields"] = [_with_files(field, folder, label) for field in written["fields"]]
     return written
 
 
-def _plain(value: Any) -> Any:
-    """What JSON has in place of a path, a range, or a number or small array of NumPy's."""
+def _plain(value: Any, where: str) -> Any:
+    """What JSON has in place of a path, a range, or a number or small array of NumPy's. `where` is the value's key."""
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item, f"{where}.{key}".removeprefix(".")) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [_plain(item, where) for item in value]
     if isinstance(value, os.PathLike):
         return os.fspath(value)
-    if isinstance(value, range):
-        return list(value)
-    if isinstance(value, Mapping):
-        return dict(value)
+    if isinstance(value, str | int | float | None):
+        return value
+    if callable(value):
+        raise InputError(f"{where}: only inputs and verify.reference can be functions; write an expression as a string")
     if hasattr(value, "tolist"):
         return value.tolist()
-    raise InputError(f"a campaign cannot hold {value!r}; write an expression as a string")
+    raise InputError(f"{where}: a campaign cannot hold a {type(value).__name__}")

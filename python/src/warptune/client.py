@@ -10,12 +10,15 @@ from typing import overload
 from . import campaign as campaigns
 from .campaign import Campaign
 from .engine import Store, StrPath, options
-from .errors import InputError, NoAnswerError
+from .errors import InputError, NoAnswerError, warn
 from .results import Answer, Best, Changes, Check, Comparison, Json, Pick, Result, Results, Target, build
 from .tuned import TunedKernel, load
+from .tuned.choosing import shown
 
 Size = Mapping[str, object]
+Architectures = str | Sequence[str]
 _POLL_SECONDS = 1
+_MOST_WARNINGS = 5
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +44,16 @@ class Run(Answer):
             raise NoAnswerError(f"{self.name} is {self.state}, and no variant has passed")
         return self.targets[0].best
 
+    @property
+    def warnings(self) -> list[str]:
+        """Those of all targets, each once, after a line for each target that has ended with no winner."""
+        lost = [
+            f"no variant passed on {target.device} at {shown(target.size)}"
+            for target in self.targets
+            if target.best is None and self.state != "running"
+        ]
+        return lost + list(dict.fromkeys(each for target in self.targets for each in target.warnings))
+
     def results(self) -> Results:
         """Every variant's result, failures included."""
         return Results(build(Result, row) for row in self.store.ask("results", self.id))
@@ -54,16 +67,30 @@ class Run(Answer):
         while run.state == "running":
             time.sleep(_POLL_SECONDS)
             run = run.status()
-        return run
+        return _warned(run)
 
-    def export(self, file: StrPath, format: str = "tuned", *, within: float | None = None) -> Path:
-        self.store.ask("export", self.id, format=format, output=Path(file), within=within)
+    def cancel(self) -> "Run":
+        """Stops a submitted run. Its results stay."""
+        self.store.ask("cancel", self.id)
+        return self.status()
+
+    def export(
+        self, file: StrPath, format: str = "tuned", *, within: float | None = None, also_for: Architectures = ()
+    ) -> Path:
+        self.store.ask("export", self.id, format=format, output=Path(file), within=within, also_for=also_for)
         return Path(file)
 
     def load(self, *, within: float | None = None, alignment: int | None = None) -> TunedKernel:
         """The winners, ready to call. `export` keeps them in a file for other processes."""
         with tempfile.TemporaryDirectory(prefix="warptune-") as folder:
             return load(self.export(Path(folder, "winners.tuned"), within=within), alignment=alignment)
+
+
+def _warned(run: Run) -> Run:
+    if found := run.warnings:
+        more = len(found) - _MOST_WARNINGS
+        warn("\n".join(found[:_MOST_WARNINGS] + [f"run.warnings has {more} more"] * (more > 0)))
+    return run
 
 
 def tune(
@@ -88,7 +115,7 @@ def tune(
     # The results stay here, so later questions about the run must not go to WARPTUNE_SERVER.
     store = Store(data, ignores_named_server=True)
     words = options(size=size, budget=budget, strategy=strategy, seed=seed, fresh=fresh, device=device)
-    return Run.of(campaigns.run("tune", campaign, files, store.options() + words, progress), store)
+    return _warned(Run.of(campaigns.run("tune", campaign, files, store.options() + words, progress), store))
 
 
 def submit(
@@ -111,7 +138,36 @@ def submit(
     store = Store(data, server, token_file)
     words = options(size=size, budget=budget, strategy=strategy, seed=seed, fresh=fresh, on=on, wait=wait)
     answer = campaigns.run("submit", campaign, files, store.options() + words, progress)
-    return Run.of(answer if wait else store.ask("status", answer["id"]), store)
+    return _warned(Run.of(answer if wait else store.ask("status", answer["id"]), store))
+
+
+def status(
+    name: str, *, data: StrPath | None = None, server: str | None = None, token_file: StrPath | None = None
+) -> Run:
+    """The run of this id, or the newest run of this name."""
+    store = Store(data, server, token_file)
+    return Run.of(store.ask("status", name), store)
+
+
+def export(
+    name: str,
+    file: StrPath,
+    format: str = "tuned",
+    *,
+    size: Size | None = None,
+    arch: str | None = None,
+    device: str | None = None,
+    within: float | None = None,
+    also_for: Architectures = (),
+    data: StrPath | None = None,
+    server: str | None = None,
+    token_file: StrPath | None = None,
+) -> Path:
+    """Writes what is known under a campaign's name, which may come from several runs."""
+    chosen = {"size": size, "arch": arch, "device": device, "within": within, "also_for": also_for}
+    store = Store(data, server, token_file)
+    store.ask("export", name, verdict=None, format=format, output=Path(file), **chosen)
+    return Path(file)
 
 
 def check(
@@ -145,7 +201,7 @@ def best(
 
 @overload
 def compare(
-    name: str,
+    name: str | Run,
     *,
     size: Size | None = None,
     within: float | None = None,
@@ -157,8 +213,8 @@ def compare(
 
 @overload
 def compare(
-    name: str,
-    later: str,
+    name: str | Run,
+    later: str | Run,
     *,
     size: Size | None = None,
     tolerance: float | None = None,
@@ -169,8 +225,8 @@ def compare(
 
 
 def compare(
-    name: str,
-    later: str | None = None,
+    name: str | Run,
+    later: str | Run | None = None,
     *,
     size: Size | None = None,
     within: float | None = None,
@@ -180,7 +236,7 @@ def compare(
     token_file: StrPath | None = None,
 ) -> Comparison | Changes:
     """Sets a campaign's devices side by side, or judges the run `later` against `name`. A regression is no error."""
-    runs = [name] if later is None else [name, later]
-    store = Store(data, server, token_file)
+    runs = [each.id if isinstance(each, Run) else each for each in (name, later) if each is not None]
+    store = name.store if isinstance(name, Run) and not (data or server) else Store(data, server, token_file)
     answer = store.ask("compare", *runs, verdict="regressed", size=size, within=within, tolerance=tolerance)
     return build(Comparison, answer) if later is None else build(Changes, answer)

@@ -9,16 +9,16 @@ import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from .callbacks import Callbacks
-from .errors import Error, InputError, MachineError, NoAnswerError
-from .progress import PREFIX, Progress
+from .errors import Error, InputError, MachineError, NoAnswerError, warn
+from .progress import NOTE, PROGRESS, Progress
 
-_ERROR_PREFIX = "warptune: "
+_ERROR_PREFIX, _WARNING_PREFIX = "warptune: ", "warning: "
 _ERRORS: dict[int, type[Error]] = {1: NoAnswerError, 2: InputError, 3: MachineError}
 # The engine gives itself 15 s to store what it has measured.
 _STOP_SECONDS = 20
@@ -60,6 +60,7 @@ def options(**values: object) -> list[str]:
 
 
 def _size(value: object) -> str:
+    value = value.tolist() if hasattr(value, "tolist") else value
     return f"[{', '.join(map(str, value))}]" if isinstance(value, list | tuple | range) else str(value)
 
 
@@ -72,16 +73,18 @@ class Store:
     token_file: StrPath | None = None
     ignores_named_server: bool = False
 
+    def __post_init__(self) -> None:
+        # A run is still asked about after a change of the working folder.
+        for name in ("data", "token_file"):
+            if path := getattr(self, name):
+                object.__setattr__(self, name, Path(path).absolute())
+
     def ask(self, command: str, *operands: str, verdict: str | None = None, **values: object) -> Any:
         hidden = {"WARPTUNE_SERVER": ""} if self.ignores_named_server else {}
         return ask(command, self.options() + options(**values), operands, variables=hidden, verdict=verdict)
 
     def options(self) -> list[str]:
-        return options(
-            data=self.data and Path(self.data).absolute(),
-            server=self.server,
-            token_file=self.token_file and Path(self.token_file).absolute(),
-        )
+        return options(data=self.data, server=self.server, token_file=self.token_file)
 
 
 def ask(
@@ -118,12 +121,14 @@ def ask(
             raise MachineError(f"cannot start the engine: {error}") from error
         with process:
             try:
-                complaint = _follow(process, display, callbacks)
+                complaint, cautions = _follow(process, display, callbacks)
             finally:
                 _stop(process)
                 display.erase()
         output.seek(0)
         text = output.read().decode()
+    for caution in cautions:
+        warn(caution)
     status = process.returncode
     if status == 0 or (status == 1 and verdict and not complaint and verdict in text):
         return json.loads(text)
@@ -134,10 +139,23 @@ def ask(
     raise _ERRORS[status](complaint or f"the engine ended with status {status}") from cause
 
 
-def _follow(process: subprocess.Popen[bytes], display: Progress, callbacks: Callbacks | None) -> str:
-    """Shows the engine's stderr and answers its calls until it ends. Gives its error message, if it has one."""
-    assert process.stderr is not None
+def _follow(process: subprocess.Popen[bytes], display: Progress, callbacks: Callbacks | None) -> tuple[str, list[str]]:
+    """Shows the engine's stderr until it ends. Gives its error message, if it has one, and its warnings."""
     complaint: list[str] = []
+    cautions: list[str] = []
+    for line in _lines(process, callbacks):
+        if line.startswith(_ERROR_PREFIX) or (complaint and not line.startswith((PROGRESS, NOTE))):
+            complaint.append(line)
+        elif line.startswith(_WARNING_PREFIX):
+            cautions.append(line.removeprefix(_WARNING_PREFIX))
+        else:
+            display.show(line)
+    return "\n".join(complaint).removeprefix(_ERROR_PREFIX), cautions
+
+
+def _lines(process: subprocess.Popen[bytes], callbacks: Callbacks | None) -> Iterator[str]:
+    """The lines of the engine's stderr. Between them, its calls are answered."""
+    assert process.stderr is not None
     unfinished = b""
     with selectors.DefaultSelector() as selector:
         selector.register(process.stderr, selectors.EVENT_READ)
@@ -152,14 +170,9 @@ def _follow(process: subprocess.Popen[bytes], display: Progress, callbacks: Call
                 chunk = os.read(key.fd, 1 << 16)
                 if not chunk:
                     process.wait()
-                    return "\n".join(complaint).removeprefix(_ERROR_PREFIX)
+                    return
                 *lines, unfinished = (unfinished + chunk).split(b"\n")
-                for line in (each.decode(errors="replace") for each in lines):
-                    if line.startswith(_ERROR_PREFIX) or (complaint and not line.startswith(PREFIX)):
-                        complaint.append(line)
-                    else:
-                        display.show(line)
-    return "\n".join(complaint).removeprefix(_ERROR_PREFIX)
+                yield from (each.decode(errors="replace") for each in lines)
 
 
 def _stop(process: subprocess.Popen[bytes]) -> None:

@@ -3,7 +3,7 @@
 import sys
 from typing import TextIO
 
-PREFIX = "progress: "
+PROGRESS, NOTE = "progress: ", "note: "
 
 
 class Progress:
@@ -17,13 +17,14 @@ class Progress:
         self._width = 0
 
     def show(self, line: str) -> None:
-        if not self._shown:
+        """A line with neither mark is from the engine's log or the user's own function, and is always shown."""
+        if line.startswith((PROGRESS, NOTE)) and not self._shown:
             return
-        if line.startswith(PREFIX) and self._redraws:
-            self._draw(line.removeprefix(PREFIX))
+        if line.startswith(PROGRESS) and self._redraws:
+            self._draw(line.removeprefix(PROGRESS))
         else:
             self.erase()
-            print(line.removeprefix(PREFIX), file=self._stream, flush=True)
+            print(line.removeprefix(PROGRESS).removeprefix(NOTE), file=self._stream, flush=True)
 
     def erase(self) -> None:
         if self._width:

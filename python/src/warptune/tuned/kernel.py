@@ -37,8 +37,8 @@ class _Form:
 class TunedKernel:
     """The winners of a campaign. Any number of threads may call it."""
 
-    def __init__(self, file: Path, alignment: int | None) -> None:
-        self._manifest, members = manifest.read(file)
+    def __init__(self, contents: manifest.Manifest, members: dict[str, bytes], alignment: int | None) -> None:
+        self._manifest, self._members = contents, members
         self._loader = Loader(self._manifest, members)
         self._cpu = Cpu() if self._manifest.language == "C" else None
         self._alignment = alignment or (1 if self._cpu else _GPU_ALIGNMENT)
@@ -58,6 +58,10 @@ class TunedKernel:
 
     def __repr__(self) -> str:
         return f"<tuned {self._usage()}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy loads its code anew, so a model that holds a kernel can be saved or sent to another process."""
+        return TunedKernel, (self._manifest, self._members, self._alignment)
 
     def config(self, arch: str | None = None, /, **sizes: float) -> Config:
         """The config that a call at these sizes uses, on `arch` or else on this thread's current GPU.
@@ -154,4 +158,4 @@ def load(file: StrPath, *, alignment: int | None = None) -> TunedKernel:
     """
     if alignment is not None and (not isinstance(alignment, int) or alignment < 1 or alignment & alignment - 1):
         raise InputError(f"alignment is a power of two, and not {alignment!r}")
-    return TunedKernel(Path(file), alignment)
+    return TunedKernel(*manifest.read(Path(file)), alignment)

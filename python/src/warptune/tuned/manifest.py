@@ -19,6 +19,8 @@ from .formula import Formula
 
 VERSION = 1
 Size = dict[str, int | float]
+# zipfile raises a RuntimeError where a damaged header seems to ask for a password or an unknown method.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, LookupError, RuntimeError, TypeError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -156,7 +158,7 @@ def read(file: Path) -> tuple[Manifest, dict[str, bytes]]:
             )
         manifest: Manifest = _typed(Manifest, document)
         _require_whole(manifest, members)
-    except (zipfile.BadZipFile, zlib.error, OSError, EOFError, LookupError, TypeError, ValueError) as error:
+    except _DAMAGE as error:
         raise InputError(f"{file} is not from `warptune export --format tuned`, or is damaged: {error}") from None
     return manifest, members
 

@@ -88,7 +88,7 @@ def stream_handle(stream: Any) -> int:
 
 @functools.cache
 def _name(dtype: Any) -> str:
-    return type_name(str(dtype).removeprefix("torch."))
+    return type_name(str(dtype))
 
 
 def _from_interface(array: Any, interface: dict[str, Any], device: int) -> tuple[bool, Operand]:

@@ -63,7 +63,7 @@ public final class ProgressDisplay implements AutoCloseable {
         } else if (now - lineAt >= LINE_INTERVAL.toNanos() && !line.equals(status.done() + standing(status))) {
             lineAt = now;
             line = status.done() + standing(status);
-            terminal.note((Client.present() ? Client.PROGRESS : "") + plainLine(status, planned, (now - began) / 1e9));
+            terminal.progress(plainLine(status, planned, (now - began) / 1e9));
         }
     }
 

@@ -41,15 +41,20 @@ public record Terminal(PrintStream out, PrintStream err, int columns) {
     }
 
     public void note(String message) {
-        err.println(plain(message));
+        err.println(Client.marked("note: ", plain(message)));
+    }
+
+    /** A line that the next one of its kind makes stale. */
+    void progress(String message) {
+        err.println(Client.marked("progress: ", plain(message)));
     }
 
     public void warning(String message) {
-        note("warning: " + message);
+        err.println(plain("warning: " + message));
     }
 
     public void error(String message) {
-        note("warptune: " + message);
+        err.println(plain("warptune: " + message));
     }
 
     public void flush() {

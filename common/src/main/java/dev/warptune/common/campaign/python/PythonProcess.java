@@ -80,6 +80,8 @@ final class PythonProcess implements AutoCloseable {
                             + "` cannot be run; install Python, or set WARPTUNE_PYTHON to one",
                     e);
         }
+        // A command that is stopped during a call exits without closing this, and the function may have children.
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     }
 
     Reply ask(Call call) throws IOException {

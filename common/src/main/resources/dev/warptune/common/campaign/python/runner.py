@@ -92,6 +92,8 @@ def on_host(array: Any) -> Any:
         array = array.detach().cpu()
         return (array.float() if array.is_floating_point() and array.element_size() < 4 else array).numpy()
     array = np.asarray(array.get() if hasattr(array, "__cuda_array_interface__") and hasattr(array, "get") else array)
+    if array.dtype.names and array.dtype.names[0] in STORED:
+        return widened(array, array.dtype.names[0])
     return array.astype(np.float32) if array.dtype.name.startswith(("bfloat", "float8")) else array
 
 
@@ -134,6 +136,8 @@ def serve(call: Json) -> Json:
     wanted = {each["name"]: each for each in call["wanted"]}
     if call["purpose"] == "inputs":
         positional, offered = [call["seed"]], dict(call["sizes"])
+        if (first := next(iter(named), "seed")) != "seed" and first in offered:
+            raise MistakeError(f"its first parameter gets the seed, but is named as the size {first}; put `seed` first")
         named = dict(list(named.items())[1:])
     else:
         positional, offered = [], {name: size for name, size in call["sizes"].items() if name in named}
