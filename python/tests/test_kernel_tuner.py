@@ -12,7 +12,7 @@ import pytest
 import torch
 
 import warptune
-from warptune.kernel_tuner import RefusedError, file_utils, run_kernel, tune_kernel, util
+from warptune.kernel_tuner import RefusedError, file_utils, run_kernel, strategies, tune_kernel, util
 
 SCALE = """
 extern "C" {
@@ -79,7 +79,7 @@ def test_with_no_answer_a_configuration_that_differs_from_the_first_cannot_win()
 def test_only_the_arrays_of_the_answer_are_compared_and_a_wrong_one_raises():
     space = {"offset": [0, 0.001, 1], "unrelated": [7, 8]}
 
-    with pytest.raises(RuntimeError, match=r"failed for offset=1, unrelated=7: argument_0\[0\] is 3"):
+    with pytest.raises(RuntimeError, match=r"failed for offset=1, unrelated=7: arguments\[0\]\[0\] is 3"):
         tune_kernel("scale", SCALE, 64, ARGUMENTS, space, answer=[2 * X, None, None, None], atol=0.01)
 
 
@@ -104,19 +104,79 @@ def test_generated_opencl_kernels_whose_partial_sums_differ_are_held_to_their_to
                 parts[get_group_id(0)] = sum;
         }}"""
 
-    results, env = tune_kernel(
-        "sums",
-        generate,
-        lambda p: 8 * p["groups"],
-        [np.zeros(8, np.float32), X],
-        {"groups": [2, 8], "width": [4]},
-        grid_div_x=["width", lambda p: 2],
-        block_size_names=["width"],
-        lang="OpenCL",
-    )
+    with pytest.warns(warptune.TuningWarning, match="only the winner's total is verified"):
+        results, env = tune_kernel(
+            "sums",
+            generate,
+            lambda p: 8 * p["groups"],
+            [np.zeros(8, np.float32), X],
+            {"groups": [2, 8], "width": [4]},
+            grid_div_x=["width", lambda p: 2],
+            block_size_names=["width"],
+            lang="OpenCL",
+        )
 
     assert passed(results, "groups") == [(2,), (8,)]
     assert env["warptune"]["verified_against"] == "totals"
+
+
+def test_iterations_are_runs_from_the_same_start_and_a_first_configuration_may_fail_to_compile():
+    source = """
+    void add(float *y, const float *x, const float *none) {
+        _Static_assert(tile < 64, "too large");
+        for (int i = 0; i < 64; i++) y[i] += x[i];
+    }"""
+    arguments = [np.ones_like(X), X, np.zeros(0, np.float32)]
+
+    results, _ = tune_kernel(
+        "add",
+        source,
+        1,
+        arguments,
+        {"tile": [64, 4]},
+        answer=[X + 1, None, None],
+        iterations=7,
+        strategy=strategies.minimize,
+    )
+
+    assert isinstance(results[0]["__error__"], util.CompilationFailedConfig)
+    assert passed(results, "tile") == [(4,)]
+
+
+@pytest.mark.parametrize("weights", [[0, 1], [-1, -2]])
+def test_an_objective_that_is_not_positive_is_refused_and_not_ranked_without_its_best(weights):
+    space = {"offset": [0], "unrelated": [7], "weight": weights}
+
+    with pytest.raises(RefusedError, match="objective='cost' is not supported: its metric must be above 0"):
+        tune_kernel("scale", SCALE, 64, ARGUMENTS, space, metrics={"cost": "weight * time"}, objective="cost")
+
+
+def test_a_scripts_own_exception_is_raised_unless_a_restriction_excludes_its_cause():
+    def generate(params):
+        params["note"] = {0: "// none"}[params["offset"]]
+        return SCALE + params["note"]
+
+    space = {"offset": [0, 1, 2], "unrelated": [7]}
+    restrictions = ["offset < 2", lambda p: {0: True, 1: True}[p["offset"]]]
+
+    with pytest.raises(KeyError, match="1"):
+        tune_kernel("scale", generate, 64, ARGUMENTS, space, lang="C", restrictions=restrictions)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"objective": "GFLOPS", "metrics": {"GFLOPS": "1 / time"}}, "needs objective_higher_is_better"),
+        ({"arguments": [np.zeros(64, np.int32), *ARGUMENTS[1:]], "answer": [X / 2, None, None, None]}, "cannot hold"),
+        ({"arguments": [X, X, np.float32("inf"), np.int32(1)]}, r"arguments\[2\] = inf is not supported"),
+        ({"kernel_source": SCALE.replace("x[0] =", "auto half = x[1] / 2; x[0] = half +")}, "implicit-int"),
+    ],
+)
+def test_what_would_give_a_wrong_winner_is_an_error(options, message):
+    given = {"kernel_source": SCALE, "arguments": ARGUMENTS, "tune_params": {"offset": [0], "unrelated": [7]}}
+
+    with pytest.raises(warptune.InputError, match=message):
+        tune_kernel("scale", problem_size=64, **given | options)
 
 
 def test_run_kernel_returns_every_argument_as_the_kernel_left_it():
@@ -144,11 +204,12 @@ def test_run_kernel_returns_every_argument_as_the_kernel_left_it():
         ({"objectives": {"time": False}}, "objectives"),
         ({"lang": "HIP"}, "lang='HIP'"),
         ({"compiler": "nvc++"}, "compiler='nvc++'"),
+        ({"compiler": "g++"}, "compiler='g++'"),
         ({"platform": 1}, "platform=1"),
         ({"parallel": 3}, "parallel=3"),
         ({"strategy": "pso"}, "strategy='pso'"),
         ({"strategy": "mls", "strategy_options": {"restart": True}}, "strategy_options['restart']"),
-        ({"objective": "m", "metrics": {"m": lambda p: 1 if p["offset"] == 0 else p["time"]}}, "objective='m'"),
+        ({"objective": "cost", "metrics": {"cost": lambda p: p["offset"] or p["time"]}}, "objective='cost'"),
     ],
 )
 def test_an_option_that_cannot_be_honoured_is_refused_by_name(options, name):

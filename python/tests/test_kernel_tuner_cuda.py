@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from warptune.kernel_tuner import tune_kernel, util
+from warptune.kernel_tuner.observers.nvml import NVMLObserver
 
 DRIVER = Path(__file__).parents[2] / "testing" / "cuda" / "simulated-gpu.c"
 SOURCE = """
@@ -25,13 +26,18 @@ __global__ void weigh(float *y) {
 """
 
 
-@pytest.mark.skipif("CUDA_HOME" not in os.environ, reason="NVRTC is looked for under CUDA_HOME")
-def test_a_templated_kernel_gets_kernel_tuners_macros_and_oversized_blocks_are_left_out(folder, monkeypatch):
+pytestmark = pytest.mark.skipif("CUDA_HOME" not in os.environ, reason="NVRTC is looked for under CUDA_HOME")
+
+
+@pytest.fixture(autouse=True)
+def simulated_gpu(folder, monkeypatch):
     for library in ("libcuda.so.1", "libnvidia-ml.so.1"):
         subprocess.run(["cc", "-shared", "-fPIC", DRIVER, "-o", library], check=True)
     monkeypatch.setenv("LD_LIBRARY_PATH", str(folder))
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
 
+
+def test_a_templated_kernel_gets_kernel_tuners_macros_and_oversized_blocks_are_left_out():
     results, env = tune_kernel(
         "weigh<real, block_size_x>",
         SOURCE,
@@ -52,3 +58,22 @@ def test_a_templated_kernel_gets_kernel_tuners_macros_and_oversized_blocks_are_l
     assert all("meant to fail" in each["message"] for each in failed)
     # The simulated driver gives every kernel 100 us.
     assert env["best_config"]["time"] == pytest.approx(0.1, rel=0.05)
+
+
+def test_an_observers_readings_reach_the_metrics_and_an_option_of_nvccs_gets_nvcc():
+    observer = NVMLObserver(["nvml_energy", "nvml_power", "temperature", "core_freq"])
+
+    (result,), _ = tune_kernel(
+        "one",
+        "__global__ void one(float *y) { y[0] = 1; }",
+        32,
+        [np.zeros(4, np.float32)],
+        {"block_size_x": [32]},
+        compiler_options=["-O3"],
+        observers=[observer],
+        metrics={"watts": lambda p: p["nvml_energy"] / (p["time"] / 1000)},
+    )
+
+    assert (result["temperature"], result["core_freq"]) == (50, 2000)
+    assert result["watts"] == pytest.approx(result["nvml_power"])
+    assert result["nvml_energy"] > 0

@@ -158,4 +158,9 @@ int nvmlDeviceGetPowerUsage(long gpu, int* milliwatts) { return *milliwatts = GP
 int nvmlDeviceGetTemperature(long gpu, int sensor, int* celsius) { return *celsius = 50, 0; }
 int nvmlDeviceGetCurrentClocksThrottleReasons(void) { return 0; }
 int nvmlDeviceGetComputeRunningProcesses_v3(void) { return 0; }
-int nvmlDeviceGetTotalEnergyConsumption(void) { return NOT_FOUND; }
+/* This counter follows the host's clock, in steps of 10 ms. */
+int nvmlDeviceGetTotalEnergyConsumption(long gpu, uint64_t* millijoules) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return *millijoules = (100 * now.tv_sec + now.tv_nsec / 10000000) * GPUS[gpu].milliwatts / 100, 0;
+}

@@ -29,6 +29,11 @@ CORES_FOR_EACH = 3
 # The part of the section's time that goes to running every example, and the most that one example may take of it.
 SURVEY_SHARE, EXAMPLE_SHARE = 0.6, 0.3
 STOP_SECONDS = 5
+# These have from 29,920 to 1.9 million variants, which no deadline here allows. They run only for their message.
+TOO_LARGE = {"cuda/convolution.py", "cuda/sepconv.py", "opencl/sepconv.py"}
+TOO_LARGE_SECONDS = 10
+# These send gigabytes to the engine many times, or search twice.
+SLOW = {"cuda/expdist.py", "cuda/reduction.py", "opencl/reduction.py"}
 
 
 @dataclass(frozen=True)
@@ -114,14 +119,17 @@ def run(session, sheet):
 
     everything = [str(file.relative_to(examples)) for file in examples.rglob("*.py")]
     names = [name for name in everything if any(fnmatch.fnmatch(name, pattern) for pattern in patterns)]
-    # The more parameters a script has, the larger its space is likely to be.
-    names.sort(key=lambda name: (len(set(re.findall(r'_param\w*\["(\w+)', (examples / name).read_text()))), name))
+
+    def likely_length(name):
+        """The more parameters a script has, the larger its space is likely to be."""
+        return name in SLOW, len(set(re.findall(r'_param\w*\["(\w+)', (examples / name).read_text()))), name
+
+    def survey(name):
+        most = TOO_LARGE_SECONDS if name in TOO_LARGE else EXAMPLE_SHARE * total
+        return attempt(session, examples, name, min(most, left(SURVEY_SHARE)))
+
     with ThreadPoolExecutor(max(1, len(os.sched_getaffinity(0)) // CORES_FOR_EACH)) as pool:
-        outcomes = list(
-            pool.map(
-                lambda name: attempt(session, examples, name, min(EXAMPLE_SHARE * total, left(SURVEY_SHARE))), names
-            )
-        )
+        outcomes = list(pool.map(survey, sorted(names, key=likely_length)))
     outcomes.sort(key=lambda outcome: outcome.example)
     sheet.details["examples"] = [asdict(outcome) for outcome in outcomes]
     for outcome in outcomes:

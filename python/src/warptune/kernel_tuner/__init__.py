@@ -7,11 +7,11 @@ try:
 except ImportError as error:
     raise MachineError("warptune.kernel_tuner needs NumPy: pip install numpy") from error
 
-from . import file_utils, util
+from . import file_utils, strategies, util
 from .errors import RefusedError, VerificationError
 from .interface import run_kernel, tune_kernel
 
-__all__ = ["RefusedError", "VerificationError", "file_utils", "run_kernel", "tune_kernel", "util"]
+__all__ = ["RefusedError", "VerificationError", "file_utils", "run_kernel", "strategies", "tune_kernel", "util"]
 
 
 def __getattr__(name: str) -> object:

@@ -1,5 +1,6 @@
 """Turns a script's NumPy, CuPy and PyTorch values into a campaign's arguments."""
 
+import math
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -7,12 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import HostArray
+from ..arrays import HostArray, type_name
 from ..errors import InputError
 from .errors import RefusedError
 
 Array = NDArray[Any]
-_RENAMED = {"bool": "uint8", "float8_e4m3fn": "float8_e4m3"}
 
 
 def on_host(given: Any, what: str) -> Any:
@@ -30,7 +30,8 @@ def on_host(given: Any, what: str) -> Any:
 
 def elements(array: Array) -> Array:
     """The array as it lies in memory, in a type that the engine has."""
-    flat = np.ascontiguousarray(array.ravel(order="A"))
+    # The engine has no empty arrays, and a kernel that reads nothing from one is no worse off with an element.
+    flat = np.ascontiguousarray(array.ravel(order="A")) if array.size else np.zeros(1, array.dtype)
     if flat.dtype.kind == "c":
         return flat.view(flat.real.dtype)
     return flat.view(np.uint8) if flat.dtype.names else flat
@@ -38,7 +39,7 @@ def elements(array: Array) -> Array:
 
 def restored(saved: Array, like: Array) -> Array:
     """The reverse of `elements`."""
-    return saved.view(like.dtype).reshape(like.shape, order="F" if np.isfortran(like) else "C")
+    return saved.view(like.dtype)[: like.size].reshape(like.shape, order="F" if np.isfortran(like) else "C")
 
 
 def describe(name: str, given: Any) -> dict[str, Any]:
@@ -46,11 +47,20 @@ def describe(name: str, given: Any) -> dict[str, Any]:
         if given.dtype.kind == "c" or given.dtype.names:
             raise RefusedError(f"{name} of type {given.dtype}", "a scalar must be an integer or a real number")
         number = int(given.item()) if given.dtype.kind in "biu" else float(given.item())
-        return {"name": name, "type": _type(given), "value": number}
+        if not math.isfinite(number):
+            raise RefusedError(in_scripts_words(f"{name} = {number}"), "a scalar must be finite; see numpy.finfo")
+        return {"name": name, "type": type_name(given.dtype.name), "value": number}
     flat = elements(given)
     if not flat.view(np.uint8).any():
-        return {"name": name, "type": _type(flat), "length": flat.size, "fill": "zeros"}
+        return {"name": name, "type": type_name(flat.dtype.name), "length": flat.size, "fill": "zeros"}
     return {"name": name, "data": flat}
+
+
+def in_scripts_words(message: str) -> str:
+    """A message of the engine's, with arguments and parameters named as the script knows them."""
+    # Before a value, the prefix stays, since that value is a position.
+    message = re.sub(r"\bkt_([A-Za-z]\w*)\b(?!=)", r"\1", message)
+    return re.sub(r"(?:arguments\.)?\bargument_(\d+)", r"arguments[\1]", message)
 
 
 def writable(values: Sequence[Any], definitions: Sequence[Sequence[str]]) -> list[int]:
@@ -62,7 +72,3 @@ def writable(values: Sequence[Any], definitions: Sequence[Sequence[str]]) -> lis
         )
 
     return [place for place, each in enumerate(values) if isinstance(each, np.ndarray) and not constant(place)]
-
-
-def _type(given: Any) -> str:
-    return str(_RENAMED.get(given.dtype.name, given.dtype.name))

@@ -75,17 +75,28 @@ def value(given: Any, params: Mapping[str, Any]) -> int | float:
 def constraints(restrictions: Any, space: Space) -> list[str]:
     if restrictions is None:
         return []
-    found = []
+    found: list[str] = []
+    tests: list[Callable[[Any], Any]] = []
     for each in restrictions if isinstance(restrictions, list | tuple) else [restrictions]:
-        if isinstance(each, str) and (text := _translated(each, space)):
-            found.append(text)
-        elif isinstance(each, str):
-            found += _tabulated(functools.partial(evaluate, each), space)
+        if isinstance(each, str):
+            tests.append(functools.partial(evaluate, each))
         elif callable(each) and not hasattr(each, "forwardCheck"):
-            found += _tabulated(_taking_params(each, space), space)
+            tests.append(_taking_params(each, space))
         else:
             raise RefusedError(f"restrictions with a {type(each).__name__}", "give a string or a function")
+        text = isinstance(each, str) and _translated(each, space)
+        found += [text] if text else _tabulated(functools.partial(_allows, tests[-1], tests[:-1]), space)
     return found
+
+
+def _allows(test: Callable[[Any], Any], earlier: list[Callable[[Any], Any]], params: Any) -> bool:
+    """A restriction may fail for what an earlier one excludes."""
+    try:
+        return bool(test(params))
+    except Exception:
+        if all(each(params) for each in earlier):
+            raise
+        return False
 
 
 def _taking_params(function: Callable[..., Any], space: Space) -> Callable[[Any], Any]:
@@ -102,11 +113,11 @@ def _taking_params(function: Callable[..., Any], space: Space) -> Callable[[Any]
     return lambda params: function(*params.values())
 
 
-def _tabulated(allows: Callable[[Any], Any], space: Space) -> list[str]:
+def _tabulated(allows: Callable[[Any], bool], space: Space) -> list[str]:
     """Constraints that look each variant up in a table of bits."""
-    table = space.tabulate(lambda params: bool(allows(params)), "restrictions")
+    table = space.tabulate(allows, "restrictions")
     for cell in table.cells:
-        # Another restriction may be what excludes a divisor of zero.
+        # A later restriction may be what excludes a divisor of zero.
         if isinstance(cell, Exception) and not isinstance(cell, ZeroDivisionError):
             raise cell
     found = []

@@ -1,18 +1,21 @@
 """`tune_kernel` and `run_kernel`. Their parameters have the names and the order that Kernel Tuner 1.4 gives them."""
 
-import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from .. import client
-from ..errors import InputError, NoAnswerError
+from ..engine import options
+from ..errors import InputError, warn
+from ..results import Result
 from . import objective as goal
 from . import report, search
-from .errors import RefusedError, VerificationError
+from .errors import RefusedError
 from .expressions import constraints
 from .kernel import Kernel
+from .observers.nvml import NVMLObserver
 from .source import OPENCL, C
 from .space import Params
+from .tuning import Tuning
 from .verification import Verification
 
 _MOST_THREADS = 1024
@@ -22,7 +25,6 @@ _REFUSED = {
     "log": "the engine keeps no such log; verbose=True shows its notes and why each configuration failed",
     "cache": "results go to warptune's store; `warptune import` and `warptune export` read and write cache files",
     "simulation_mode": "`warptune replay` runs a strategy on a cache file",
-    "observers": "kernels run in the engine's processes; `warptune results` has registers, clocks and power",
     "objectives": "a search has one objective",
 }
 
@@ -72,16 +74,17 @@ def tune_kernel(
         log=log,
         cache=cache,
         simulation_mode=simulation_mode,
-        observers=observers,
         objectives=objectives,
     )
     if not isinstance(objective, str | None):
         raise RefusedError(f"objective={objective!r}", _REFUSED["objectives"])
     if parallel is not True and parallel not in (None, 0, 1):
         raise RefusedError(f"parallel={parallel}", "parallel=True uses every local GPU")
-    repeat = 1 if iterations is None else int(iterations)
-    if not 1 <= repeat <= _MOST_ITERATIONS:
+    if iterations is not None and not 1 <= iterations <= _MOST_ITERATIONS:
         raise RefusedError(f"iterations={iterations}", f"it must be from 1 to {_MOST_ITERATIONS}")
+    observers = list(observers or [])
+    if not all(isinstance(each, NVMLObserver) for each in observers):
+        raise RefusedError("observers", "kernels run in the engine's processes, which serve only an NVMLObserver")
     engine_strategy = search.strategy_of(strategy)
     kernel = Kernel(
         kernel_name,
@@ -103,17 +106,15 @@ def tune_kernel(
     if parallel is True and kernel.language == C:
         raise RefusedError("parallel=True", "C functions that ran at once would disturb each other's times")
     if kernel.returns_time:
-        warnings.warn(
-            f"the time is that of the whole call of {kernel_name}, not the value that it returns", stacklevel=2
-        )
+        warn(f"the time is that of the whole call of {kernel_name}, not the value that it returns")
     verification = Verification(kernel, answer, atol, verify)
-    metrics = metrics or {}
+    metrics, objective = metrics or {}, objective or "time"
     keys = {
         # An OpenCL device has a limit of its own, which the engine applies.
         "constraints": constraints(restrictions, kernel.space)
         + ([] if kernel.language == OPENCL else kernel.launch.at_most(_MOST_THREADS)),
-        "timing": {"cache": "warm"},
-        **goal.campaign_keys(objective or "time", objective_higher_is_better, metrics, kernel.space, repeat),
+        "timing": {"cache": "warm", **({"samples": iterations} if iterations else {})},
+        **goal.campaign_keys(objective, objective_higher_is_better, metrics, kernel.space),
     }
 
     def count(campaign: dict[str, Any], files: dict[str, str]) -> int:
@@ -122,34 +123,20 @@ def tune_kernel(
     budget = search.budget_of(
         engine_strategy, strategy_options or {}, lambda: kernel.ask(count, arguments=verification.arguments(), **keys)
     )
+    needs_energy = any(each.needs_energy for each in observers)
+    if budget and needs_energy:
+        raise RefusedError("an NVMLObserver of energy or power with a budget", "energy is measured in a second search")
+    words = options(budget=budget, strategy=engine_strategy, seed=seed, fresh=True)
+    words += options(device=None if parallel is True else kernel.device)
+    tuning = Tuning(kernel, verification, objective, keys, words, False if quiet else verbose or None)
+    run, results = tuning.verified()
+    energies = {tuple(each.config.values()): each for each in (tuning.metered() if needs_energy else [])}
 
-    def tune(campaign: dict[str, Any], files: dict[str, str]) -> client.Run:
-        return client.tune(
-            campaign,
-            files=files,
-            budget=budget,
-            strategy=engine_strategy,
-            seed=seed,
-            fresh=True,
-            device=None if parallel is True else kernel.device,
-            progress=False if quiet else verbose or None,
-        )
+    def observe(result: Result) -> Params:
+        energy = energies.get(tuple(result.config.values()))
+        return {name: value for each in observers for name, value in each.readings(result, energy).items()}
 
-    try:
-        run = kernel.ask(tune, repeat, arguments=verification.arguments(), **keys)
-    except NoAnswerError as error:
-        if verification.against == "answer" and ", expected " in str(error):
-            raise VerificationError(str(error)) from None
-        raise
-    results = run.results()
-    baseline = run.targets[0].baseline
-    if baseline and verification.allows_partial_sums(results, baseline.config):
-        run = kernel.ask(tune, repeat, arguments=verification.arguments(), **keys)
-        results = run.results()
-    results.sort(key=lambda each: kernel.space.order(each.config))
-    verification.judge(results, run.best.config, repeat)
-
-    rows = [report.row(each, kernel.space, metrics, repeat) for each in results]
+    rows = [report.row(each, kernel.space, metrics, observe) for each in results]
     best = rows[[each.config for each in results].index(run.best.config)]
     env = {
         "device_name": run.targets[0].device,
@@ -160,7 +147,7 @@ def tune_kernel(
     }
     if not quiet:
         print(f"Using: {env['device_name']}", *(report.line(each, verbose) for each in rows), sep="\n")
-        print(f"Best for {objective or 'time'}, verified against {verification.against}: {report.line(best, False)}")
+        print(f"Best for {objective}, verified against {verification.against}: {report.line(best, False)}")
     return rows, env
 
 
@@ -214,7 +201,7 @@ def run_kernel(
     ]
 
 
-def _refuse(**options: Any) -> None:
-    for name, given in options.items():
+def _refuse(**keywords: Any) -> None:
+    for name, given in keywords.items():
         if given:
             raise RefusedError(name, _REFUSED[name])

@@ -10,7 +10,7 @@ import numpy as np
 
 from .. import campaign as campaigns
 from ..engine import options
-from ..errors import InputError
+from ..errors import Error, InputError, NoAnswerError
 from . import arguments as values
 from .errors import RefusedError
 from .launch import Launch
@@ -23,6 +23,10 @@ _T = TypeVar("_T")
 _LIMITS = {"compile": "10m", "run": "2m"}
 # Names that mean something else in the engine's expressions.
 _RESERVED = {"time", "step", "ceil", "int", "sum", "all", "range"}
+_COMPILERS = {(C, "cc"), (C, "gcc"), (CUDA, "nvcc")}
+# How the engine says that NVRTC lacks something, and how NVRTC refuses an option of nvcc's.
+_NEEDS_NVCC = re.compile(r"compiler: nvcc|unrecognized option")
+_UNUSABLE_BASELINE = re.compile(r"the baseline .* (does not compile|failed \(launch_error\))")
 _CPP = re.compile(r"\bstd::|\btemplate\s*<|\busing namespace\b|#include\s*<\w+>")
 
 
@@ -49,8 +53,8 @@ class Kernel:
         source = Source(kernel_source, lang)
         self.language = source.language
         self.device = _device(self.language, device, platform)
-        if compiler is not None and (self.language != C or compiler not in ("cc", "gcc", "g++")):
-            raise RefusedError(f"compiler={compiler!r}", "the environment variable CC chooses the compiler for C")
+        if compiler is not None and (self.language, compiler) not in _COMPILERS:
+            raise RefusedError(f"compiler={compiler!r}", "CUDA can ask for nvcc. C is compiled as C, by CC or else cc")
         self.space = Space(tune_params, lambda each: defines is None and UNROLL not in each and each not in _RESERVED)
         self.launch = Launch(self.space, problem_size, grid_div, block_size_names)
         texts = source.read(self.space, compiler_options or [])
@@ -66,6 +70,8 @@ class Kernel:
         if defines is None:
             defines = {**self.launch.macros(), **{each: each for each in tune_params}, "kernel_tuner": 1}
         self._program = Program(name, texts, self.language, self.space, defines, compiler_options or [])
+        if compiler == "nvcc":
+            self._program.kernel["compiler"] = "nvcc"
         self.arguments = [values.describe(f"argument_{place}", each) for place, each in enumerate(self.values)]
         self._campaign: dict[str, Any] = {
             "name": re.sub(r"[^A-Za-z0-9_]+", "-", name).strip("-_")[:64],
@@ -80,21 +86,36 @@ class Kernel:
                 for symbol, each in cmem_args.items()
             ]
 
-    def ask(self, command: Callable[[dict[str, Any], dict[str, str]], _T], repeat: int = 1, **keys: Any) -> _T:
+    def ask(self, command: Callable[[dict[str, Any], dict[str, str]], _T], **keys: Any) -> _T:
         """Gives the campaign, with these further keys, and its files to one of the engine's commands."""
-        kernel = dict(self._program.kernel)
-        campaign = {**self._campaign, "kernel": kernel, "arguments": self.arguments, **keys}
-        if repeat > 1:
-            step = {"function": kernel.pop("function"), "repeat": repeat}
-            campaign["steps"] = [step | ({"launch": campaign.pop("launch")} if "launch" in campaign else {})]
+        kernel = self._program.kernel
         try:
-            return command(campaign, self._program.files)
-        except InputError as error:
-            # PyCUDA compiles with nvcc, so a script's source may need it. The engine says so when NVRTC lacks something.
-            if self.language != CUDA or "compiler" in kernel or "compiler: nvcc" not in str(error):
+            return command(
+                {**self._campaign, "kernel": kernel, "arguments": self.arguments, **keys}, self._program.files
+            )
+        except Error as error:
+            error.args = (values.in_scripts_words(str(error)),)
+            # PyCUDA compiles with nvcc, so a script's source or options may need it.
+            if self.language != CUDA or "compiler" in kernel or not _NEEDS_NVCC.search(str(error)):
                 raise
-        self._program.kernel["compiler"] = "nvcc"
-        return self.ask(command, repeat, **keys)
+        kernel["compiler"] = "nvcc"
+        return self.ask(command, **keys)
+
+    def search(self, command: Callable[[dict[str, Any], dict[str, str]], _T], **keys: Any) -> _T:
+        """As `ask`. The baseline is the first configuration or, if that does not compile or launch, the last."""
+        try:
+            return self.ask(command, **keys)
+        except (InputError, NoAnswerError) as first:
+            if not _UNUSABLE_BASELINE.search(str(first)):
+                raise
+            self._campaign["parameters"] = {name: given[::-1] for name, given in self._campaign["parameters"].items()}
+            try:
+                return self.ask(command, **keys)
+            except (InputError, NoAnswerError) as last:
+                if not _UNUSABLE_BASELINE.search(str(last)):
+                    raise
+            first.args = (f"{first}\nThe last configuration fails too. If another would run, put its values first",)
+            raise
 
     def run(self, config: Mapping[str, Any] | None = None) -> list[Any]:
         """The arguments after one run of a config of the engine's, which by default is the first."""

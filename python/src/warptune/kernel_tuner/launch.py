@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import InputError, warn
 from . import expressions
 from .errors import RefusedError
 from .space import Space
@@ -23,8 +23,12 @@ class Launch:
         if block_size_names is None:
             spelled = {name.lower(): name for name in space.parameters}
             block_size_names = [spelled.get(name, name) for name in _BLOCK_NAMES]
-        if isinstance(block_size_names, str) or len(block_size_names) > len(_BLOCK_NAMES):
+        elif isinstance(block_size_names, str) or len(block_size_names) > len(_BLOCK_NAMES):
             raise InputError("block_size_names must be a list of at most three names")
+        elif unknown := [name for name in block_size_names if name not in space.parameters]:
+            warn(
+                f"block_size_names has {unknown[0]!r}, which is not a parameter, so the block has its default size there"
+            )
         self._space = space
         self._names = [*block_size_names, *_BLOCK_NAMES[len(block_size_names) :]]
         self._block = [

@@ -6,22 +6,24 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from ..errors import InputError
 from .errors import RefusedError
 from .expressions import evaluate
 from .space import Space
 
-# The metrics for which Kernel Tuner knows that more is better.
+# The objectives for which Kernel Tuner knows which way is better.
 _RATES = {"fitness", "GFLOP/s", "TFLOP/s", "GB/s", "TB/s", "GFLOPS/W", "TFLOPS/W", "GFLOP/J", "TFLOP/J"}
+_COSTS = {"time", "energy", "cost", "loss"}
 
 
-def campaign_keys(
-    name: str, higher_is_better: bool | None, metrics: Mapping[str, Any], space: Space, repeat: int
-) -> dict[str, Any]:
+def campaign_keys(name: str, higher_is_better: bool | None, metrics: Mapping[str, Any], space: Space) -> dict[str, Any]:
     if name == "time" and not higher_is_better:
         return {}
     if name != "time" and name not in metrics:
         raise RefusedError(f"objective={name!r}", "it must be 'time' or one of `metrics`")
-    known: dict[str, Any] = {"time": _Term(f"(time * 1000 / {repeat})")}
+    if higher_is_better is None and name not in _RATES | _COSTS:
+        raise InputError(f"objective={name!r} needs objective_higher_is_better")
+    known: dict[str, Any] = {"time": _Term("(time * 1000)")}
     for each in space.parameters.values():
         if len(each.values) == 1:
             known[each.name] = each.values[0]

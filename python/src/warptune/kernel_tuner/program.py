@@ -10,6 +10,8 @@ from .source import CUDA, OPENCL, C, Texts
 from .space import Space
 
 UNROLL = "loop_unroll_factor"
+# Kernel Tuner compiles C as C++. In C, `auto x` would silently be an int, and so would `abs` of a float.
+_NOT_AS_IN_CPP = ("-Werror=implicit-int", "-Werror=absolute-value")
 _LINKAGE = re.compile(r"""extern\s*"C"(\s*\{)?|//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'\\?.'|[{}]""", re.DOTALL)
 
 
@@ -38,7 +40,7 @@ class Program:
         self.files[f"kernel.{suffix}"] = "\n".join(self._lines) + "\n"
         if language == C:
             # Kernel Tuner passes no -O, where the engine would pass -O2.
-            options = ["-O0", *options]
+            options = ["-O0", *_NOT_AS_IN_CPP, *options]
         self.kernel: dict[str, Any] = {"source": f"kernel.{suffix}", "function": function, "options": list(options)}
 
     def _define_used(self, macros: Mapping[str, Any], texts: Texts, kernel_name: str) -> None:

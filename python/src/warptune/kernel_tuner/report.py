@@ -1,10 +1,11 @@
 """Gives the engine's results the shape and units of Kernel Tuner's."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime, timezone
 from typing import Any
 
 from ..results import Result
+from .arguments import in_scripts_words
 from .expressions import evaluate
 from .space import Params, Space
 from .util import CompilationFailedConfig, InvalidConfig, RuntimeFailedConfig, get_config_string
@@ -12,14 +13,17 @@ from .util import CompilationFailedConfig, InvalidConfig, RuntimeFailedConfig, g
 _ERRORS = {"wrong_result": InvalidConfig, "compile_error": CompilationFailedConfig}
 
 
-def row(result: Result, space: Space, metrics: Mapping[str, Any], repeat: int) -> Params:
+def row(result: Result, space: Space, metrics: Mapping[str, Any], observe: Callable[[Result], Params]) -> Params:
     found = space.params(result.config)
     if result.status == "passed" and result.time_us is not None:
-        found["time"] = result.time_us / 1000 / repeat
+        found |= {"time": result.time_us / 1000, **observe(result)}
         for name, given in metrics.items():
             found[name] = evaluate(given, found)
     else:
-        found |= {"__error__": _ERRORS.get(result.status, RuntimeFailedConfig)(), "message": result.message}
+        found |= {
+            "__error__": _ERRORS.get(result.status, RuntimeFailedConfig)(),
+            "message": in_scripts_words(result.message or ""),
+        }
     return found | {"timestamp": str(datetime.now(timezone.utc))}
 
 

@@ -17,6 +17,7 @@ _STRATEGIES = {
     "greedy_mls": "local",
     "ordered_greedy_mls": "local",
     "mls": "local",
+    "minimize": "local",
 }
 _DEFAULT_FRACTION = 0.1
 

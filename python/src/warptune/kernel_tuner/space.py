@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,6 +47,12 @@ class Table:
             stride *= len(each.values)
         return " + ".join(terms) or "0"
 
+    def cell(self, config: Mapping[str, Any]) -> Any:
+        place = 0
+        for each in self.parameters:
+            place = place * len(each.values) + each.engine_values.index(config[each.engine_name])
+        return self.cells[place]
+
     def conditions(self) -> Iterator[str]:
         """The preprocessor's condition for each cell."""
         tests = ([f"{each.engine_name} == {value}" for value in each.engine_values] for each in self.parameters)
@@ -57,6 +63,7 @@ class Space:
     def __init__(self, tune_params: Mapping[str, Iterable[Any]], keeps_name: Callable[[str], bool]) -> None:
         """The engine defines each parameter as a macro, so one that must not be a plain macro gets another name."""
         self.parameters: dict[str, Parameter] = {}
+        self._tables: list[Table] = []
         for place, (name, given) in enumerate(tune_params.items()):
             if name.startswith(("nvml_", "tegra_")):
                 raise RefusedError(f"tune_params[{name!r}]", "warptune does not set clocks or power limits")
@@ -110,10 +117,17 @@ class Space:
             else:
                 if all(isinstance(cell, Exception) for cell in cells):
                     raise cells[0]
-                return Table(varied, cells)
+                self._tables.append(Table(varied, cells))
+                return self._tables[-1]
+
+    def raise_own_failure(self, config: Mapping[str, Any]) -> None:
+        """Raises what one of the script's functions raised for this config, if any did."""
+        for table in self._tables:
+            if isinstance(cell := table.cell(config), Exception):
+                raise cell
 
 
-class _Watched(Mapping[str, Any]):
+class _Watched(MutableMapping[str, Any]):
     """Parameters that note which of them are read."""
 
     def __init__(self, params: Params, read: set[str]) -> None:
@@ -124,6 +138,12 @@ class _Watched(Mapping[str, Any]):
         value = self._params[name]
         self._read.add(name)
         return value
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self._params[name] = value
+
+    def __delitem__(self, name: str) -> None:
+        del self._params[name]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._params)

@@ -3,13 +3,12 @@
 import inspect
 import re
 import sys
-import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import InputError, warn
 from ..results import Result
 from . import arguments as values
 from .errors import VerificationError
@@ -54,6 +53,8 @@ class Verification:
                 raise InputError(f"answer[{place}] must be None, or an array as long as arguments[{place}]")
             laid_out = np.empty_like(given, order="A")
             laid_out[...] = right.reshape(given.shape)
+            if given.dtype.kind in "iu" and not np.allclose(laid_out, right.reshape(given.shape), 0, self._atol):
+                raise InputError(f"answer[{place}] has numbers that arguments[{place}], of {given.dtype}, cannot hold")
             return {"expected": values.elements(laid_out), "rtol": _ANSWER_RTOL, "atol": self._atol}
         if place not in self._kernel.writable:
             return {}
@@ -80,20 +81,23 @@ class Verification:
                     self._totals[place] = total
         if self._totals:
             self.against = "totals"
+            warn(
+                f"the configurations write different elements of arguments[{min(self._totals)}] with the same total, so"
+                " it is taken to hold partial sums, and only the winner's total is verified. If it does not, the kernel"
+                f" is wrong for {self._words(differing[0].config)}; give `answer` or `verify`"
+            )
         return bool(self._totals)
 
-    def judge(self, results: Sequence[Result], winner: dict[str, Any], repeat: int) -> None:
+    def judge(self, results: Sequence[Result], winner: dict[str, Any]) -> None:
         """Raises where Kernel Tuner would, and warns of variants that it would not have noticed."""
         differing = _mismatches(results)
         if differing and self.against == "answer":
-            note = f" (after the {repeat} runs that `iterations` asks for)" if repeat > 1 else ""
-            raise self._failure(differing[0].config, f"{differing[0].message}{note}")
+            raise self._failure(differing[0].config, _why(differing[0]))
         if differing:
-            warnings.warn(
+            warn(
                 f"{len(differing)} of {len(results)} configurations cannot win, since their outputs differ from those of"
-                f" the first. For {self._words(differing[0].config)}: {differing[0].message}. If they rightly differ,"
-                " give `verify`, or an `answer` of only None",
-                stacklevel=3,
+                f" the baseline. For {self._words(differing[0].config)}: {_why(differing[0])}. If they rightly differ,"
+                " give `verify`, or an `answer` of only None"
             )
         if self._verify is not None and not self._accepts(self._verify, self._kernel.run(winner)):
             raise self._failure(winner, "`verify` rejects its outputs")
@@ -123,3 +127,7 @@ class Verification:
 
 def _mismatches(results: Sequence[Result]) -> list[Result]:
     return [each for each in results if each.status == "wrong_result" and _MISMATCH.match(each.message or "")]
+
+
+def _why(result: Result) -> str:
+    return values.in_scripts_words(result.message or "")
