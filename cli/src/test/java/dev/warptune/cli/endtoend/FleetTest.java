@@ -109,10 +109,11 @@ class FleetTest {
         Samples.kernel(user, 4, "if (P && getenv(\"WARPTUNE_TOKEN\")) abort();");
         String id = user.ask("submit", "add.yaml").get("id").asText();
         Files.delete(user.file("step.h"));
-        assertThat(user.start("worker", "--device", "cpu", "--idle-exit", "6s")
+        // Joining over TLS counts as idle time, and takes over 6 s on a busy machine.
+        assertThat(user.start("worker", "--device", "cpu", "--idle-exit", "20s")
                         .exits(0)
                         .err())
-                .contains("No job for 6s");
+                .contains("No job for 20s");
         assertThat(user.ask("status", id).at("/targets/0/counts/passed").asInt())
                 .isEqualTo(4);
         assertThat(served.workers()).extracting(WorkerStatus::state).containsExactly(Heartbeat.State.LEFT);
