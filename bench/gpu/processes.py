@@ -39,6 +39,11 @@ class Finished:
         (only,) = self.document["targets"]
         return only
 
+    @property
+    def measured(self):
+        """How many results were not reused."""
+        return sum(sum(target["counts"].values()) - target["reused"] for target in self.document["targets"])
+
 
 class Command:
     """A running command. As a context manager, it is killed with its whole process group on leaving the block."""

@@ -53,8 +53,8 @@ def judge(sheet, name, median):
 
 
 def retune(session, sheet, name, campaign, data):
-    targets = session.warptune("tune", campaign, "--json", "--data", data).document["targets"]
-    measured = sum(sum(target["counts"].values()) - target["reused"] for target in targets)
-    sheet.add(f"{name}: variants measured again on the unchecked store", measured, at_most=0)
+    again = session.warptune("tune", campaign, "--json", "--data", data)
+    sheet.add(f"{name}: variants measured again on the unchecked store", again.measured, at_most=0)
+    targets = again.document["targets"]
     checked = sum("races" in target["best"]["checked"] for target in targets)
     sheet.add(f"{name}: winners then checked for races", checked, at_least=len(targets))

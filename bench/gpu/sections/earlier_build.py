@@ -29,5 +29,5 @@ def run(session, sheet):
             sheet.add(f"{name}, {build}, s", statistics.median(times))
         now, before = map(statistics.median, seconds.values())
         sheet.add(f"{name}: this build's time over the earlier one's", now / before, at_most=1.05)
-        again = session.warptune("tune", campaign, "--json", "--data", store).target
-        sheet.add(f"{name}: variants measured again", sum(again["counts"].values()) - again["reused"], at_most=0)
+        again = session.warptune("tune", campaign, "--json", "--data", store)
+        sheet.add(f"{name}: variants measured again", again.measured, at_most=0)
