@@ -5,7 +5,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import overload
+from typing import Any, overload
 
 from . import campaign as campaigns
 from .campaign import Campaign
@@ -77,8 +77,7 @@ class Run(Answer):
     def export(
         self, file: StrPath, format: str = "tuned", *, within: float | None = None, also_for: Architectures = ()
     ) -> Path:
-        self.store.ask("export", self.id, format=format, output=Path(file), within=within, also_for=also_for)
-        return Path(file)
+        return _export(self.store, self.id, file, format=format, within=within, also_for=also_for)
 
     def load(self, *, within: float | None = None, alignment: int | None = None) -> TunedKernel:
         """The winners, ready to call. `export` keeps them in a file for other processes."""
@@ -112,10 +111,21 @@ def tune(
     argument may have `data=ARRAY`, and `inputs` and `verify.reference` may be functions. `files` gives it sources as
     text, by name.
     """
+    words = options(size=size, budget=budget, strategy=strategy, seed=seed, fresh=fresh, device=device)
+    return _warned(tune_here(campaign, files, words, progress, data))
+
+
+def tune_here(
+    campaign: Campaign,
+    files: Mapping[str, str] | None,
+    words: Sequence[str],
+    progress: bool | None,
+    data: StrPath | None = None,
+) -> Run:
+    """Runs `tune` with these options, and leaves the run's warnings to the caller."""
     # The results stay here, so later questions about the run must not go to WARPTUNE_SERVER.
     store = Store(data, ignores_named_server=True)
-    words = options(size=size, budget=budget, strategy=strategy, seed=seed, fresh=fresh, device=device)
-    return _warned(Run.of(campaigns.run("tune", campaign, files, store.options() + words, progress), store))
+    return Run.of(campaigns.run("tune", campaign, files, [*store.options(), *words], progress), store)
 
 
 def submit(
@@ -164,9 +174,14 @@ def export(
     token_file: StrPath | None = None,
 ) -> Path:
     """Writes what is known under a campaign's name, which may come from several runs."""
-    chosen = {"size": size, "arch": arch, "device": device, "within": within, "also_for": also_for}
     store = Store(data, server, token_file)
-    store.ask("export", name, verdict=None, format=format, output=Path(file), **chosen)
+    return _export(
+        store, name, file, format=format, size=size, arch=arch, device=device, within=within, also_for=also_for
+    )
+
+
+def _export(store: Store, name: str, file: StrPath, **values: Any) -> Path:
+    store.ask("export", name, output=Path(file), **values)
     return Path(file)
 
 

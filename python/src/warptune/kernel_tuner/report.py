@@ -20,11 +20,12 @@ def row(result: Result, space: Space, metrics: Mapping[str, Any], observe: Calla
         for name, given in metrics.items():
             found[name] = evaluate(given, found)
     else:
-        found |= {
-            "__error__": _ERRORS.get(result.status, RuntimeFailedConfig)(),
-            "message": in_scripts_words(result.message or ""),
-        }
+        found |= {"__error__": _ERRORS.get(result.status, RuntimeFailedConfig)(), "message": why(result)}
     return found | {"timestamp": str(datetime.now(timezone.utc))}
+
+
+def why(failed: Result) -> str:
+    return in_scripts_words(failed.message or "")
 
 
 def line(found: Params, verbose: bool) -> str:

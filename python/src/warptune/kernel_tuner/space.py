@@ -28,6 +28,10 @@ class Parameter:
     def engine_values(self) -> list[int]:
         return self.values if self.integers else list(range(len(self.values)))
 
+    def position(self, config: Mapping[str, Any]) -> int:
+        """Where the value that it has in one of the engine's configs stands among its values."""
+        return self.engine_values.index(config[self.engine_name])
+
 
 @dataclass(frozen=True)
 class Table:
@@ -50,7 +54,7 @@ class Table:
     def cell(self, config: Mapping[str, Any]) -> Any:
         place = 0
         for each in self.parameters:
-            place = place * len(each.values) + each.engine_values.index(config[each.engine_name])
+            place = place * len(each.values) + each.position(config)
         return self.cells[place]
 
     def conditions(self) -> Iterator[str]:
@@ -63,7 +67,7 @@ class Space:
     def __init__(self, tune_params: Mapping[str, Iterable[Any]], keeps_name: Callable[[str], bool]) -> None:
         """The engine defines each parameter as a macro, so one that must not be a plain macro gets another name."""
         self.parameters: dict[str, Parameter] = {}
-        self._tables: list[Table] = []
+        self._failing: list[Table] = []
         for place, (name, given) in enumerate(tune_params.items()):
             if name.startswith(("nvml_", "tegra_")):
                 raise RefusedError(f"tune_params[{name!r}]", "warptune does not set clocks or power limits")
@@ -91,7 +95,7 @@ class Space:
         }
 
     def order(self, config: Mapping[str, Any]) -> list[int]:
-        return [each.engine_values.index(config[each.engine_name]) for each in self.parameters.values()]
+        return [each.position(config) for each in self.parameters.values()]
 
     def tabulate(self, function: Callable[[Any], Any], option: str) -> Table:
         """Calls a function of the parameters for every combination of those that it reads.
@@ -117,12 +121,14 @@ class Space:
             else:
                 if all(isinstance(cell, Exception) for cell in cells):
                     raise cells[0]
-                self._tables.append(Table(varied, cells))
-                return self._tables[-1]
+                table = Table(varied, cells)
+                if any(isinstance(cell, Exception) for cell in cells):
+                    self._failing.append(table)
+                return table
 
     def raise_own_failure(self, config: Mapping[str, Any]) -> None:
         """Raises what one of the script's functions raised for this config, if any did."""
-        for table in self._tables:
+        for table in self._failing:
             if isinstance(cell := table.cell(config), Exception):
                 raise cell
 

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .. import campaign as campaigns
-from ..client import Run
-from ..engine import Store
+from ..client import Run, tune_here
 from ..errors import NoAnswerError, warn
 from ..results import Result
 from .arguments import in_scripts_words
@@ -63,8 +61,7 @@ class Tuning:
         return run, sorted(run.results(), key=lambda each: self.kernel.space.order(each.config))
 
     def _tune(self, campaign: dict[str, Any], files: dict[str, str]) -> Run:
-        answer = campaigns.run("tune", campaign, files, self.words, self.progress)
-        return Run.of(answer, Store(ignores_named_server=True))
+        return tune_here(campaign, files, self.words, self.progress)
 
     def _require_positive(self, said: str) -> None:
         if _NOT_POSITIVE in said:

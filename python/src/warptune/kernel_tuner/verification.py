@@ -13,6 +13,7 @@ from ..results import Result
 from . import arguments as values
 from .errors import VerificationError
 from .kernel import Kernel
+from .report import why
 from .util import get_config_string
 
 # That of numpy.allclose, with which Kernel Tuner compares.
@@ -92,11 +93,11 @@ class Verification:
         """Raises where Kernel Tuner would, and warns of variants that it would not have noticed."""
         differing = _mismatches(results)
         if differing and self.against == "answer":
-            raise self._failure(differing[0].config, _why(differing[0]))
+            raise self._failure(differing[0].config, why(differing[0]))
         if differing:
             warn(
                 f"{len(differing)} of {len(results)} configurations cannot win, since their outputs differ from those of"
-                f" the baseline. For {self._words(differing[0].config)}: {_why(differing[0])}. If they rightly differ,"
+                f" the baseline. For {self._words(differing[0].config)}: {why(differing[0])}. If they rightly differ,"
                 " give `verify`, or an `answer` of only None"
             )
         if self._verify is not None and not self._accepts(self._verify, self._kernel.run(winner)):
@@ -121,13 +122,9 @@ class Verification:
     def _words(self, config: dict[str, Any]) -> str:
         return get_config_string(self._kernel.space.params(config))
 
-    def _failure(self, config: dict[str, Any], why: str) -> VerificationError:
-        return VerificationError(f"verification failed for {self._words(config)}: {why}")
+    def _failure(self, config: dict[str, Any], reason: str) -> VerificationError:
+        return VerificationError(f"verification failed for {self._words(config)}: {reason}")
 
 
 def _mismatches(results: Sequence[Result]) -> list[Result]:
     return [each for each in results if each.status == "wrong_result" and _MISMATCH.match(each.message or "")]
-
-
-def _why(result: Result) -> str:
-    return values.in_scripts_words(result.message or "")
