@@ -210,6 +210,26 @@ def test_a_mistake_is_named(keys, message):
     assert message in refusal(**keys)
 
 
+def test_pytorch_is_imported_only_for_a_kernel_that_needs_it():
+    pytest.importorskip("torch", reason="needs PyTorch")
+    source = (
+        HEAD
+        + """
+import sys
+
+@triton.constexpr_function
+def loaded():
+    return "torch" in sys.modules
+
+@triton.jit
+def scale(y, x, n, BLOCK: tl.constexpr):
+    tl.static_assert(not loaded(), "it is loaded")
+"""
+    )
+    warptune.check(campaign(), files={"k.py": source}, compile=True)
+    assert "it is loaded" in refusal(source.replace("import sys", "from torch import sys"))
+
+
 def test_arguments_may_have_other_names_if_they_are_in_order():
     arguments = [array("out", output=True), array("in"), scalar("count", "n")]
 

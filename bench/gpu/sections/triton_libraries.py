@@ -16,6 +16,7 @@ import yaml
 from session import PROGRAMS
 
 PROGRAM = "triton_programs/libraries.py"
+TESTS = "triton_programs/library_tests.py"
 WIDER = {"num_warps": [1, 2, 4, 8, 16], "num_stages": [1, 3]}
 AT_ONCE = 4
 
@@ -37,10 +38,9 @@ def run(session, sheet):
         sheet.add(f"{name}: gain", before[name]["us"] / after[name]["us"])
         sheet.add(f"{name}: right", int(after[name]["right"]), at_least=1)
     if tests := os.environ.get("TRITON_LIBRARY_TESTS"):
-        code = f"import sys, pytest, warptune; warptune.apply({str(winners)!r}); sys.exit(pytest.main(sys.argv[1:]))"
-        ended = session.start(sys.executable, "-c", code, *shlex.split(tests), env=session.python).finish(check=False)
-        sheet.details["tests"] = ended.stdout[-2000:]
-        sheet.add("the libraries' own tests: exit status", abs(ended.status), at_most=0)
+        ended = sheet.details["tests"] = session.program(TESTS, winners, *shlex.split(tests))
+        sheet.add("the libraries' own tests: exit status", ended["status"], at_most=0)
+        sheet.add("the libraries' own tests: kernels that ran with a winner", len(ended["served"]))
 
 
 def tune(session, sheet, file, winners):

@@ -39,7 +39,10 @@ def recurrence(x, gate):
 
 
 def operations():
-    """Each is the library's function, the same in PyTorch, and the arguments."""
+    """Each is the library's function, the same in PyTorch, and the arguments.
+
+    The shapes have keys that the libraries' own tests meet too.
+    """
     single = torch.float32
     yield (
         "dyt",
@@ -47,24 +50,24 @@ def operations():
         with_gradient(lambda x, alpha, gamma, beta: gamma * torch.tanh(alpha * x) + beta),
         (random(2048, 4096, dtype=single), *(random(n, dtype=single) for n in (1, 4096, 4096))),
     )
-    for width in (128, 2048):
+    for rows, width, dtype in ((12288, 128, single), (4096, 2048, torch.bfloat16)):
         yield (
             f"l2norm of {width}",
             with_gradient(l2norm),
             with_gradient(lambda x: torch.nn.functional.normalize(x.float(), dim=-1).to(x.dtype)),
-            (random((1 << 23) // width, width),),
+            (random(rows, width, dtype=dtype),),
         )
     yield (
         "local cumsum",
         lambda g: [chunk_local_cumsum(g, 64)],
         lambda g: [g.unflatten(1, (-1, 64)).cumsum(2).flatten(1, 2)],
-        (random(4, 2048, 8, 64, dtype=single),),
+        (random(2, 4096, 5, 128, dtype=single),),
     )
     yield (
         "global cumsum",
         lambda g: [chunk_global_cumsum(g)],
         lambda g: [g.cumsum(1)],
-        (random(8, 4096, 16, dtype=single),),
+        (random(4, 4096, 8, dtype=single),),
     )
     yield "softmax", lambda x: [softmax_fwd(x)], lambda x: [x.float().softmax(-1)], (random(4096, 1024),)
     yield (

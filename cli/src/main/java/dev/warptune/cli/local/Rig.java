@@ -48,13 +48,19 @@ public final class Rig implements AutoCloseable {
 
     /** @param withoutGpu advice that is added to the error message if there is no GPU */
     public static Rig open(Choice choice, Blobs blobs, Scratch scratch, String withoutGpu) throws IOException {
+        return open(choice, Optional.empty(), blobs, scratch, withoutGpu);
+    }
+
+    /** @param expected the extra toolchain of the first campaign, whose compilers then start at once */
+    static Rig open(Choice choice, Optional<String> expected, Blobs blobs, Scratch scratch, String withoutGpu)
+            throws IOException {
         Rig rig = new Rig();
         try {
             for (Backend backend : Backends.ALL) {
                 List<String> own =
                         choice.devices().stream().filter(backend::owns).toList();
                 if (!own.isEmpty()) {
-                    rig.add(backend, own, choice.replayDelay(), blobs, scratch, withoutGpu);
+                    rig.add(backend, own, choice.replayDelay(), expected, blobs, scratch, withoutGpu);
                 }
             }
             return rig;
@@ -116,7 +122,6 @@ public final class Rig implements AutoCloseable {
         List<Runner> runners = new ArrayList<>();
         for (OpenDevices devices : opened) {
             Optional<String> extra = campaign.extraToolchain().filter(devices.extraToolchains()::contains);
-            extra.ifPresent(devices::expect);
             runners.addAll(extra.isPresent() ? devices.runnersWith(extra.get()) : devices.runners());
         }
         return runners;
@@ -143,10 +148,16 @@ public final class Rig implements AutoCloseable {
     }
 
     private void add(
-            Backend backend, List<String> devices, Duration delay, Blobs blobs, Scratch scratch, String withoutGpu)
+            Backend backend,
+            List<String> devices,
+            Duration delay,
+            Optional<String> expected,
+            Blobs blobs,
+            Scratch scratch,
+            String withoutGpu)
             throws IOException {
         try {
-            opened.add(backend.open(devices, delay, blobs, scratch.folder(backend.name())));
+            opened.add(backend.open(devices, delay, expected, blobs, scratch.folder(backend.name())));
         } catch (Problem missing) {
             throw backend.id().timesLaunches()
                     ? new Problem(missing.kind(), missing.getMessage() + "\n" + withoutGpu + ".", missing)

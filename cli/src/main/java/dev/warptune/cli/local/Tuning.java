@@ -88,7 +88,7 @@ public final class Tuning implements AutoCloseable {
     /** Starts the GPUs now if the file looks like a campaign for them. {@link #devicesFor} must get the same choice. */
     public void expect(Path campaign, Rig.Choice choice) {
         if (PrestartedGpus.likelyFor(campaign)) {
-            early = new PrestartedGpus(blobs -> open(choice.orElse(Language.USUAL), blobs));
+            early = new PrestartedGpus(blobs -> open(choice.orElse(Language.USUAL), Optional.empty(), blobs));
         }
     }
 
@@ -104,7 +104,7 @@ public final class Tuning implements AutoCloseable {
             return started.take(blobs);
         }
         dropEarlyGpus();
-        return open(choice.orElse(language), blobs);
+        return open(choice.orElse(language), plan.campaign().extraToolchain(), blobs);
     }
 
     /** Prints a note if there is no GPU and the C campaign runs instead. */
@@ -217,9 +217,10 @@ public final class Tuning implements AutoCloseable {
         early = null;
     }
 
-    private Rig open(Rig.Choice choice, Blobs blobs) throws IOException {
+    private Rig open(Rig.Choice choice, Optional<String> expected, Blobs blobs) throws IOException {
         return Rig.open(
                         choice,
+                        expected,
                         blobs,
                         station.scratch(),
                         "Without a GPU here, `warptune submit` runs it on a fleet, `warptune check --compile` compiles it, and a C"

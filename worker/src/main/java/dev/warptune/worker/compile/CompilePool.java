@@ -29,11 +29,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
@@ -54,9 +52,6 @@ public final class CompilePool implements AutoCloseable {
     private final Map<Compiler, Toolchain> extraToolchains = new ConcurrentHashMap<>();
     private final Map<Layout, SourceTree> trees = new LinkedHashMap<>(16, 0.75f, true);
 
-    /** Processes that {@link #expect} has started, and no slot has taken yet. */
-    private final Map<Compiler, Queue<CompilerProcess>> ahead = new ConcurrentHashMap<>();
-
     private final AtomicLong compiledVariants = new AtomicLong();
 
     /** The nearest first. */
@@ -73,14 +68,28 @@ public final class CompilePool implements AutoCloseable {
         this(Backends.of(language).toolchains(), size, blobs, scratch);
     }
 
-    /** Starts every process of the first toolchain at once, and does not wait for them. Others start when needed. */
     public CompilePool(List<Compiler> compilers, int size, BlobFolder blobs, Path scratch) {
+        this(compilers, Optional.empty(), size, blobs, scratch);
+    }
+
+    /**
+     * Starts a process in every slot at once, and does not wait for them. Those of other toolchains start when needed.
+     *
+     * @param expected the extra toolchain that will have the first work; empty for the default one
+     */
+    public CompilePool(List<Compiler> compilers, Optional<String> expected, int size, BlobFolder blobs, Path scratch) {
         this.compilers = compilers;
         this.blobs = blobs;
         this.scratch = scratch;
         backlog = new CompileQueue(size);
+        Compiler busiest = compilers.stream()
+                .filter(compiler -> expected.equals(Optional.of(compiler.name())))
+                .findFirst()
+                .orElse(compilers.get(0));
         for (int i = 0; i < size; i++) {
-            Thread thread = new Thread(this::serve, "compiler-" + i);
+            // The default toolchain always builds the harness.
+            Compiler first = i == 0 ? compilers.get(0) : busiest;
+            Thread thread = new Thread(() -> serve(first), "compiler-" + i);
             thread.setDaemon(true);
             threads.add(thread);
         }
@@ -135,16 +144,6 @@ public final class CompilePool implements AutoCloseable {
                 extraToolchains.put(compiler, found);
             }
             return found;
-        }
-    }
-
-    /** Starts a process of an extra toolchain for each slot, since a campaign is about to need them. */
-    public void expect(Compiler compiler) throws DeviceFault {
-        Queue<CompilerProcess> waiting = ahead.computeIfAbsent(compiler, unused -> new ConcurrentLinkedQueue<>());
-        while (waiting.size() < threads.size()) {
-            CompilerProcess process = new CompilerProcess(compiler, scratch);
-            process.spawn();
-            waiting.add(process);
         }
     }
 
@@ -281,7 +280,6 @@ public final class CompilePool implements AutoCloseable {
                 interrupted = true;
             }
         }
-        ahead.values().forEach(waiting -> waiting.forEach(CompilerProcess::close));
         backlog.unfinished().forEach(task -> backlog.fail(task, stopped()));
         toolchain.completeExceptionally(stopped());
         if (interrupted) {
@@ -330,20 +328,12 @@ public final class CompilePool implements AutoCloseable {
         }
     }
 
-    private void serve() {
+    private void serve(Compiler first) {
         Map<Compiler, CompilerProcess> processes = new HashMap<>();
-        Function<Compiler, CompilerProcess> processOf = compiler -> processes.computeIfAbsent(
-                compiler,
-                unused -> Optional.ofNullable(ahead.get(compiler))
-                        .map(Queue::poll)
-                        .orElseGet(() -> new CompilerProcess(compiler, scratch)));
+        Function<Compiler, CompilerProcess> processOf =
+                compiler -> processes.computeIfAbsent(compiler, unused -> new CompilerProcess(compiler, scratch));
         try {
-            try {
-                giveWay();
-                toolchain.complete(processOf.apply(compilers.get(0)).start());
-            } catch (DeviceFault fault) {
-                toolchain.completeExceptionally(fault);
-            }
+            startFirst(first, processOf.apply(first));
             while (!closed) {
                 List<CompileQueue.Task> tasks = backlog.take();
                 try {
@@ -364,6 +354,24 @@ public final class CompilePool implements AutoCloseable {
             // Closing the pool fails what is left.
         } finally {
             processes.values().forEach(CompilerProcess::close);
+        }
+    }
+
+    /** A fault of an extra toolchain is reported when {@link #toolchain(Compiler)} looks for it. */
+    private void startFirst(Compiler compiler, CompilerProcess process) throws InterruptedException {
+        boolean usual = compiler.equals(compilers.get(0));
+        try {
+            giveWay();
+            Toolchain found = process.start();
+            if (usual) {
+                toolchain.complete(found);
+            } else {
+                extraToolchains.putIfAbsent(compiler, found);
+            }
+        } catch (DeviceFault fault) {
+            if (usual) {
+                toolchain.completeExceptionally(fault);
+            }
         }
     }
 

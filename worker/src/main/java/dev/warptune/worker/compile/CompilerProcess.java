@@ -14,7 +14,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One toolchain's process in one slot of the pool. It starts on first use, and again after a crash or a kill. */
@@ -33,7 +32,6 @@ public final class CompilerProcess implements AutoCloseable {
 
     private final Compiler compiler;
     private final Path scratch;
-    private @Nullable Child starting;
     private @Nullable Child child;
     private @Nullable Toolchain found;
 
@@ -73,15 +71,6 @@ public final class CompilerProcess implements AutoCloseable {
         this.scratch = scratch;
     }
 
-    /** Lets the process start, and does not wait for it. */
-    void spawn() throws DeviceFault {
-        try {
-            starting = starting == null ? compiler.start(scratch) : starting;
-        } catch (IOException e) {
-            throw new DeviceFault("cannot start a compiler: " + Problem.rootCause(e), e);
-        }
-    }
-
     /** The one that is known, or else the one that this process finds. */
     Toolchain toolchain(Optional<Toolchain> known) throws DeviceFault, InterruptedException {
         return known.isPresent() ? known.get() : child != null && found != null ? found : start();
@@ -101,9 +90,12 @@ public final class CompilerProcess implements AutoCloseable {
     }
 
     private Toolchain startOnce() throws Disturbed, DeviceFault, InterruptedException {
-        spawn();
-        Child started = Objects.requireNonNull(starting);
-        starting = null;
+        Child started;
+        try {
+            started = compiler.start(scratch);
+        } catch (IOException e) {
+            throw new DeviceFault("cannot start a compiler: " + Problem.rootCause(e), e);
+        }
         try {
             Toolchain toolchain = Toolchain.decode(started.receive(START)
                     .orElseThrow(() -> new DeviceFault("a compiler did not start within " + START.toSeconds() + " s")));
@@ -201,8 +193,9 @@ public final class CompilerProcess implements AutoCloseable {
 
     @Override
     public void close() {
-        Stream.of(starting, child).filter(Objects::nonNull).forEach(Child::close);
-        starting = null;
+        if (child != null) {
+            child.close();
+        }
         child = null;
     }
 }

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The devices of one back end on this host.
@@ -20,7 +21,7 @@ public final class Devices implements AutoCloseable {
     private final OpenDevices opened;
 
     private Devices(Language language, List<Integer> ordinals, Blobs blobs, Path scratch) {
-        opened = HostDevices.open(Backends.of(language), ordinals, blobs, scratch);
+        opened = HostDevices.open(Backends.of(language), ordinals, Optional.empty(), blobs, scratch);
     }
 
     /** @param ordinals empty for all GPUs */

@@ -169,11 +169,20 @@ final class DeviceRunner implements Runner {
                 .filter(lack -> checking.sanitize() != Sanitize.OFF
                         || !backend.language().dialect().takes("sanitize"))
                 .orElse("verify.sanitize is false");
-        exclusive.enter();
+        // Another size can need other binaries. Ordered now, they compile side by side while the first checks run.
+        List<Pipeline> ahead = new ArrayList<>();
         try {
-            return checks.run(tools, whyUnsanitized);
+            for (Job atOtherSize : OtherSizeChecks.firstTries(job, checking.otherSizes())) {
+                ahead.add(new Pipeline(atOtherSize, Urgency.NOW, pool, hardware));
+            }
+            exclusive.enter();
+            try {
+                return checks.run(tools, whyUnsanitized);
+            } finally {
+                exclusive.leave();
+            }
         } finally {
-            exclusive.leave();
+            ahead.forEach(Pipeline::close);
         }
     }
 

@@ -67,7 +67,8 @@ public interface HardwareBackend extends Backend {
     }
 
     @Override
-    default OpenDevices open(List<String> devices, Duration replayDelay, Blobs blobs, Path scratch) {
-        return HostDevices.open(this, ordinals(devices), blobs, scratch);
+    default OpenDevices open(
+            List<String> devices, Duration replayDelay, Optional<String> expected, Blobs blobs, Path scratch) {
+        return HostDevices.open(this, ordinals(devices), expected, blobs, scratch);
     }
 }

@@ -41,13 +41,19 @@ public final class HostDevices implements OpenDevices {
     /** Whether the user chose the devices one by one, so that none may be left out. */
     private final boolean named;
 
-    private HostDevices(HardwareBackend backend, boolean named, Blobs blobs, Path scratch, DeviceProcess first) {
+    private HostDevices(
+            HardwareBackend backend,
+            boolean named,
+            Optional<String> expected,
+            Blobs blobs,
+            Path scratch,
+            DeviceProcess first) {
         this.named = named;
         processes.add(first);
         toolchains = backend.toolchains();
         BlobFolder folder = new BlobFolder(blobs, scratch);
         CompilePool pool = new CompilePool(
-                toolchains, Math.max(1, Math.min(MOST_COMPILERS, backend.compilerCount())), folder, scratch);
+                toolchains, expected, Math.max(1, Math.min(MOST_COMPILERS, backend.compilerCount())), folder, scratch);
         shared = new DeviceRunner.Shared(backend, pool, folder, scratch, runner -> {
             if (closedRunners.add(runner) && closedRunners.size() == runners.size()) {
                 pool.close();
@@ -56,13 +62,14 @@ public final class HostDevices implements OpenDevices {
     }
 
     /** See {@link Backend#open} and {@link HardwareBackend#find}. */
-    public static OpenDevices open(HardwareBackend backend, List<Integer> ordinals, Blobs blobs, Path scratch) {
+    public static OpenDevices open(
+            HardwareBackend backend, List<Integer> ordinals, Optional<String> expected, Blobs blobs, Path scratch) {
         int likely = ordinals.isEmpty() ? 0 : Math.max(0, ordinals.get(0));
         HostDevices unfinished = null;
         try {
             // Start the device's process first, since the compilers cannot work until it reports the architecture.
             DeviceProcess first = backend.start(likely, scratch);
-            HostDevices devices = new HostDevices(backend, !ordinals.isEmpty(), blobs, scratch, first);
+            HostDevices devices = new HostDevices(backend, !ordinals.isEmpty(), expected, blobs, scratch, first);
             unfinished = devices;
             List<Hardware> found = backend.find(first, ordinals);
             if (found.stream().noneMatch(hardware -> hardware.ordinal() == likely)) {
@@ -129,15 +136,6 @@ public final class HostDevices implements OpenDevices {
     @Override
     public List<String> extraToolchains() {
         return toolchains.stream().skip(1).map(Compiler::name).toList();
-    }
-
-    @Override
-    public void expect(String toolchain) {
-        try {
-            shared.pool().expect(shared.pool().compiler(Optional.of(toolchain)));
-        } catch (DeviceFault lacking) {
-            // runnersWith reports it.
-        }
     }
 
     @Override

@@ -38,9 +38,6 @@ public interface OpenDevices extends AutoCloseable {
         return List.of();
     }
 
-    /** Says that one of the {@link #extraToolchains} is about to have work. */
-    default void expect(String toolchain) {}
-
     /** Lets compile-only workers take what this host's compilers have no time for. */
     default void useCompilers(RemoteCompilers remote) {}
 

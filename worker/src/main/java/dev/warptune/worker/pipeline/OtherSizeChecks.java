@@ -6,6 +6,7 @@ import dev.warptune.common.outcome.FinalistCheck;
 import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.worker.runner.DeviceFault;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -48,6 +49,21 @@ final class OtherSizeChecks {
         this.sanitizer = sanitizer;
         this.neededByReference = neededByReference;
         this.drafts = drafts;
+    }
+
+    /** The jobs that {@link #run} compiles if nothing fails. */
+    static List<Job> firstTries(Job job, List<Checking.OtherSize> sizes) {
+        Set<Axis> tried = new HashSet<>();
+        List<Job> jobs = new ArrayList<>();
+        for (Checking.OtherSize size : sizes) {
+            List<Job.Entry> entries = size.entries().stream()
+                    .filter(entry -> size.varied() == null || tried.add(new Axis(entry.index(), size.varied())))
+                    .toList();
+            if (!entries.isEmpty()) {
+                jobs.add(job.with(size.workload(), entries));
+            }
+        }
+        return jobs;
     }
 
     /** @throws NoReference when the reference fails at a size that the campaign asks for */

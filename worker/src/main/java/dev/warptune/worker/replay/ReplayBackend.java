@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Recordings that stand in for devices. */
 @Internal
@@ -30,7 +31,8 @@ public final class ReplayBackend implements Backend {
     }
 
     @Override
-    public OpenDevices open(List<String> devices, Duration replayDelay, Blobs blobs, Path scratch) {
+    public OpenDevices open(
+            List<String> devices, Duration replayDelay, Optional<String> expected, Blobs blobs, Path scratch) {
         Map<String, Recording> read = new HashMap<>();
         List<Runner> runners = new ArrayList<>();
         for (String device : devices) {

@@ -28,6 +28,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -53,7 +54,8 @@ public class CpuRunnerTest extends RunnerContract {
 
     @BeforeAll
     void start(@TempDir Path scratch) {
-        devices = new CpuBackend().open(List.of("cpu"), Duration.ZERO, content -> blobs.open(content), scratch);
+        devices = new CpuBackend()
+                .open(List.of("cpu"), Duration.ZERO, Optional.empty(), content -> blobs.open(content), scratch);
     }
 
     @BeforeEach

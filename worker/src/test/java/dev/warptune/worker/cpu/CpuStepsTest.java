@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,7 +43,12 @@ class CpuStepsTest {
         Sample sample = Sample.write(folder, "k.c", source, campaign);
         List<Measurement> measured = new ArrayList<>();
         try (OpenDevices devices = new CpuBackend()
-                .open(List.of("cpu"), Duration.ZERO, sample.blobs(), Files.createTempDirectory(folder, "scratch"))) {
+                .open(
+                        List.of("cpu"),
+                        Duration.ZERO,
+                        Optional.empty(),
+                        sample.blobs(),
+                        Files.createTempDirectory(folder, "scratch"))) {
             devices.runners()
                     .get(0)
                     .run(

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -50,7 +51,7 @@ class CudaRunnerTest extends RunnerContract {
                         List.of(
                                 "LD_LIBRARY_PATH=" + SimulatedDriver.install("simulated-gpu.c", folder),
                                 "CUDA_VISIBLE_DEVICES=0"))
-                .open(List.of("cuda"), Duration.ZERO, sample.blobs(), scratch);
+                .open(List.of("cuda"), Duration.ZERO, Optional.empty(), sample.blobs(), scratch);
     }
 
     @Override

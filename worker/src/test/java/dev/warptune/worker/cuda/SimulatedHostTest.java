@@ -23,6 +23,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -166,7 +167,12 @@ class SimulatedHostTest {
                 "CUDA_VISIBLE_DEVICES=" + visible,
                 "SIMULATED_ONCE=" + folder.resolve("once"));
         return new SimulatedBackend(new CudaBackend(), variables)
-                .open(List.of(devices), Duration.ZERO, sample.blobs(), Files.createTempDirectory(folder, "scratch"));
+                .open(
+                        List.of(devices),
+                        Duration.ZERO,
+                        Optional.empty(),
+                        sample.blobs(),
+                        Files.createTempDirectory(folder, "scratch"));
     }
 
     private List<Report> screen(Runner runner, String... threads) throws Exception {

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -21,7 +22,8 @@ class ReplayRunnerTest extends RunnerContract {
         Path recording = Files.writeString(folder.resolve("A100.json"), """
                 {"device_name": "A100", "kernel_name": "f", "tune_params_keys": ["P"], "cache": {
                   "1": {"P": 1, "time": 2.5}, "2": {"P": 2, "time": "CompilationFailedConfig"}, "3": {"P": 3, "time": 1.5}}}""");
-        devices = new ReplayBackend().open(List.of("replay:" + recording), Duration.ZERO, sample.blobs(), folder);
+        devices = new ReplayBackend()
+                .open(List.of("replay:" + recording), Duration.ZERO, Optional.empty(), sample.blobs(), folder);
     }
 
     @Override

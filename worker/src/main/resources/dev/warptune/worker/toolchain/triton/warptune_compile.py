@@ -8,6 +8,7 @@ import json
 import os
 import re
 import struct
+import sys
 import tempfile
 import traceback
 from collections.abc import Iterator, Mapping
@@ -18,6 +19,7 @@ from typing import Any
 import triton
 import triton.language as tl
 from triton import knobs
+from triton._C import libtriton
 from triton.backends.compiler import GPUTarget
 from triton.backends.nvidia.compiler import CUDABackend
 from triton.runtime import cache
@@ -95,6 +97,7 @@ class Compiler:
         # The cache lasts no longer than a source, so it need not hash all of Triton, which takes a second.
         cache.triton_key = lambda: triton.__version__
         knobs.compilation.store_binary_only = knobs.nvidia.dump_ptxas_log = True
+        _specialise_without_torch()
         assemble = CUDABackend.make_cubin
 
         def make_cubin(backend: Any, ptx: str, metadata: dict[str, Any], *rest: Any) -> Any:
@@ -142,6 +145,16 @@ class Compiler:
             if str(error).endswith(f"has no attribute '{name}'"):
                 raise LookupError(f"{source} has no @triton.jit function named {name}") from None
             raise
+
+
+def _specialise_without_torch() -> None:
+    """Triton 3.6 imports PyTorch as it specialises its first argument. That takes seconds, and no tensor comes here."""
+    if specialise := getattr(libtriton, "native_specialize_impl", None):
+        sys.modules["torch"] = None  # type: ignore[assignment]
+        try:
+            specialise(CUDABackend, 0, False, True, True)
+        finally:
+            del sys.modules["torch"]
 
 
 def _unwrapped(function: Any) -> tuple[Any, list[dict[str, Any]]]:
