@@ -2,8 +2,9 @@
 
 Each campaign of configs/triton is tuned whole, five times from an empty store. The first run has the sanitizer and the
 others do not, since the peer verifies nothing. Triton then tunes the same configs with an empty cache; its time is that
-of the first call alone. Its 16 leaders and our five winners are timed again in turns under its own launch, and our
-winners' instructions are compared with its own. Last, both decorators tune RMSNorm and their calls are timed.
+of the first call alone. Its 16 leaders and our five winners are timed again in turns under its own launch, with
+each tuner's way to flush L2. Our winners' instructions are compared with its own.
+Last, both decorators tune RMSNorm and their calls are timed.
 """
 
 import base64
@@ -54,9 +55,11 @@ def race(name, session, sheet):
     sheet.add(f"{name}: our rate over Triton's", rate * found["seconds"] / len(configs), at_least=RATIOS[name])
     same = sum(ours == theirs for ours, theirs in zip(codes, found["instructions"], strict=True))
     sheet.add(f"{name}: winners whose instructions are Triton's own", same, at_least=len(runs))
-    sheet.add(f"{name}: the best under Triton's launch, us", found["best_us"])
-    sheet.add(f"{name}: Triton's pick behind the best, %", 100 * found["behind"][0])
-    sheet.add(f"{name}: our worst winner behind the best, %", 100 * max(found["behind"][1:]), at_most=1)
+    for cache in ("dirty", "clean"):
+        timed, way = found[cache], f"{name}, Triton's launch, {cache} L2"
+        sheet.add(f"{way}: the best, us", min(timed["us"]))
+        sheet.add(f"{way}: Triton's pick behind it, %", 100 * timed["behind"][0])
+        sheet.add(f"{way}: our worst winner behind it, %", 100 * max(timed["behind"][1:]), at_most=1)
 
 
 def instructions(export, best):

@@ -1,7 +1,7 @@
 """Calls kernels of Liger-Kernel and flash-linear-attention, which are not part of this project, and prints JSON.
 
-With WINNERS set, it first gives that folder to warptune.apply. Each operation gets the time of its first call, its
-time once tuned, and whether it agrees with plain PyTorch.
+With WINNERS set, it first gives that folder to warptune.apply. Each operation gets the time of its first call, and
+whether it agrees with plain PyTorch.
 """
 
 import json
@@ -9,7 +9,6 @@ import os
 import time
 
 import torch
-import triton.testing
 from fla.modules.l2norm import l2norm
 from fla.ops.hgrn import fused_recurrent_hgrn
 from fla.ops.utils import chunk_global_cumsum, chunk_local_cumsum, softmax_fwd
@@ -95,7 +94,6 @@ def main():
                 torch.allclose(a.float(), b.float(), 2e-2, 2e-2)
                 for a, b in zip(results, plain(*arguments), strict=True)
             ),
-            "us": 1000 * triton.testing.do_bench(lambda f=library, a=arguments: f(*a), return_mode="median"),
         }
     print(json.dumps(found))
 

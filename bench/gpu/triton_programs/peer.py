@@ -15,7 +15,7 @@ import torch
 import triton
 import triton.testing
 
-LEADERS, ROUNDS, BATCH = 16, 5, 200
+LEADERS, ROUNDS, SAMPLES, BATCH = 16, 5, 100, 200
 
 
 def matmul():
@@ -43,6 +43,36 @@ def instructions(compiled):
     return hashlib.sha256(cubin[start : start + size]).hexdigest()
 
 
+def dirty(call):
+    """Triton's own timer. It flushes L2 by writing, so the kernel also pays for writing those lines back."""
+    return 1000 * triton.testing.do_bench(call, 5, 30, return_mode="median")
+
+
+def clean(call):
+    """Flushes L2 by reading, as warptune does. The read lasts longer than the host takes to queue the launch."""
+    zeros = torch.zeros(1 << 28, device="cuda")
+    events = [[torch.cuda.Event(enable_timing=True) for _ in range(2)] for _ in range(SAMPLES)]
+    for start, end in events:
+        zeros.sum()
+        start.record()
+        call()
+        end.record()
+    torch.cuda.synchronize()
+    return 1000 * statistics.median(start.elapsed_time(end) for start, end in events)
+
+
+def ranking(timer, launch, leaders, picks):
+    samples = {each: [] for each in leaders}
+    for _ in range(ROUNDS):
+        for config, taken in samples.items():
+            taken.append(timer(lambda config=config: launch(config)))
+    times = {config: statistics.median(taken) for config, taken in samples.items()}
+    return {
+        "us": [times[each] for each in leaders],
+        "behind": [times[each] / min(times.values()) - 1 for each in picks],
+    }
+
+
 def tune(kernel, arguments, grid, request):
     tuner = triton.autotune([as_config(each) for each in request["configs"]], key=[])(kernel)
     started = time.monotonic()
@@ -54,15 +84,11 @@ def tune(kernel, arguments, grid, request):
         return kernel[grid](*arguments, **config.all_kwargs())
 
     winners = [as_config(each) for each in request["winners"]]
-    samples = {each: [] for each in sorted(tuner.configs_timings, key=tuner.configs_timings.get)[:LEADERS] + winners}
-    for _ in range(ROUNDS):
-        for config, taken in samples.items():
-            taken.append(triton.testing.do_bench(lambda config=config: launch(config), 5, 30, return_mode="median"))
-    times = {config: statistics.median(taken) for config, taken in samples.items()}
+    leaders = sorted(tuner.configs_timings, key=tuner.configs_timings.get)[:LEADERS] + winners
     return {
         "seconds": seconds,
-        "best_us": 1000 * min(times.values()),
-        "behind": [times[each] / min(times.values()) - 1 for each in (tuner.best_config, *winners)],
+        "leaders": [str(each) for each in leaders],
+        **{timer.__name__: ranking(timer, launch, leaders, [tuner.best_config, *winners]) for timer in (dirty, clean)},
         "instructions": [instructions(launch(each)) for each in winners],
     }
 
