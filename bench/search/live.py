@@ -21,15 +21,18 @@ if [ -f {folder}/built.so ]; then cp {folder}/built.so "$2"; else cc "$@" && cp 
 echo $began $EPOCHREALTIME >>{folder}/log
 """
 CAMPAIGN = """name: grid
-kernel: {source: grid.c, function: grid}
+kernel: {source: grid.c, function: grid, options: ["-DN=${n}"]}
+sizes: {n: 1}
 parameters: {A: range(60), B: range(60)}
 arguments:
   - {name: out, type: int32, length: 1, output: true}
+verify: {other_sizes: false}
 """
 RUNS = {
     "exhaustive, 200 variants": ("--strategy", "exhaustive", "--budget", "200"),
     "--budget 100": ("--budget", "100"),
     "--budget auto": ("--budget", "auto"),
+    "--budget 100 at 7 sizes that share no binary": ("--budget", "100", "--size", "n=[1,2,3,4,5,6,7]"),
 }
 
 
@@ -43,7 +46,8 @@ def at_work(warptune, flags):
         environment = os.environ | {
             "CC": str(folder / "slow-cc"),
             "WARPTUNE_BINARY_CACHE_MIB": "0",
-            "WARPTUNE_JAVA_OPTS": "-XX:ActiveProcessorCount=16",
+            # The CPU's back end compiles on half of the processors.
+            "WARPTUNE_JAVA_OPTS": "-XX:ActiveProcessorCount=32",
         }
         command = [warptune, "tune", "grid.yaml", "--data", "data", *flags]
         subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)

@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.IntFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -188,6 +189,23 @@ class SharedFleetTest {
         assertThat(places.indexOf(2)).isLessThan(places.lastIndexOf(1));
         assertThat(world.campaign(id).targets().subList(1, 4))
                 .allMatch(target -> target.warmFrom().contains("Alpha 100 n=10"));
+    }
+
+    @Test
+    void sizesThatAreSearchedSideBySideFillAWorkersLanesWithLargerJobs() {
+        world.hire(Campaigns.ALPHA, ALL_PASS).lanes = 4;
+
+        world.runToEnd(
+                submit("sized", 1000, 0, "sizes: {n: [10, 20, 30, 40]}", "search: {strategy: genetic, budget: 96}"));
+
+        IntFunction<Integer> largest = place -> world.published.stream()
+                .filter(job -> job.purpose() == Job.Purpose.SCREEN && job.id().target() == place)
+                .mapToInt(job -> job.entries().size())
+                .limit(6)
+                .max()
+                .orElseThrow();
+        assertThat(largest.apply(0)).isEqualTo(4);
+        assertThat(largest.apply(1)).isEqualTo(8);
     }
 
     @Test

@@ -24,10 +24,16 @@ public record Contender(String id, String name, int priority, List<Target> targe
 
     /** Empty while the campaign waits for results, or for a strategy. */
     Optional<Offer> next(Demand demand) {
+        long sizes = targets.stream()
+                .filter(Target::hasWork)
+                .limit(MOST_SIZES_AT_ONCE)
+                .takeWhile(Target::letsLaterSizesPass)
+                .count();
+        Demand ofEach = demand.amongSizes((int) Math.max(1, sizes));
         int waiting = 0;
         for (Target target : targets) {
             if (target.hasWork()) {
-                Batch batch = target.next(demand);
+                Batch batch = target.next(ofEach);
                 if (!batch.candidates().isEmpty()) {
                     return Optional.of(new Offer(target, batch));
                 } else if (!target.letsLaterSizesPass() || ++waiting == MOST_SIZES_AT_ONCE) {

@@ -94,7 +94,7 @@ public final class ScreeningState {
                 : Math.max(Math.max(2 * workers, ample), answered.size() / 4);
         // The lead is spread evenly over the lanes. Were each result replaced at once, jobs of one variant would fill
         // the lanes, and most compilers would have nothing to do.
-        long lanes = workers * Math.max(2, demand.lanesOfAWorker());
+        long lanes = workers * demand.lanesForASize();
         int even = (int) Math.min((ahead + lanes - 1) / lanes, Math.max(size, largest));
         long free = ahead - pending.size();
         return free < even ? List.of() : propose(even, (int) Math.min(free / even, demand.jobsForEach()) * even);
