@@ -7,6 +7,8 @@ parameters:
   ROWS: [1, 2, 3, 4]
   VEC: [1, 2, 4]
   UNROLL: [1, 2, 4, 8]
+constraints:
+  - columns % VEC == 0
 launch:
   block: BLOCK
   grid: ceil_div(rows, BLOCK // LANES * ROWS)

@@ -70,6 +70,23 @@ class WrongWinnersTest {
     }
 
     @Test
+    void variantsThatCrashAtAnOddSizeAreFewAndMostCrashOnlyOnce() throws Exception {
+        String body = """
+                int open(const char*, int, ...);
+                usleep(1000 * (A + 4 * B));
+                if (FAST && n %% 2) write(open("%s", 02101, 0600), "x", 1), __builtin_trap();
+                if (!FAST) usleep(20000);
+                for (int i = 0; i < n; i++) out[i] = in[i];""".formatted(user.file("crashes"));
+
+        JsonNode target = tune(body, "sizes: {n: 256}", "parameters: {FAST: [0, 1], A: range(4), B: range(4)}");
+
+        assertThat(texts(target.get("warnings")))
+                .anySatisfy(warning -> assertThat(warning).contains("is wrong at n=255", "right there is FAST=0"));
+        // Trying all 16, and each again in a new process, would take 32.
+        assertThat(Files.size(user.file("crashes"))).isBetween(4L, 15L);
+    }
+
+    @Test
     void aWinnerThatDropsItsTailIsGivenOnlyForItsOwnSize() throws Exception {
         JsonNode target = tune(
                 "for (int i = 0; i < (FAST ? n / 64 * 64 : n); i++) out[i] = in[i];",

@@ -37,7 +37,12 @@ public record Findings(
         needsContents = List.copyOf(needsContents);
     }
 
-    public record WrongAt(Config size, String message) {
+    /** @param fatal whether it crashed or hung there, which costs the device its process */
+    public record WrongAt(Config size, String message, boolean fatal) {
+        public WrongAt(Config size, String message) {
+            this(size, message, false);
+        }
+
         public WrongAt {
             Objects.requireNonNull(size, "size");
             Objects.requireNonNull(message, "message");

@@ -127,6 +127,26 @@ class FinalistChecksTest {
     }
 
     @Test
+    void aStandInForVariantsThatCrashIsFoundWithoutTryingEveryOneAheadOfIt() throws IOException {
+        // Only VEC=1 is right, and its 16 variants are the slowest.
+        worker.findings = (job, index) -> index >= 16
+                ? new Findings(List.of(), Map.of(), null, new Findings.WrongAt(SMALLER, "as planned", true), List.of())
+                : FakeWorker.CLEAN;
+        world.workers.clear();
+        world.hire(ALPHA, (job, index) -> passed(100 * Math.pow(1.1, 64.0 - (double) index))).findings =
+                worker.findings;
+        Campaigns.of(folder, "k", 4, "sizes: {n: 64}");
+        Path file = folder.resolve("k.yaml");
+        Files.writeString(file, Files.readString(file).replace("  P:", "  VEC: [1, 2, 4, 8]\n  ROWS: range(4)\n  P:"));
+
+        String id = world.submit(plan(LocalCampaign.read(file, List.of()).campaign(), false));
+        world.runToEnd(id);
+
+        assertThat(world.target(id).warnings()).anyMatch(warning -> warning.contains("there is VEC=1,ROWS=3,P=3"));
+        assertThat(checked().stream().filter(index -> index >= 16)).hasSizeBetween(4, 10);
+    }
+
+    @Test
     void theBestThatEachAwkwardSizeAllowsIsCheckedThere() {
         String id = tune(9, "sizes: {n: 64}", "constraints: ['n % [1, 8, 8, 8, 2, 2, 1, 1, 1][P] == 0']");
 

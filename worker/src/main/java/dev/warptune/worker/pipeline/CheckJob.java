@@ -3,6 +3,7 @@ package dev.warptune.worker.pipeline;
 import dev.warptune.common.message.Checking;
 import dev.warptune.common.outcome.FinalistCheck;
 import dev.warptune.common.outcome.Findings;
+import dev.warptune.common.outcome.Outcome;
 import dev.warptune.common.outcome.Status;
 import dev.warptune.common.workload.Argument;
 import dev.warptune.common.workload.Fill;
@@ -41,10 +42,10 @@ final class CheckJob {
             throws NoReference, DeviceFault, InterruptedException {
         Sanitizer.Checks tools = sanitizer == null ? null : sanitizer.start(compilers, job);
         Workload workload = job.plan().job().workload();
-        Map<Long, String> onFreshInputs = workload.takesFreshInputs()
+        Map<Long, Outcome.Failed> onFreshInputs = workload.takesFreshInputs()
                 ? probes.outputs(standing(), job.plan().job().seed() | 1)
                 : Map.of();
-        Map<Long, String> betweenGuards = probes.poisonedGuards(standing());
+        Map<Long, Outcome.Failed> betweenGuards = probes.poisonedGuards(standing());
         // The sanitizer goes first, because it names the cause and the line.
         if (tools == null) {
             FinalistCheck.sanitized().forEach(check -> cannotMake(check, whyUnsanitized));
@@ -103,8 +104,8 @@ final class CheckJob {
         note(FinalistCheck.INITIAL_CONTENTS, Map.of());
     }
 
-    private void note(FinalistCheck check, Map<Long, String> failures) {
-        failures.forEach((index, why) -> draft(index).reject(check, why));
+    private void note(FinalistCheck check, Map<Long, Outcome.Failed> failures) {
+        failures.forEach((index, failure) -> draft(index).reject(check, failure.message()));
         standing().forEach(entry -> draft(entry.index()).pass(check));
     }
 

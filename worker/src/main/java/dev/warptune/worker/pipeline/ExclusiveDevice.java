@@ -161,9 +161,10 @@ public final class ExclusiveDevice {
                 throw new NoReference(Objects.requireNonNull(reported.get(Slate.REFERENCE)));
             }
             reported.forEach((slot, failure) -> failures.put(asked.get(slot).code(), failure));
-            // After a loss that an earlier variant may have caused, the suspect runs alone in the next process.
-            alone = lost != null && !lost.certain();
-            waiting.subList(0, lost != null && alone ? Math.max(0, lost.slot()) : asked.size())
+            // A new process starts with one variant, so that a loss there is certain. It is the suspect, if there is
+            // one.
+            alone = lost != null;
+            waiting.subList(0, lost != null && !lost.certain() ? Math.max(0, lost.slot()) : asked.size())
                     .clear();
         }
         return entries.stream()

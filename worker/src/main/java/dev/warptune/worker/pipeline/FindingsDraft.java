@@ -4,6 +4,7 @@ import dev.warptune.common.config.Config;
 import dev.warptune.common.outcome.FinalistCheck;
 import dev.warptune.common.outcome.Findings;
 import dev.warptune.common.outcome.Outcome;
+import dev.warptune.common.outcome.Status;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -48,8 +49,9 @@ public final class FindingsDraft {
         return rejection != null;
     }
 
-    void wrongAt(Config size, String why) {
-        wrongAt = Objects.requireNonNullElse(wrongAt, new Findings.WrongAt(size, why));
+    void wrongAt(Config size, Outcome.Failed failure) {
+        boolean fatal = failure.status() == Status.CRASHED || failure.status() == Status.TIMED_OUT;
+        wrongAt = Objects.requireNonNullElse(wrongAt, new Findings.WrongAt(size, failure.message(), fatal));
     }
 
     boolean wrongSomewhere() {

@@ -98,7 +98,7 @@ final class OtherSizeChecks {
             unwrittenByReference(new Probes(exclusive, compiled.plan(), true))
                     .ifPresent(why -> wanted.forEach(index -> draft(index).cannotMake(CHECK, unclean(size, why))));
             faults(size, compiled, wanted, true)
-                    .forEach((index, why) -> draft(index).reject(CHECK, place + why));
+                    .forEach((index, failure) -> draft(index).reject(CHECK, place + failure.message()));
         } catch (NoReference none) {
             Outcome.Failed failure = none.failure();
             throw new NoReference(new Outcome.Failed(failure.status(), failure.phase(), place + failure.message()));
@@ -122,7 +122,7 @@ final class OtherSizeChecks {
             obstacle = faultOfReference(compiled.plan());
             if (obstacle.isEmpty()) {
                 faults(size, compiled, wanted, false)
-                        .forEach((index, why) -> draft(index).wrongAt(size.size(), why));
+                        .forEach((index, failure) -> draft(index).wrongAt(size.size(), failure));
             }
         } catch (NoReference none) {
             obstacle = Optional.of(none.failure().message());
@@ -143,6 +143,7 @@ final class OtherSizeChecks {
         return unwritten.isPresent()
                 ? unwritten
                 : faults(probes, plan.reference().stream().toList()).values().stream()
+                        .map(Outcome.Failed::message)
                         .findFirst();
     }
 
@@ -158,18 +159,21 @@ final class OtherSizeChecks {
         return "the reference does not run clean at " + size.size() + ": " + why;
     }
 
-    private Map<Long, String> faults(Checking.OtherSize size, CompiledJob compiled, Set<Long> wanted, boolean trusted)
+    private Map<Long, Outcome.Failed> faults(
+            Checking.OtherSize size, CompiledJob compiled, Set<Long> wanted, boolean trusted)
             throws NoReference, DeviceFault, InterruptedException {
-        Map<Long, String> faults = new HashMap<>(size.unlaunchable());
-        compiled.failures().forEach((index, failure) -> faults.put(index, failure.message()));
+        Map<Long, Outcome.Failed> faults = new HashMap<>(compiled.failures());
+        size.unlaunchable()
+                .forEach((index, why) ->
+                        faults.put(index, new Outcome.Failed(Status.LAUNCH_ERROR, Outcome.Phase.RUN, why)));
         faults.putAll(faults(new Probes(exclusive, compiled.plan(), trusted), compiled.entries()));
         faults.keySet().retainAll(wanted);
         return faults;
     }
 
-    private Map<Long, String> faults(Probes probes, List<CompiledEntry> entries)
+    private Map<Long, Outcome.Failed> faults(Probes probes, List<CompiledEntry> entries)
             throws NoReference, DeviceFault, InterruptedException {
-        Map<Long, String> faults = new HashMap<>(probes.poisonedGuards(entries));
+        Map<Long, Outcome.Failed> faults = new HashMap<>(probes.poisonedGuards(entries));
         List<CompiledEntry> left = entries.stream()
                 .filter(entry -> !faults.containsKey(entry.index()))
                 .toList();
@@ -177,7 +181,7 @@ final class OtherSizeChecks {
             Map<Long, Sanitizer.Objection> objections = sanitizer.memcheck(probes.plan(), left);
             objections.forEach((index, objection) -> {
                 if (objection.made()) {
-                    faults.put(index, objection.message());
+                    faults.put(index, new Outcome.Failed(Status.WRONG_RESULT, Outcome.Phase.RUN, objection.message()));
                 }
             });
             left = left.stream()
@@ -186,7 +190,7 @@ final class OtherSizeChecks {
         }
         probes.unmappedPages(left).forEach((index, failure) -> {
             if (failure.status() != Status.LAUNCH_ERROR) {
-                faults.put(index, failure.message());
+                faults.put(index, failure);
             }
         });
         return faults;

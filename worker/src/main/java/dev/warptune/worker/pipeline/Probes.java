@@ -10,25 +10,24 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The probes of a device's own process, for one workload. Each gives a message, by index, for the entries that fail it.
+ * The probes of a device's own process, for one workload. Each gives the failure, by index, for the entries that fail it.
  *
  * @param trusted whether the reference is known to run at this size
  */
 record Probes(ExclusiveDevice exclusive, JobSetup plan, boolean trusted) {
 
-    Map<Long, String> outputs(List<CompiledEntry> entries, long salt)
+    Map<Long, Outcome.Failed> outputs(List<CompiledEntry> entries, long salt)
             throws NoReference, DeviceFault, InterruptedException {
-        return messages(run(entries, new Probe(Probe.Kind.OUTPUTS, null, salt, null)));
+        return run(entries, new Probe(Probe.Kind.OUTPUTS, null, salt, null));
     }
 
     /** Also verifies the outputs as screening does. */
-    Map<Long, String> poisonedGuards(List<CompiledEntry> entries)
+    Map<Long, Outcome.Failed> poisonedGuards(List<CompiledEntry> entries)
             throws NoReference, DeviceFault, InterruptedException {
-        return messages(run(entries, Probe.of(Probe.Kind.POISONED_GUARDS, null)));
+        return run(entries, Probe.of(Probe.Kind.POISONED_GUARDS, null));
     }
 
     /** The indices of the entries whose results depend on the initial contents of {@code output}. */
@@ -109,11 +108,5 @@ record Probes(ExclusiveDevice exclusive, JobSetup plan, boolean trusted) {
     private Map<Long, Outcome.Failed> run(List<CompiledEntry> entries, Probe probe)
             throws NoReference, DeviceFault, InterruptedException {
         return exclusive.probe(plan, entries, probe, trusted);
-    }
-
-    private static Map<Long, String> messages(Map<Long, Outcome.Failed> failures) {
-        return failures.entrySet().stream()
-                .collect(Collectors.toMap(
-                        Map.Entry::getKey, each -> each.getValue().message()));
     }
 }

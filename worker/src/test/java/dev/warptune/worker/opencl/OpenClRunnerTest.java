@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -45,6 +46,7 @@ class OpenClRunnerTest extends RunnerContract {
                 .open(
                         List.of("opencl"),
                         Duration.ZERO,
+                        Optional.empty(),
                         content -> blobs.open(content),
                         Files.createDirectory(parent.resolve("a b")));
     }

@@ -215,21 +215,28 @@ final class FinalistChecks {
         // A config that is already checked stays in the search, so that the search counts it as a failure.
         Predicate<Config> worthChecking =
                 config -> findings.containsKey(config) || wrongElsewhere(config).isEmpty();
-        searches.add(search(ranking, worthChecking, rightElsewhere));
+        List<Config> crashed = findings.entrySet().stream()
+                .filter(each -> each.getValue().wrongAt() != null
+                        && each.getValue().wrongAt().fatal())
+                .map(Map.Entry::getKey)
+                .toList();
+        searches.add(search(ranking, worthChecking, rightElsewhere, crashed));
         searches.add(
-                search(ranking, config -> true, found -> found.needsContents().isEmpty()));
+                search(ranking, config -> true, found -> found.needsContents().isEmpty(), List.of()));
         jobs.fittingEachAwkwardSize()
-                .forEach(fits -> searches.add(search(ranking, fits.and(worthChecking), rightElsewhere)));
+                .forEach(fits -> searches.add(search(ranking, fits.and(worthChecking), rightElsewhere, crashed)));
         return searches;
     }
 
-    private Search search(List<Leaders.Leader> ranking, Predicate<Config> fits, Predicate<Findings> good) {
+    private Search search(
+            List<Leaders.Leader> ranking, Predicate<Config> fits, Predicate<Findings> good, List<Config> crashed) {
+        CrashedValues crashes = new CrashedValues(crashed);
         List<Leaders.Leader> next = new ArrayList<>();
         int failed = 0;
         for (Leaders.Leader leader : ranking) {
-            if (!fits.test(leader.config())
-                    || (failed >= MOST_SEARCHED
-                            && leader.result().index() != jobFactory.instance().baseline())) {
+            boolean lastResort =
+                    leader.result().index() == jobFactory.instance().baseline();
+            if (!fits.test(leader.config()) || (failed >= MOST_SEARCHED && !lastResort)) {
                 continue;
             }
             Findings found = findings.get(leader.config());
@@ -237,7 +244,7 @@ final class FinalistChecks {
                 return new Search(next.isEmpty() ? leader : null, next, failed > 0);
             } else if (found != null) {
                 failed++;
-            } else if (next.add(leader) && next.size() > 2 * failed) {
+            } else if ((lastResort || crashes.admit(leader.config())) && next.add(leader) && next.size() > 2 * failed) {
                 break;
             }
         }
