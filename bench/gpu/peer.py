@@ -116,7 +116,7 @@ def winner(campaign, variants):
     return config_of(min(results, key=lambda result: result["time"]))
 
 
-def evaluations_to_near(cache_file, seeds):
+def evaluations_to_near(cache_file, seeds, strategies):
     """Its strategy that gets within 1% of a recording's optimum soonest in 9 runs of 10, and how many evaluations that takes.
 
     A run that does not get there counts as one evaluation over the limit, which favours it.
@@ -154,5 +154,5 @@ def evaluations_to_near(cache_file, seeds):
         hits = (i for i, result in enumerate(distinct, 1) if "__error__" not in result and result["time"] <= near)
         return next(hits, MOST_EVALUATIONS + 1)
 
-    counts = {name: sorted(needed(name, seed) for seed in range(seeds))[(9 * seeds - 1) // 10] for name in STRATEGIES}
+    counts = {name: sorted(needed(name, seed) for seed in range(seeds))[(9 * seeds - 1) // 10] for name in strategies}
     return min(counts.items(), key=lambda item: item[1])

@@ -6,8 +6,8 @@ KERNEL_TUNER_SECONDS is the time for the whole section, 540 by default.
 
 An example counts if it exits 0, tunes at least once, and every winner was verified. Two run at once, each on a store
 of its own. That is safe because warptune's processes take turns on a device, but it lengthens each. An example is stopped
-at its deadline, and those that seem shortest go first. Then the five that took longest are timed under Kernel Tuner and,
-in the time that remains, again under warptune, one at a time.
+at its deadline, and those that seem shortest go first. Then the five that took longest are timed under Kernel Tuner,
+one at a time, in the time that remains. It needs PyOpenCL for those in OpenCL.
 """
 
 import fnmatch
@@ -80,7 +80,8 @@ def attempt(session, examples, name, seconds, ours=True):
     session.log(f"$ {name} on {'warptune' if ours else 'Kernel Tuner'}\nexit {process.returncode}\n{text[-3000:]}\n")
     against = re.findall(r"(?m)^Best for .*, verified against (\w+):", text)
     if not finished:
-        message = f"stopped after {seconds:.0f} s"
+        # Kernel Tuner prints a line for each result.
+        message = f"stopped after {seconds:.0f} s" + ("" if ours else f", with {text.count(' time=')} results")
     elif process.returncode:
         errors = re.findall(r"(?m)^(?:E +)?([\w.]*(?:Error|Exception)\b.*)", text)
         message = errors[-1] if errors else f"exit status {process.returncode}: {' '.join(text[-200:].split())}"
@@ -132,13 +133,11 @@ def run(session, sheet):
     whole = len(names) == len(everything)
     sheet.add(f"of {len(names)} examples, run to a verified winner", len(verified), at_least=WANTED if whole else None)
 
-    pending = [(outcome.example, ours) for ours in (False, True) for outcome in verified[:COMPARED]]
-    timed = sheet.details["alone"] = []
-    for place, (name, ours) in enumerate(pending):
+    longest = verified[:COMPARED]
+    timed = sheet.details["kernel_tuner"] = []
+    for place, ours in enumerate(longest):
         # Each may take twice its even share, since some will need less.
-        outcome = attempt(session, examples, name, min(1, 2 / (len(pending) - place)) * left(1), ours)
-        tuner = "warptune" if ours else "Kernel Tuner"
-        timed.append({"tuner": tuner, **asdict(outcome)})
-        sheet.add(
-            f"{name} alone, {tuner}{'' if outcome.finished else f' ({outcome.message})'}; s", float(outcome.seconds)
-        )
+        theirs = attempt(session, examples, ours.example, min(1, 2 / (len(longest) - place)) * left(1), ours=False)
+        timed.append(asdict(theirs))
+        remark = "" if theirs.finished else f" ({theirs.message})"
+        sheet.add(f"{ours.example} under Kernel Tuner{remark}; s", float(theirs.seconds))

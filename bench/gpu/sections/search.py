@@ -72,7 +72,9 @@ def one_space(sanitized, session, sheet):
     sheet.add(f"{name}: of {len(runs)} searches, within 1% of the optimum", sum(gap <= 1 for gap in gaps), at_least=9)
     sheet.add(f"{name}: mean time without the sanitizer, s", statistics.fmean(run.seconds for run in runs), at_most=8)
     sheet.add(f"{name}: one search with the sanitizer, s", search(session, sanitized).seconds)
-    strategy, evaluations = isolated(peer.evaluations_to_near, cache, SEEDS)
+    # A smoke run records too few variants for a strategy that looks for neighbours.
+    strategies = ["random_sample"] if session.smoke else peer.STRATEGIES
+    strategy, evaluations = isolated(peer.evaluations_to_near, cache, SEEDS, strategies)
     rate = isolated(peer.speed, campaign, campaign.sample(4 if session.smoke else 24), "nvcuda", None)["per_second"]
     sheet.add(f"{name}: Kernel Tuner's {strategy} needs {evaluations} evaluations, s", evaluations / rate)
 
