@@ -230,6 +230,14 @@ def scale(y, x, n, BLOCK: tl.constexpr):
     assert "it is loaded" in refusal(source.replace("import sys", "from torch import sys"))
 
 
+def test_a_python_that_starts_with_pytorch_keeps_it(folder, monkeypatch):
+    pytest.importorskip("torch", reason="needs PyTorch")
+    (folder / "sitecustomize.py").write_text("import torch\n")
+    monkeypatch.setenv("PYTHONPATH", str(folder))
+    source = SCALE.replace("2 *", "TWO *") + "import torch\nTWO = tl.constexpr(torch.float16.itemsize)\n"
+    assert warptune.check(campaign(), files={"k.py": source}, compile=True).variants == 1
+
+
 def test_arguments_may_have_other_names_if_they_are_in_order():
     arguments = [array("out", output=True), array("in"), scalar("count", "n")]
 

@@ -66,7 +66,7 @@ public final class CheckWarnings {
                     .findFirst()
                     .map(other -> String.format(
                             Locale.ROOT,
-                            ". The best variant that %s is %s, which takes %.2fx the time",
+                            ". The best checked variant that %s is %s, which takes %.2fx the time",
                             otherwise,
                             other.config(),
                             other.timeUs() / best.timeUs()))

@@ -23,9 +23,14 @@ import dev.warptune.coordinator.history.Verdict;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Random;
+import java.util.function.LongPredicate;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -126,24 +131,44 @@ class FinalistChecksTest {
                 .anyMatch(warning -> warning.contains("(P=1) is wrong at n=63") && warning.contains("is P=30"));
     }
 
-    @Test
-    void aStandInForVariantsThatCrashIsFoundWithoutTryingEveryOneAheadOfIt() throws IOException {
-        // Only VEC=1 is right, and its 16 variants are the slowest.
-        worker.findings = (job, index) -> index >= 16
-                ? new Findings(List.of(), Map.of(), null, new Findings.WrongAt(SMALLER, "as planned", true), List.of())
-                : FakeWorker.CLEAN;
+    /** 256 variants in a seeded order of speed, of which the baseline is the slowest. The best that is right must be checked. */
+    private void findsTheBestAmongCrashes(int seed, LongPredicate crashes) throws IOException {
+        List<Long> order = new ArrayList<>(LongStream.range(1, 256).boxed().toList());
+        Collections.shuffle(order, new Random(seed));
+        order.add(0L);
         world.workers.clear();
-        world.hire(ALPHA, (job, index) -> passed(100 * Math.pow(1.1, 64.0 - (double) index))).findings =
-                worker.findings;
+        world.hire(ALPHA, (job, index) -> passed(100 * Math.pow(1.05, order.indexOf(index)))).findings = (job, index) ->
+                crashes.test(index)
+                        ? FakeWorker.CLEAN.with(new Findings.WrongAt(SMALLER, "as planned", true))
+                        : FakeWorker.CLEAN;
         Campaigns.of(folder, "k", 4, "sizes: {n: 64}");
         Path file = folder.resolve("k.yaml");
-        Files.writeString(file, Files.readString(file).replace("  P:", "  VEC: [1, 2, 4, 8]\n  ROWS: range(4)\n  P:"));
+        Files.writeString(
+                file, Files.readString(file).replace("  P:", "  U: range(4)\n  V: range(4)\n  W: range(4)\n  P:"));
 
-        String id = world.submit(plan(LocalCampaign.read(file, List.of()).campaign(), false));
-        world.runToEnd(id);
+        world.runToEnd(world.submit(plan(LocalCampaign.read(file, List.of()).campaign(), false)));
 
-        assertThat(world.target(id).warnings()).anyMatch(warning -> warning.contains("there is VEC=1,ROWS=3,P=3"));
-        assertThat(checked().stream().filter(index -> index >= 16)).hasSizeBetween(4, 10);
+        assertThat(checked())
+                .contains(order.stream()
+                        .filter(index -> !crashes.test(index))
+                        .findFirst()
+                        .orElseThrow());
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 4, 5, 6, 7, 8})
+    void whereSingleValuesCrashTheBestStandInIsFoundAfterFewCrashes(int seed) throws IOException {
+        // U, V and W must all be 0, so about 50 variants are ahead of the first that is right.
+        LongPredicate crashes = index -> index >= 4;
+
+        findsTheBestAmongCrashes(seed, crashes);
+
+        assertThat(checked().stream().distinct().filter(crashes::test)).hasSizeLessThan(25);
+    }
+
+    @Test
+    void whereTheBaselineCrashesTooNoVariantIsPassedOver() throws IOException {
+        findsTheBestAmongCrashes(1, index -> index / 4 != 21);
     }
 
     @Test

@@ -107,7 +107,9 @@ public final class CompilerProcess implements AutoCloseable {
             throw missing;
         } catch (Child.Ended e) {
             Disturbed.ifSaidIn("it " + e.getMessage());
-            throw new DeviceFault("a compiler " + e.getMessage() + " as it started: " + started.output(), e);
+            throw new DeviceFault(
+                    "a compiler (" + compiler.name() + ") " + e.getMessage() + " as it started: " + started.output(),
+                    e);
         } finally {
             if (child == null) {
                 started.close();

@@ -211,32 +211,47 @@ final class FinalistChecks {
 
     private List<Search> searches(List<Leaders.Leader> ranking) {
         List<Search> searches = new ArrayList<>();
-        Predicate<Findings> rightElsewhere = found -> found.wrongAt() == null;
+        CrashSuspects suspects = new CrashSuspects(findings);
         // A config that is already checked stays in the search, so that the search counts it as a failure.
         Predicate<Config> worthChecking =
                 config -> findings.containsKey(config) || wrongElsewhere(config).isEmpty();
-        List<Config> crashed = findings.entrySet().stream()
-                .filter(each -> each.getValue().wrongAt() != null
-                        && each.getValue().wrongAt().fatal())
-                .map(Map.Entry::getKey)
-                .toList();
-        searches.add(search(ranking, worthChecking, rightElsewhere, crashed));
+        searches.add(searchForOtherSizes(ranking, worthChecking, suspects));
         searches.add(
-                search(ranking, config -> true, found -> found.needsContents().isEmpty(), List.of()));
+                search(ranking, config -> true, found -> found.needsContents().isEmpty()));
         jobs.fittingEachAwkwardSize()
-                .forEach(fits -> searches.add(search(ranking, fits.and(worthChecking), rightElsewhere, crashed)));
+                .forEach(fits -> searches.add(searchForOtherSizes(ranking, fits.and(worthChecking), suspects)));
         return searches;
     }
 
-    private Search search(
-            List<Leaders.Leader> ranking, Predicate<Config> fits, Predicate<Findings> good, List<Config> crashed) {
-        CrashedValues crashes = new CrashedValues(crashed);
+    /** Passes over variants that are likely to crash, but only once it has one that is right to fall back on. */
+    private Search searchForOtherSizes(List<Leaders.Leader> ranking, Predicate<Config> fits, CrashSuspects suspects) {
+        Predicate<Findings> right = found -> found.wrongAt() == null;
+        if (suspects.worthAvoiding()) {
+            List<Leaders.Leader> unchecked = new ArrayList<>();
+            int failed = 0;
+            for (Leaders.Leader leader :
+                    ranking.stream().filter(each -> fits.test(each.config())).toList()) {
+                Findings found = findings.get(leader.config());
+                if (found == null) {
+                    unchecked.add(leader);
+                } else if (!right.test(found)) {
+                    failed++;
+                } else {
+                    List<Leaders.Leader> next = failed < MOST_SEARCHED ? suspects.next(unchecked) : List.of();
+                    return new Search(next.isEmpty() ? leader : null, next, true);
+                }
+            }
+        }
+        return search(ranking, fits, right);
+    }
+
+    private Search search(List<Leaders.Leader> ranking, Predicate<Config> fits, Predicate<Findings> good) {
         List<Leaders.Leader> next = new ArrayList<>();
         int failed = 0;
         for (Leaders.Leader leader : ranking) {
-            boolean lastResort =
-                    leader.result().index() == jobFactory.instance().baseline();
-            if (!fits.test(leader.config()) || (failed >= MOST_SEARCHED && !lastResort)) {
+            if (!fits.test(leader.config())
+                    || (failed >= MOST_SEARCHED
+                            && leader.result().index() != jobFactory.instance().baseline())) {
                 continue;
             }
             Findings found = findings.get(leader.config());
@@ -244,7 +259,7 @@ final class FinalistChecks {
                 return new Search(next.isEmpty() ? leader : null, next, failed > 0);
             } else if (found != null) {
                 failed++;
-            } else if ((lastResort || crashes.admit(leader.config())) && next.add(leader) && next.size() > 2 * failed) {
+            } else if (next.add(leader) && next.size() > 2 * failed) {
                 break;
             }
         }

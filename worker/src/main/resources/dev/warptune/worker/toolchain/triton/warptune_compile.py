@@ -149,7 +149,8 @@ class Compiler:
 
 def _specialise_without_torch() -> None:
     """Triton 3.6 imports PyTorch as it specialises its first argument. That takes seconds, and no tensor comes here."""
-    if specialise := getattr(libtriton, "native_specialize_impl", None):
+    specialise = getattr(libtriton, "native_specialize_impl", None)
+    if specialise and "torch" not in sys.modules:
         sys.modules["torch"] = None  # type: ignore[assignment]
         try:
             specialise(CUDABackend, 0, False, True, True)
