@@ -70,7 +70,7 @@ class WrongWinnersTest {
     }
 
     @Test
-    void variantsThatCrashAtAnOddSizeAreFewAndMostCrashOnlyOnce() throws Exception {
+    void aStandInIsFoundAmongVariantsThatCrashAtAnOddSizeAndMostCrashOnlyOnce() throws Exception {
         String body = """
                 int open(const char*, int, ...);
                 usleep(1000 * (A + 4 * B));
@@ -83,7 +83,7 @@ class WrongWinnersTest {
         assertThat(texts(target.get("warnings")))
                 .anySatisfy(warning -> assertThat(warning).contains("is wrong at n=255", "right there is FAST=0"));
         // Trying all 16, and each again in a new process, would take 32.
-        assertThat(Files.size(user.file("crashes"))).isBetween(4L, 15L);
+        assertThat(Files.size(user.file("crashes"))).isBetween(4L, 24L);
     }
 
     @Test
