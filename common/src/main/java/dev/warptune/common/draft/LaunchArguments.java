@@ -24,6 +24,9 @@ final class LaunchArguments {
     private final HostValues values;
     private final DraftSizes sizes;
 
+    /** The bytes that host code allocates, by the argument's place. */
+    private final Map<Integer, HostScope.Code> allocations;
+
     LaunchArguments(
             Source source,
             SourceFunction kernel,
@@ -37,11 +40,12 @@ final class LaunchArguments {
         this.tunables = tunables;
         this.values = values;
         this.sizes = sizes;
+        allocations = allocationsOf(call);
     }
 
     /** @param launch the extents of the block and the grid, which are no sizes */
     void findSizes(List<HostScope.Code> launch) {
-        allocations().values().forEach(bytes -> sizesIn(bytes, launch, ALLOCATION_DEPTH));
+        allocations.values().forEach(bytes -> sizesIn(bytes, launch, ALLOCATION_DEPTH));
     }
 
     /** A variable that is passed as an extent becomes a size. */
@@ -70,8 +74,7 @@ final class LaunchArguments {
         return scalars;
     }
 
-    /** The bytes that host code allocates, by the argument's place. */
-    private Map<Integer, HostScope.Code> allocations() {
+    private static Map<Integer, HostScope.Code> allocationsOf(HostScope.Call call) {
         Map<Integer, HostScope.Code> bytes = new TreeMap<>();
         for (int place = 0; place < call.arguments().size(); place++) {
             int at = place;
@@ -86,10 +89,9 @@ final class LaunchArguments {
     /** Only a scratch array's length may use parameters. */
     Map<Integer, Term> arrayBytes() {
         Map<Integer, Term> bytes = new HashMap<>();
-        allocations()
-                .forEach((place, code) -> values.known(code)
-                        .filter(term -> !term.mentionsAny(tunables.numbers()))
-                        .ifPresent(term -> bytes.put(place, term.whole())));
+        allocations.forEach((place, code) -> values.known(code)
+                .filter(term -> !term.mentionsAny(tunables.numbers()))
+                .ifPresent(term -> bytes.put(place, term.whole())));
         return bytes;
     }
 

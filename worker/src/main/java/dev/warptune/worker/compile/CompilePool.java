@@ -82,13 +82,9 @@ public final class CompilePool implements AutoCloseable {
         this.blobs = blobs;
         this.scratch = scratch;
         backlog = new CompileQueue(size);
-        Compiler busiest = compilers.stream()
-                .filter(compiler -> expected.equals(Optional.of(compiler.name())))
-                .findFirst()
-                .orElse(compilers.get(0));
         for (int i = 0; i < size; i++) {
             // The default toolchain always builds the harness.
-            Compiler first = i == 0 ? compilers.get(0) : busiest;
+            Compiler first = compiler(i == 0 ? Optional.empty() : expected);
             Thread thread = new Thread(() -> serve(first), "compiler-" + i);
             thread.setDaemon(true);
             threads.add(thread);

@@ -53,7 +53,11 @@ public final class HostDevices implements OpenDevices {
         toolchains = backend.toolchains();
         BlobFolder folder = new BlobFolder(blobs, scratch);
         CompilePool pool = new CompilePool(
-                toolchains, expected, Math.max(1, Math.min(MOST_COMPILERS, backend.compilerCount())), folder, scratch);
+                toolchains,
+                expected.filter(extraToolchains()::contains),
+                Math.max(1, Math.min(MOST_COMPILERS, backend.compilerCount())),
+                folder,
+                scratch);
         shared = new DeviceRunner.Shared(backend, pool, folder, scratch, runner -> {
             if (closedRunners.add(runner) && closedRunners.size() == runners.size()) {
                 pool.close();

@@ -226,20 +226,23 @@ final class FinalistChecks {
     /** Passes over variants that are likely to crash, but only once it has one that is right to fall back on. */
     private Search searchForOtherSizes(List<Leaders.Leader> ranking, Predicate<Config> fits, CrashSuspects suspects) {
         Predicate<Findings> right = found -> found.wrongAt() == null;
-        if (suspects.worthAvoiding()) {
-            List<Leaders.Leader> unchecked = new ArrayList<>();
-            int failed = 0;
-            for (Leaders.Leader leader :
-                    ranking.stream().filter(each -> fits.test(each.config())).toList()) {
-                Findings found = findings.get(leader.config());
-                if (found == null) {
-                    unchecked.add(leader);
-                } else if (!right.test(found)) {
-                    failed++;
-                } else {
-                    List<Leaders.Leader> next = failed < MOST_SEARCHED ? suspects.next(unchecked) : List.of();
-                    return new Search(next.isEmpty() ? leader : null, next, true);
-                }
+        if (!suspects.worthAvoiding()) {
+            return search(ranking, fits, right);
+        }
+        List<Leaders.Leader> unchecked = new ArrayList<>();
+        int failed = 0;
+        for (Leaders.Leader leader : ranking) {
+            if (!fits.test(leader.config())) {
+                continue;
+            }
+            Findings found = findings.get(leader.config());
+            if (found == null) {
+                unchecked.add(leader);
+            } else if (right.test(found)) {
+                List<Leaders.Leader> next = failed < MOST_SEARCHED ? suspects.next(unchecked) : List.of();
+                return new Search(next.isEmpty() ? leader : null, next, true);
+            } else {
+                failed++;
             }
         }
         return search(ranking, fits, right);
