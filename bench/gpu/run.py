@@ -26,6 +26,7 @@ from sections import (
     earlier_build,
     fleet,
     kernel_tuner_examples,
+    kernel_tuner_itself,
     moe,
     one_core,
     one_core_matmul,
@@ -66,10 +67,11 @@ SECTIONS = {
     "compile_only": compile_only,
     "search": search,
     "kernel_tuner_examples": kernel_tuner_examples,
+    "kernel_tuner_itself": kernel_tuner_itself,
     "drafts": drafts,
 }
 # These need another build, or other projects' files.
-ONLY_BY_NAME = {"earlier_build", "triton_libraries", "moe", "kernel_tuner_examples", "drafts"}
+ONLY_BY_NAME = {"earlier_build", "triton_libraries", "moe", "kernel_tuner_examples", "kernel_tuner_itself", "drafts"}
 
 
 def parse_arguments():
