@@ -54,6 +54,8 @@ def attempt(session, name, seconds=DEADLINE_SECONDS, ours=True):
     if ours:
         script.write_text(with_our_imports(script.read_text()))
         environment |= session.python | {"WARPTUNE_DATA": str(folder / "data")}
+        # Some examples search one space twice. The session's cache of binaries starts empty.
+        del environment["WARPTUNE_BINARY_CACHE_MIB"]
     # The engine's arrays are large, and would be left behind by an example that is stopped.
     environment["TMPDIR"] = str(folder)
     runner = ["-m", "pytest", "-q"] if script.name.startswith("test_") else []

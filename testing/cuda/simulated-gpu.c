@@ -22,6 +22,7 @@ enum { L2_BYTES = 200 << 20, PAGE = 2 << 20, INVALID_VALUE = 1, OUT_OF_MEMORY = 
 static const struct { const char *name, *uuid; int byte, megahertz, milliwatts; } GPUS[] = {
     {"Simulated first", "GPU-aaaaaaaa-aaaa-aaaa-aaaa-aaaaaaaaaaaa", 0xaa, 2000, 100000},
     {"Simulated second", "GPU-bbbbbbbb-bbbb-bbbb-bbbb-bbbbbbbbbbbb", 0xbb, 1100, 222000},
+    {"Simulated third", "GPU-cccccccc-cccc-cccc-cccc-cccccccccccc", 0xcc, 2000, 100000},
 };
 
 static double now_us, ramp_left_us, last_work_s;
@@ -179,18 +180,21 @@ int cuEventRecord(double* event) { return *event = now_us += 2, fault; }
 int cuEventSynchronize(void) { return fault; }
 int cuEventElapsedTime(float* ms, double* start, double* end) { return *ms = (*end - *start) / 1e3, fault; }
 
-/* NVML sees both GPUs, whatever CUDA_VISIBLE_DEVICES says. */
+/* NVML sees every GPU, whatever CUDA_VISIBLE_DEVICES says. Only it sees the third, which is in slices and has three processes. */
+enum { SLICED = 2, INSUFFICIENT_SIZE = 7 };
 int nvmlInit_v2(void) { return 0; }
 int nvmlSystemGetDriverVersion(char* version) { return strcpy(version, "999.1"), 0; }
 int nvmlDeviceGetHandleByUUID(const char* uuid, long* gpu) {
-    *gpu = !strcmp(uuid, GPUS[1].uuid);
-    return strcmp(uuid, GPUS[*gpu].uuid) ? NOT_FOUND : 0;
+    for (*gpu = 0; *gpu <= SLICED; ++*gpu)
+        if (!strcmp(uuid, GPUS[*gpu].uuid)) return 0;
+    return NOT_FOUND;
 }
 int nvmlDeviceGetClockInfo(long gpu, int clock, int* megahertz) { return *megahertz = GPUS[gpu].megahertz, 0; }
 int nvmlDeviceGetPowerUsage(long gpu, int* milliwatts) { return *milliwatts = GPUS[gpu].milliwatts, 0; }
 int nvmlDeviceGetTemperature(long gpu, int sensor, int* celsius) { return *celsius = 50, 0; }
 int nvmlDeviceGetCurrentClocksThrottleReasons(void) { return 0; }
-int nvmlDeviceGetComputeRunningProcesses_v3(void) { return 0; }
+int nvmlDeviceGetMigMode(long gpu, int* current, int* pending) { return *current = *pending = gpu == SLICED, 0; }
+int nvmlDeviceGetComputeRunningProcesses_v3(long gpu, int* count) { return gpu == SLICED ? *count = 3, INSUFFICIENT_SIZE : 0; }
 /* This counter follows the host's clock, in steps of 10 ms. */
 int nvmlDeviceGetTotalEnergyConsumption(long gpu, uint64_t* millijoules) {
     struct timespec now;

@@ -24,6 +24,7 @@
 #define cuGetErrorName unused_error_name
 #define nvmlDeviceGetHandleByUUID unused_handle
 #define nvmlDeviceGetClockInfo unused_clock
+#define nvmlDeviceGetMigMode unused_mode
 #define nvmlDeviceGetCurrentClocksThrottleReasons unused_reasons
 #include "simulated-gpu.c"
 #undef cuLaunchKernel
@@ -35,6 +36,7 @@
 #undef cuGetErrorName
 #undef nvmlDeviceGetHandleByUUID
 #undef nvmlDeviceGetClockInfo
+#undef nvmlDeviceGetMigMode
 #undef nvmlDeviceGetCurrentClocksThrottleReasons
 #include <fcntl.h>
 
@@ -85,5 +87,6 @@ int nvmlDeviceGetHandleByUUID(const char* uuid, long* gpu) {
     return sensed = getenv("SIMULATED_HOST")[uuid[5] - '0'], *gpu = 0, 0;
 }
 int nvmlDeviceGetClockInfo(long gpu, int clock, int* megahertz) { return *megahertz = sensed == 'a' ? 2700 : sensed == 't' ? 2300 : 2000, 0; }
+int nvmlDeviceGetMigMode(long gpu, int* current, int* pending) { return *current = *pending = !!strpbrk(getenv("SIMULATED_HOST"), "su"), 0; }
 int nvmlDeviceGetMaxClockInfo(long gpu, int clock, int* megahertz) { return *megahertz = strchr("at", sensed) ? 3105 : 2000, 0; }
 int nvmlDeviceGetCurrentClocksThrottleReasons(long gpu, uint64_t* reasons) { return *reasons = strchr("at", sensed) ? POWER_CAP : 0, 0; }

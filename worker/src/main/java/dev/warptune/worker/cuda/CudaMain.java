@@ -11,6 +11,7 @@ import dev.warptune.common.json.Json;
 import dev.warptune.common.workload.Launch;
 import dev.warptune.worker.measure.Sensors;
 import dev.warptune.worker.measure.Service;
+import dev.warptune.worker.nvml.Nvml;
 import dev.warptune.worker.process.Parent;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -49,7 +50,8 @@ public final class CudaMain {
         Driver.enter(gpu);
         Sensors sensors = inventory.nvml()
                 ? Nvml.sensors(
-                        GpuIdentity.of(ordinal),
+                        GpuIdentity.of(ordinal).boardUuid(),
+                        Optional.of(gpu.uuid()),
                         Driver.attribute(ordinal, CUdevice_attribute.CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000)
                 : Sensors.NONE;
         Service.serve(parent, Path.of(arguments[0]), gpu.uuid(), harness -> new CudaDevice(gpu, harness), sensors);

@@ -37,10 +37,6 @@ record GpuIdentity(String model, String uuid, String boardUuid) {
         return new GpuIdentity(slice, "MIG-" + own, "GPU-" + board);
     }
 
-    boolean slice() {
-        return !uuid.equals(boardUuid);
-    }
-
     /** JCuda has only the first version of this call, which gives every slice its board's UUID. */
     private static Optional<UUID> sliceAwareUuid(int ordinal) {
         int[] device = {0};

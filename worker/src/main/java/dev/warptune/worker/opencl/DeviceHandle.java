@@ -3,6 +3,8 @@ package dev.warptune.worker.opencl;
 import dev.warptune.common.recording.Architectures;
 import dev.warptune.common.workload.Launch;
 import dev.warptune.worker.cpu.Processor;
+import dev.warptune.worker.measure.Sensors;
+import dev.warptune.worker.nvml.Nvml;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -28,6 +30,7 @@ record DeviceHandle(long platform, long id) {
     private static final int MAX_COMPUTE_UNITS = 0x1002;
     private static final int MAX_WORK_GROUP_SIZE = 0x1004;
     private static final int MAX_WORK_ITEM_SIZES = 0x1005;
+    private static final int MAX_CLOCK_FREQUENCY = 0x100C;
     private static final int MAX_MEM_ALLOC_SIZE = 0x1010;
     private static final int GLOBAL_MEM_CACHE_SIZE = 0x101E;
     private static final int GLOBAL_MEM_SIZE = 0x101F;
@@ -98,6 +101,13 @@ record DeviceHandle(long platform, long id) {
         return isCpu() ? "cpu" : uuid().orElse("opencl-" + ordinal);
     }
 
+    /** Only NVIDIA's GPUs have any. They look for no other process, since our own compilers have the GPU open too. */
+    Sensors sensors() {
+        return uuid().filter(uuid -> isNvidia() && Nvml.start().isPresent())
+                .map(uuid -> Nvml.sensors(uuid, Optional.empty(), (int) number(MAX_CLOCK_FREQUENCY)))
+                .orElse(Sensors.NONE);
+    }
+
     private Optional<String> uuid() {
         ByteBuffer uuid = OpenCl.bytes(query(UUID_KHR)).order(ByteOrder.BIG_ENDIAN);
         return !isCpu() && has("cl_khr_device_uuid") && uuid.hasRemaining()
@@ -111,7 +121,7 @@ record DeviceHandle(long platform, long id) {
         String board = has("cl_amd_device_attribute_query") ? text(BOARD_NAME_AMD) : "";
         String arch = isCpu()
                 ? Processor.arch()
-                : has("cl_nv_device_attribute_query")
+                : isNvidia()
                         ? "sm_" + number(COMPUTE_CAPABILITY_MAJOR_NV) + number(COMPUTE_CAPABILITY_MINOR_NV)
                         : Architectures.of(name);
         LongBuffer axes = OpenCl.bytes(query(MAX_WORK_ITEM_SIZES)).asLongBuffer();
@@ -144,6 +154,10 @@ record DeviceHandle(long platform, long id) {
 
     private boolean isCpu() {
         return (number(TYPE) & TYPE_CPU) != 0;
+    }
+
+    private boolean isNvidia() {
+        return has("cl_nv_device_attribute_query");
     }
 
     private boolean has(String extension) {

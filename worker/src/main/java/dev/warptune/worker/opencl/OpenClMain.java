@@ -1,7 +1,6 @@
 package dev.warptune.worker.opencl;
 
 import dev.warptune.common.json.Json;
-import dev.warptune.worker.measure.Sensors;
 import dev.warptune.worker.measure.Service;
 import dev.warptune.worker.process.Parent;
 import java.io.IOException;
@@ -33,7 +32,7 @@ final class OpenClMain {
                     Path.of(arguments[0]),
                     handle.identity(ordinal),
                     harness -> new OpenClDevice(handle, devices.get(ordinal), harness),
-                    Sensors.NONE);
+                    handle.sensors());
         }
     }
 }

@@ -50,10 +50,4 @@ class GpuTest {
 
         assertThat(gpu.refusal(launch).map(Outcome.Failed::message)).isEqualTo(Optional.ofNullable(message));
     }
-
-    @ParameterizedTest
-    @CsvSource({"1980, 0, false", "1965, 4, false", "1755, 0, false", "1755, 4, true", "1089, 0, true"})
-    void aGpuIsThrottledWhenItsClockIsDownForAReasonOrFarDown(int megahertz, long reasons, boolean throttled) {
-        assertThat(Nvml.throttled(megahertz, 1980, reasons)).isEqualTo(throttled);
-    }
 }

@@ -1,4 +1,4 @@
-package dev.warptune.worker.cuda;
+package dev.warptune.worker.nvml;
 
 import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
@@ -8,31 +8,33 @@ import java.util.Optional;
 import java.util.OptionalLong;
 
 /** One GPU's sensors. It is found by its UUID, because NVML numbers GPUs without regard to CUDA_VISIBLE_DEVICES. */
-final class Nvml implements Sensors {
+public final class Nvml implements Sensors {
     private static final int SUCCESS = 0;
     private static final int INSUFFICIENT_SIZE = 7;
     private static final int CLOCK_SM = 1;
     private static final int CLOCK_MEMORY = 2;
     private static final int TEMPERATURE_GPU = 0;
+    private static final int MIG_ENABLED = 1;
     /** The power cap, hardware slowdown, software and hardware thermal slowdown, and the power brake. */
     private static final long SLOWDOWNS = 0x4 | 0x8 | 0x20 | 0x40 | 0x80;
 
     private final long device;
-    /** The slice, or else the GPU again. */
-    private final long own;
+    /** The slice or GPU whose processes are counted. */
+    private final OptionalLong counted;
 
     private final int ratedMhz;
-    private final boolean slice;
+    private final boolean sliced;
 
-    private Nvml(long device, long own, int ratedMhz, boolean slice) {
+    private Nvml(long device, OptionalLong counted, int ratedMhz) {
         this.device = device;
-        this.own = own;
+        this.counted = counted;
         this.ratedMhz = ratedMhz;
-        this.slice = slice;
+        int[] mode = {0};
+        sliced = nvmlDeviceGetMigMode(device, mode, new int[1]) == SUCCESS && mode[0] == MIG_ENABLED;
     }
 
     /** The driver's version, or empty where NVML does not work. */
-    static Optional<String> start() {
+    public static Optional<String> start() {
         try {
             Native.register(Nvml.class, NativeLibrary.getInstance("libnvidia-ml.so.1"));
         } catch (UnsatisfiedLinkError absent) {
@@ -44,14 +46,22 @@ final class Nvml implements Sensors {
                 : Optional.empty();
     }
 
-    /** @param ratedMhz the driver's clock rate. NVML's highest clock may be far above any that the GPU holds under load. */
-    static Sensors sensors(GpuIdentity gpu, int ratedMhz) {
-        long[] board = {0};
-        long[] own = {0};
-        return nvmlDeviceGetHandleByUUID(gpu.boardUuid(), board) == SUCCESS
-                        && nvmlDeviceGetHandleByUUID(gpu.uuid(), own) == SUCCESS
-                ? new Nvml(board[0], own[0], ratedMhz, gpu.slice())
+    /**
+     * Call {@link #start} first.
+     *
+     * @param countedUuid that of the slice or GPU on which other processes are looked for; empty to look for none
+     * @param ratedMhz the driver's clock rate. NVML's highest clock may be far above any that the GPU holds under load.
+     */
+    public static Sensors sensors(String boardUuid, Optional<String> countedUuid, int ratedMhz) {
+        OptionalLong board = handle(boardUuid);
+        return board.isPresent()
+                ? new Nvml(board.getAsLong(), countedUuid.map(Nvml::handle).orElse(OptionalLong.empty()), ratedMhz)
                 : Sensors.NONE;
+    }
+
+    private static OptionalLong handle(String uuid) {
+        long[] handle = {0};
+        return nvmlDeviceGetHandleByUUID(uuid, handle) == SUCCESS ? OptionalLong.of(handle[0]) : OptionalLong.empty();
     }
 
     /** Judges by the clock: a GPU often reports a reason while barely slowed, and none when its clock is pinned low. */
@@ -85,14 +95,16 @@ final class Nvml implements Sensors {
     @Override
     public boolean sharedBeyond(int known) {
         int[] count = {0};
-        return nvmlDeviceGetComputeRunningProcesses_v3(own, count, 0) == INSUFFICIENT_SIZE && count[0] > 1 + known;
+        return counted.isPresent()
+                && nvmlDeviceGetComputeRunningProcesses_v3(counted.getAsLong(), count, 0) == INSUFFICIENT_SIZE
+                && count[0] > 1 + known;
     }
 
     /** A slice has none, since the board's counter includes the other slices. */
     @Override
     public OptionalLong energyMillijoules() {
         long[] total = {0};
-        return !slice && nvmlDeviceGetTotalEnergyConsumption(device, total) == SUCCESS
+        return !sliced && nvmlDeviceGetTotalEnergyConsumption(device, total) == SUCCESS
                 ? OptionalLong.of(total[0])
                 : OptionalLong.empty();
     }
@@ -102,6 +114,8 @@ final class Nvml implements Sensors {
     private static native int nvmlSystemGetDriverVersion(byte[] version, int length);
 
     private static native int nvmlDeviceGetHandleByUUID(String uuid, long[] device);
+
+    private static native int nvmlDeviceGetMigMode(long device, int[] current, int[] pending);
 
     private static native int nvmlDeviceGetClockInfo(long device, int clock, int[] megahertz);
 
