@@ -414,7 +414,12 @@ public final class CompilePool implements AutoCloseable {
         }
         for (CompileQueue.Task task : tasks) {
             try {
-                finish(task, found, task.unit.compiler().compile(task.unit, process), 1);
+                long start = System.nanoTime();
+                Compiled result = task.unit.compiler().compile(task.unit, process);
+                if (result instanceof Compiled.Binary) {
+                    backlog.compiled(List.of(task), Duration.ofNanos(System.nanoTime() - start));
+                }
+                finish(task, found, result, 1);
             } catch (CompilerProcess.Lost lost) {
                 Compiled rejected = new Compiled.Rejected(lost.failure());
                 if (OutsideCause.explains(lost.failure())) {
@@ -428,22 +433,20 @@ public final class CompilePool implements AutoCloseable {
 
     private boolean compileTogether(List<CompileQueue.Task> tasks, Toolchain found, CompilerProcess process)
             throws DeviceFault, InterruptedException {
-        SourceTree tree = tasks.get(0).unit.tree();
+        CompileUnit first = tasks.get(0).unit;
         long start = System.nanoTime();
         Optional<List<Compiled>> results;
         try {
-            results = tasks.get(0)
-                    .unit
-                    .compiler()
+            results = first.compiler()
                     .compileTogether(tasks.stream().map(task -> task.unit).toList(), process);
         } catch (CompilerProcess.Lost whoseFaultIsUnknown) {
             results = Optional.empty();
         }
         if (results.isEmpty()) {
-            backlog.bundleFailed(tree);
+            backlog.bundleFailed(first);
             return false;
         }
-        backlog.bundleCompiled(tree, tasks.size(), Duration.ofNanos(System.nanoTime() - start));
+        backlog.compiled(tasks, Duration.ofNanos(System.nanoTime() - start));
         for (int i = 0; i < tasks.size(); i++) {
             finish(tasks.get(i), found, results.get().get(i), tasks.size());
         }

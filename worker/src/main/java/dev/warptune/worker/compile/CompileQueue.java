@@ -25,14 +25,6 @@ import org.jspecify.annotations.Nullable;
 final class CompileQueue {
     /** Past this total size, the least recently used results are dropped. */
     private static final long KEPT_BYTES = 64 << 20;
-    /** Bundling more variants than this into one translation unit saves little more time. */
-    private static final int LARGEST_BUNDLE = 16;
-    /** Small, since nothing is yet known of how long a variant takes. */
-    private static final int FIRST_BUNDLE = 4;
-
-    private static final double RECOVERY = 1 / 32.0;
-    /** NVRTC's fixed cost is 25 to 45 ms, so longer bundles would only hold results back. */
-    private static final Duration LONGEST_BUNDLE = Duration.ofSeconds(1);
     /** How far down the queue to look for units to bundle together. */
     private static final int SEARCHED = 256;
 
@@ -42,7 +34,7 @@ final class CompileQueue {
     private final int compilers;
     private final Map<CompileUnit, Task> tasks = new LinkedHashMap<>(16, 0.75f, true);
     private final Map<Urgency, Set<Task>> queues = new EnumMap<>(Urgency.class);
-    private final Map<SourceTree, Double> bundleSizes = new HashMap<>();
+    private final Map<SourceTree, BundleSize> bundleSizes = new HashMap<>();
     /** By compiler, how many requests are with compile-only workers. */
     private final Map<Compiler, Integer> away = new HashMap<>();
 
@@ -145,7 +137,9 @@ final class CompileQueue {
         int working = compilers + away.getOrDefault(first.unit.compiler(), 0);
         // Bundles shrink with the queue, so that all compilers finish together.
         int share = 2 * queues.values().stream().mapToInt(Set::size).sum() / (3 * working);
-        int size = first.queued == Urgency.FIRST ? 1 : Math.min(share, bundleSize(first.unit.tree()));
+        int size = first.queued == Urgency.FIRST
+                ? 1
+                : Math.min(share, bundleSize(first.unit).variants());
         List<Task> taken = new ArrayList<>(List.of(first));
         waiting()
                 .limit(SEARCHED)
@@ -163,14 +157,14 @@ final class CompileQueue {
         }
     }
 
-    synchronized void bundleCompiled(SourceTree tree, int size, Duration took) {
-        long fits = size * LONGEST_BUNDLE.toNanos() / Math.max(1, took.toNanos());
-        bundleSizes.put(tree, (double) Math.max(2, Math.min(fits, Math.min(LARGEST_BUNDLE, 2L * bundleSize(tree)))));
+    /** Tells of one compile of these units that gave binaries. */
+    synchronized void compiled(List<Task> together, Duration took) {
+        CompileUnit first = together.get(0).unit;
+        bundleSize(first).compiled(together.size(), took, first.limit());
     }
 
-    /** Halves the source's bundle size. At a size of 1, each variant that compiles raises it a little. */
-    synchronized void bundleFailed(SourceTree tree) {
-        bundleSizes.put(tree, Math.max(1, bundleSize(tree) / 2.0));
+    synchronized void bundleFailed(CompileUnit first) {
+        bundleSize(first).failed();
     }
 
     /** @param sharers how many units the result's image serves */
@@ -179,9 +173,6 @@ final class CompileQueue {
             task.bytes = 4096L
                     + (result instanceof Compiled.Binary binary ? binary.image().bytes().length / sharers : 0);
             keptBytes += task.bytes;
-            if (result instanceof Compiled.Binary) {
-                bundleSizes.computeIfPresent(task.unit.tree(), (tree, size) -> size < 2 ? size + RECOVERY : size);
-            }
             for (Iterator<Task> oldest = tasks.values().iterator(); keptBytes > KEPT_BYTES && oldest.hasNext(); ) {
                 Task old = oldest.next();
                 if (old.bytes > 0) {
@@ -236,8 +227,8 @@ final class CompileQueue {
         return Duration.ofNanos(busyNanos + (busy > 0 ? System.nanoTime() - busySince : 0));
     }
 
-    private int bundleSize(SourceTree tree) {
-        return bundleSizes.getOrDefault(tree, (double) FIRST_BUNDLE).intValue();
+    private BundleSize bundleSize(CompileUnit unit) {
+        return bundleSizes.computeIfAbsent(unit.tree(), unused -> new BundleSize());
     }
 
     private Stream<Task> waiting() {
