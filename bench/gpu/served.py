@@ -13,7 +13,7 @@ class Served:
     def __init__(self, session):
         self.session = session
         self.data = session.folder()
-        self.serve = session.start(session.command, "serve", "--port", 0, "--data", self.data)
+        self.serve = session.start(session.command, "serve", "--port", 0, "--data", self.data, seconds=PROGRAM_SECONDS)
 
     def __enter__(self):
         ready = self.serve.wait_for(lambda: re.search(r"^ready (\S+)\n", self.serve.stdout.read_text(), re.MULTILINE))
