@@ -61,8 +61,7 @@ def behind(times, target, optimum):
 def one_space(sanitized, session, sheet):
     campaign, name, store = sanitized.unsanitized(session.folder()), sanitized.name, session.folder()
     optimum = measure_whole(session, campaign, store).target
-    cache = session.folder() / "cache.json"
-    session.warptune("export", name, "--format", "json", "-o", session.out / f"{name}.json.gz", "--data", store)
+    cache = session.out / f"{name}.json"
     session.warptune("export", name, "--format", "kernel-tuner", "-o", cache, "--data", store)
     runs = [search(session, campaign, seed) for seed in range(1 if session.smoke else SEEDS)]
     winners = [each["best"]["config"] for each in (optimum, *(run.target for run in runs))]
