@@ -227,16 +227,21 @@ public final class CompilePool implements AutoCloseable {
     }
 
     /** For another host, which checks the binary against its campaign. */
-    Order order(RemoteCompile.Request request, RemoteCompile.Unit unit) throws DeviceFault {
+    List<Order> order(RemoteCompile.Request request) throws DeviceFault {
         Compiler compiler = compiler(request.kernel().extraToolchain());
-        CompileQueue.Task task;
+        List<CompileQueue.Task> tasks;
         synchronized (trees) {
-            SourceTree tree = tree(compiler, request.kernel(), unit.config());
-            task = backlog.add(
-                    new CompileUnit(compiler, tree, unit.config(), request.arch(), unit.wanted(), request.limit()),
-                    Urgency.NOW);
+            List<CompileUnit> units = new ArrayList<>();
+            for (RemoteCompile.Unit unit : request.units()) {
+                SourceTree tree = tree(compiler, request.kernel(), unit.config());
+                units.add(
+                        new CompileUnit(compiler, tree, unit.config(), request.arch(), unit.wanted(), request.limit()));
+            }
+            tasks = backlog.addAll(units, Urgency.NOW);
         }
-        return order(task, true, compiled -> compiled);
+        return tasks.stream()
+                .map(task -> order(task, true, compiled -> compiled))
+                .toList();
     }
 
     private Order order(CompileQueue.Task task, boolean variant, Function<Compiled, Compiled> check) {

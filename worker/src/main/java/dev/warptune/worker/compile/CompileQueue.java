@@ -74,6 +74,11 @@ final class CompileQueue {
         return task;
     }
 
+    /** No compiler sees one of them before the others, so they can share a translation unit. */
+    synchronized List<Task> addAll(List<CompileUnit> units, Urgency urgency) {
+        return units.stream().map(unit -> add(unit, urgency)).toList();
+    }
+
     synchronized void withdraw(Task task) {
         if (--task.orders == 0 && task.queued != null) {
             dequeue(task);
@@ -137,9 +142,7 @@ final class CompileQueue {
         int working = compilers + away.getOrDefault(first.unit.compiler(), 0);
         // Bundles shrink with the queue, so that all compilers finish together.
         int share = 2 * queues.values().stream().mapToInt(Set::size).sum() / (3 * working);
-        int size = first.queued == Urgency.FIRST
-                ? 1
-                : Math.min(share, bundleSize(first.unit).variants());
+        int size = first.queued == Urgency.FIRST ? 1 : bundleSize(first.unit).variants(share);
         List<Task> taken = new ArrayList<>(List.of(first));
         waiting()
                 .limit(SEARCHED)

@@ -69,9 +69,7 @@ public final class PoolService implements CompileService {
                 }
                 return Optional.of(Json.write(RemoteCompile.Reply.of(Map.of())));
             }
-            for (RemoteCompile.Unit unit : request.units()) {
-                orders.add(pool.order(request, unit));
-            }
+            orders.addAll(pool.order(request));
             Map<Integer, Compiled.Binary> binaries = new HashMap<>();
             for (int place = 0; place < orders.size(); place++) {
                 if (orders.get(place).await() instanceof Compiled.Binary binary) {
