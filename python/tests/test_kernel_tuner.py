@@ -13,6 +13,7 @@ import torch
 
 import warptune
 from warptune.kernel_tuner import RefusedError, file_utils, run_kernel, strategies, tune_kernel, util
+from warptune.kernel_tuner.observers.nvml import NVMLObserver
 
 SCALE = """
 extern "C" {
@@ -197,6 +198,7 @@ def test_run_kernel_returns_every_argument_as_the_kernel_left_it():
     ("options", "name"),
     [
         ({"observers": [object()]}, "observers"),
+        ({"observers": [NVMLObserver(["temperature"])]}, "an NVMLObserver of a C function"),
         ({"cache": "cache.json"}, "cache"),
         ({"texmem_args": {"t": X}}, "texmem_args"),
         ({"simulation_mode": True}, "simulation_mode"),
@@ -217,6 +219,15 @@ def test_an_option_that_cannot_be_honoured_is_refused_by_name(options, name):
         tune_kernel("scale", SCALE, 64, ARGUMENTS, {"offset": [0, 1]}, **options)
 
     assert str(refusal.value).startswith(f"{name} is not supported: ")
+
+
+@pytest.mark.skipif(not has_opencl(), reason="there is no OpenCL loader")
+def test_energy_on_a_device_that_has_no_counter_is_a_lack_of_the_machine():
+    source = "__kernel void fill(__global float *y) { y[get_global_id(0)] = 1; }"
+    observers = [NVMLObserver(["nvml_energy"])]
+
+    with pytest.raises(warptune.MachineError, match=r"^NVMLObserver: this device has no energy counter; [^\n]*$"):
+        tune_kernel("fill", source, 64, [np.zeros_like(X)], {"block_size_x": [32]}, observers=observers)
 
 
 def test_without_numpy_the_import_says_so():

@@ -105,6 +105,8 @@ def tune_kernel(
     )
     if parallel is True and kernel.language == C:
         raise RefusedError("parallel=True", "C functions that ran at once would disturb each other's times")
+    if observers and kernel.language == C:
+        raise RefusedError("an NVMLObserver of a C function", "it reads the sensors of the GPU that a kernel runs on")
     if kernel.returns_time:
         warn(f"the time is that of the whole call of {kernel_name}, not the value that it returns")
     verification = Verification(kernel, answer, atol, verify)

@@ -1,11 +1,12 @@
 """Has the engine search a script's space, and raises or warns of what the script must know."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ..client import Run, tune_here
-from ..errors import NoAnswerError, warn
+from ..errors import MachineError, NoAnswerError, warn
 from ..results import Result
 from .arguments import in_scripts_words
 from .errors import RefusedError, VerificationError
@@ -14,6 +15,7 @@ from .verification import Verification
 
 # How the engine says that a variant cannot be ranked, in a warning or an error.
 _NOT_POSITIVE = "positive value"
+_NO_ENERGY = re.compile(r"this device has no energy counter.*")
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,12 @@ class Tuning:
 
     def metered(self) -> list[Result]:
         """The results of a search that measures energy."""
-        return self._search(objective="energy")[1]
+        try:
+            return self._search(objective="energy")[1]
+        except NoAnswerError as error:
+            if lack := _NO_ENERGY.search(str(error)):
+                raise MachineError(f"NVMLObserver: {lack[0]}") from None
+            raise
 
     def _search(self, **keys: Any) -> tuple[Run, list[Result]]:
         try:
