@@ -2,7 +2,7 @@
 
 KERNEL_TUNER_EXAMPLES names the `examples` folder of a checkout of Kernel Tuner 1.4, which is not part of this project.
 KERNEL_TUNER_ONLY may hold patterns such as `cuda/vector_add*`, separated by spaces, to choose among the examples.
-KERNEL_TUNER_SECONDS is the time after which an example is stopped, 150 by default.
+KERNEL_TUNER_SECONDS is the time after which an example is stopped, 300 by default.
 """
 
 import fnmatch
@@ -16,7 +16,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-DEADLINE_SECONDS = float(os.environ.get("KERNEL_TUNER_SECONDS", "150"))
+DEADLINE_SECONDS = float(os.environ.get("KERNEL_TUNER_SECONDS", "300"))
 STOP_SECONDS = 5
 
 
