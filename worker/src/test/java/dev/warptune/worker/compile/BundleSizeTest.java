@@ -59,6 +59,6 @@ class BundleSizeTest {
     }
 
     private void compiled(int variants, long milliseconds) {
-        size.compiled(variants, Duration.ofMillis(milliseconds), Duration.ofSeconds(120));
+        size.compiled(variants, Duration.ofMillis(milliseconds), Duration.ofMinutes(2));
     }
 }
