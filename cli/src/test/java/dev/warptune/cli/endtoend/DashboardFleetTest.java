@@ -92,7 +92,9 @@ class DashboardFleetTest {
             assertThat(card(page, "Warnings")).containsText("throttled");
             assertThat(card(page, "Checks")).containsText(Pattern.compile("Passed:.*since verify.sanitize is false"));
             tab(page, "Variants");
-            assertText(page.locator("tbody tr").first(), "passed winner .* throttled [\\d,.]+ µJ 1.00× .*");
+            // Rows go by each variant's own mean, in which noise can put a tie ahead of the winner.
+            assertText(
+                    page.locator("tbody tr:has-text(\"winner\")"), "passed winner .* throttled [\\d,.]+ µJ 1.00× .*");
         }
     }
 }
